@@ -1,0 +1,1 @@
+"""The browser snippet. This file lets `importlib.resources` find its bundle."""
