@@ -1,0 +1,31 @@
+"""The columns of the answers table, which has one row for each answer."""
+
+from collections.abc import Iterable
+
+REQUIRED = ("task", "worker", "label")
+
+CONTEXT = ("question", "kind", "submitted_at", "variant", "input_mode", "batch", "repeats")
+
+BEHAVIORS = (
+    "seconds",
+    "answer_seconds",
+    "changes",
+    "views",
+    "view_seconds",
+    "chars",
+    "away_seconds",
+    "pointer_pixels",
+    "scroll_pixels",
+    "keys",
+    "pastes",
+    "automated",
+    "lost_events",
+)
+
+COLUMNS = (*REQUIRED, *CONTEXT, *BEHAVIORS)
+
+
+def behavior_columns(columns: Iterable[object]) -> list[str]:
+    """The columns a model may see: ours, and a user's own `behavior_*`."""
+    names = (name for name in columns if isinstance(name, str))
+    return [name for name in names if name in BEHAVIORS or name.startswith("behavior_")]

@@ -1,0 +1,115 @@
+"""The event format: what a task page sends and the store keeps.
+
+An event is identified by its page load and sequence number, so a resend is harmless.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+FORMAT_VERSION = 1
+MAX_ID_LENGTH = 512
+MAX_TEXT_LENGTH = 20_000
+
+Id = Annotated[str, Meta(min_length=1, max_length=MAX_ID_LENGTH)]
+Text = Annotated[str, Meta(max_length=MAX_TEXT_LENGTH)]
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Label = Text | list[Text]
+Kind = Literal["single", "multi", "text"]
+InputMode = Literal["mouse", "touch", "keyboard", "assistive"]
+
+
+class Event(Struct, tag_field="type", tag=str.lower, omit_defaults=True, gc=False):
+    seq: Count
+    t: float  # milliseconds since the page's origin, from a monotonic clock
+
+
+class Show(Event):
+    """The worker turned to this task. Time counts toward it until they submit or turn away."""
+
+    task: Id
+    chars: Count | None = None
+    concealed: bool = False  # views mean something only where content must be revealed
+
+
+class Reveal(Event):
+    task: Id
+
+
+class Conceal(Event):
+    task: Id
+
+
+class Choose(Event):
+    """An answer was picked or edited. Text still being typed carries no label."""
+
+    task: Id
+    question: Id
+    label: Label | None = None
+
+
+class Activity(Event):
+    """Input since the task's previous activity event."""
+
+    task: Id
+    pointer_pixels: Count = 0
+    scroll_pixels: Count = 0
+    keys: Count = 0
+    pastes: Count = 0
+
+
+class Answer(Struct, gc=False):
+    question: Id
+    kind: Kind
+    label: Label
+
+
+class Submit(Event):
+    task: Id
+    answers: list[Answer]
+    input_mode: InputMode | None = None
+    automated: bool | None = None
+
+
+class Away(Event):
+    """The page was hidden or lost focus."""
+
+
+class Back(Event):
+    """The worker returned to the page."""
+
+
+class Leave(Event):
+    """The page was unloaded, so no task is shown."""
+
+
+class Lost(Event):
+    """Events of this task were dropped before delivery."""
+
+    task: Id
+    count: Count
+
+
+AnyEvent = Show | Reveal | Conceal | Choose | Activity | Submit | Away | Back | Leave | Lost
+
+
+class Page(Struct, omit_defaults=True, frozen=True, gc=False):
+    """One page load. Every batch repeats it, so no batch depends on another."""
+
+    id: Id
+    worker: Id
+    origin: float  # wall clock at t = 0, in milliseconds since 1970
+    variant: Id | None = None
+    batch: Id | None = None
+    browser: Id | None = None  # random; shows an id in use from several browsers at once
+    signature: Id | None = None  # vouches for the worker id, where a project signs them
+    preview: bool = False  # a preview or the requester's own trial, never an answer
+
+
+class Batch(Struct, gc=False):
+    """The body of one request: some events of one page load."""
+
+    v: Literal[1]
+    project: Id
+    page: Page
+    events: list[AnyEvent]
