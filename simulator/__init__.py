@@ -1,0 +1,18 @@
+"""Crowds with known truth: as tables, as events, or as actions in a browser."""
+
+from .loading import PRESETS, load_scenario
+from .persona import Acting, Deciding, Persona, Reading
+from .scenario import Scenario
+from .simulation import Simulation, simulate
+
+__all__ = [
+    "PRESETS",
+    "Acting",
+    "Deciding",
+    "Persona",
+    "Reading",
+    "Scenario",
+    "Simulation",
+    "load_scenario",
+    "simulate",
+]

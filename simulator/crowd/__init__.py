@@ -1,0 +1,1 @@
+"""Draws tasks, workers and their answers, as arrays."""

@@ -1,0 +1,83 @@
+"""Who answers what: heavy-tailed workloads, dealt so that nobody gets a task twice."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from ..scenario import Scenario
+
+MIXING_ROUNDS = 6
+
+
+def draw_workloads(scenario: Scenario, stamina: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The number of tasks for each worker. Those with the most stamina do the most."""
+    if scenario.answers_per_worker:
+        least, weights = np.ones(scenario.workers), np.ones(scenario.workers)
+    else:
+        least, weights = _workload_curve(scenario)
+    loads = np.sort(_fill(least, weights, scenario.answers, scenario.tasks))
+
+    # Regulars never drop out, and the rest take the remaining places in order of stamina.
+    stayers = np.flatnonzero(loads >= scenario.workload.stay)
+    kept = rng.permutation(stayers)[: scenario.regulars or 0]
+    others = np.delete(loads, kept)[stamina[len(kept) :].argsort().argsort()]
+    return np.concatenate([loads[kept], others])
+
+
+def assign(loads: np.ndarray, tasks: int, rng: np.random.Generator) -> np.ndarray:
+    """A row of distinct workers for each task, in which worker `i` appears `loads[i]` times."""
+    order = rng.permutation(len(loads))
+    layers = np.repeat(order, loads[order]).reshape(-1, tasks)
+    seats = np.full((tasks, len(layers)), -1)
+    for number, layer in enumerate(layers):
+        # Only the layer's first worker can hold seats already, and takes other tasks now.
+        shuffled = rng.permutation(tasks)
+        taken = seats[shuffled, number - 1] == layer[0]
+        mine = np.flatnonzero(~taken)[: np.count_nonzero(layer == layer[0])]
+        rest = rng.permutation(np.delete(shuffled, mine))
+        seats[np.concatenate([shuffled[mine], rest]), number] = layer
+    for _ in range(MIXING_ROUNDS):
+        _swap_seats(seats, rng)
+    return seats
+
+
+def _swap_seats(seats: np.ndarray, rng: np.random.Generator) -> None:
+    """Pairs of tasks trade a worker; otherwise the workers of one layer would never meet."""
+    pairs = len(seats) // 2
+    a, b = rng.permutation(len(seats))[: 2 * pairs].reshape(2, pairs)
+    i, j = rng.integers(seats.shape[1], size=(2, pairs))
+    clash = (seats[b] == seats[a, i, None]).any(1) | (seats[a] == seats[b, j, None]).any(1)
+    a, b, i, j = (index[~clash] for index in (a, b, i, j))
+    seats[a, i], seats[b, j] = seats[b, j], seats[a, i]
+
+
+def _workload_curve(scenario: Scenario) -> tuple[np.ndarray, np.ndarray]:
+    """Each worker's least load, and their claim on the answers that are left."""
+    workload = scenario.workload
+    leavers = round(workload.dropout * scenario.workers)
+    bouncers = round(workload.bounce * scenario.workers)
+    stayers = scenario.workers - leavers
+    early, last = max(workload.stay / 10, 1), max(workload.stay - 1, 1)
+    least = [
+        np.geomspace(1, early, bouncers, endpoint=False),
+        np.geomspace(early, last, leavers - bouncers),
+        np.full(stayers, workload.stay),
+    ]
+    scores = np.array([NormalDist().inv_cdf((rank + 0.5) / stayers) for rank in range(stayers)])
+    weights = [np.full(leavers, 1e-30), np.exp(workload.tail * scores)]
+    return np.concatenate(least).round(), np.concatenate(weights)
+
+
+def _fill(least: np.ndarray, weights: np.ndarray, total: int, most: int) -> np.ndarray:
+    """Whole numbers from 1 to `most` that add up to `total`."""
+    if least.clip(max=most).sum() > total:  # too small a job for anyone to stay that long
+        least, weights = np.zeros_like(least), least
+    low, high = -100.0, 100.0
+    for _ in range(60):
+        middle = (low + high) / 2
+        enough = (least + np.exp(middle) * weights).clip(1, most).sum() >= total
+        low, high = (low, middle) if enough else (middle, high)
+    exact = (least + np.exp(high) * weights).clip(1, most)
+    loads = exact.astype(int)
+    loads[np.argsort(loads - exact, kind="stable")[: total - loads.sum()]] += 1
+    return loads

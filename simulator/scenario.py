@@ -1,0 +1,67 @@
+"""A job and its crowd, as settings. Presets and users' TOML files have this shape."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from .persona import Amount, Persona, Settings, Share
+
+MAX_ANSWERS = 20_000_000
+
+Count = Annotated[int, Meta(ge=1, le=MAX_ANSWERS)]
+Spread = Annotated[float, Meta(ge=0, le=10)]
+Weight = Annotated[float, Meta(ge=0, le=1e12)]
+
+
+class Workload(Settings, frozen=True):
+    stay: Count = 10  # the fewest tasks done by a worker who does not drop out
+    dropout: Share = 0.15  # workers who leave before that
+    bounce: Share = 0.05  # workers who leave within the first tenth of it; part of `dropout`
+    tail: Spread = 1  # spread of the log workload of those who stay
+
+    def __post_init__(self) -> None:
+        if self.bounce > self.dropout:
+            raise ValueError("`bounce` is a part of `dropout`, so it cannot be larger")
+
+
+class Scenario(Settings, frozen=True, kw_only=True):
+    tasks: Count = 300
+    workers: Count = 40
+    answers_per_task: Count = 5
+    answers_per_worker: Count | None = None  # the same for all, in place of `workload`
+    workload: Workload = Workload()
+
+    kind: Literal["single", "multi"] = "single"
+    labels: dict[str, Weight] = field(default_factory=lambda: {"yes": 1.0, "no": 1.0})
+    labels_per_task: Amount = 1.5  # the mean, in a multi-select
+    chars: Count = 80  # the median length of a task
+    max_chars: Count = 2000
+    difficulty: Annotated[float, Meta(ge=-10, le=10)] = 0  # lowers everyone's log-odds
+    difficulty_spread: Spread = 1.3
+    lure: Share = 0.7  # errors that go to the task's one tempting wrong label
+
+    variant: Literal["hold", "toggle", "hover", "none"] = "hold"
+    pace: Annotated[float, Meta(gt=0, le=1000)] = 1  # multiplies every time
+    mix: dict[str, Weight] = field(default_factory=lambda: {"careful": 1.0})
+    personas: dict[str, Persona] = field(default_factory=dict)
+    regulars: Annotated[int, Meta(ge=0)] | None = None  # if set, only so many work in each variant
+
+    def __post_init__(self) -> None:
+        if len(self.labels) < 2 or not any(self.labels.values()):
+            raise ValueError("`labels` needs two labels or more, and a share above 0")
+        if not any(self.mix.values()):
+            raise ValueError("`mix` needs a persona with a share above 0")
+        if self.kind == "multi" and self.labels_per_task > len(self.labels):
+            raise ValueError("`labels_per_task` is more than there are labels")
+        if self.answers > MAX_ANSWERS:
+            raise ValueError(f"{self.answers:,} answers is over the limit of {MAX_ANSWERS:,}")
+        if self.answers_per_task > self.workers:
+            raise ValueError(
+                f"{self.answers_per_task} answers a task need as many workers, not {self.workers}"
+            )
+        if self.workers > self.answers:
+            raise ValueError(f"{self.answers} answers are too few for {self.workers} workers")
+
+    @property
+    def answers(self) -> int:
+        return self.tasks * self.answers_per_task

@@ -1,0 +1,156 @@
+"""A simulated job: its crowd, its truth, and the answers that the crowd gives."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from crowdtell.schema import Batch, InputError
+
+from .crowd.acting import act
+from .crowd.assignment import assign, draw_workloads
+from .crowd.deciding import Trait, decide, is_right
+from .crowd.tasks import NO_LABEL, draw_tasks
+from .crowd.workers import draw_workers, ids
+from .events import render_events
+from .loading import load_scenario
+from .scenario import Scenario
+
+START = pd.Timestamp("2025-01-06 09:00", tz="UTC")
+ARRIVAL_MILLISECONDS = 6 * 3600 * 1000
+LOADING_MILLISECONDS = 400
+FILLER = "This text stands in for the content of a simulated task. "
+
+
+def simulate(preset: str | Path | Scenario = "demo", seed: int = 0, **changes: Any) -> "Simulation":
+    """Simulate a preset or a TOML file. Keywords change any setting of `Scenario`."""
+    return Simulation(load_scenario(preset, **changes), seed)
+
+
+class Simulation:
+    """Tables are made on first use, each from its own random stream, so order does not matter."""
+
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        if seed < 0:
+            raise InputError("the seed cannot be negative")
+        self.scenario, self.seed = scenario, seed
+        self._tasks = draw_tasks(scenario, self._rng("tasks"))
+        self._task_ids = ids("t", scenario.tasks).rename("task")
+        self._people = draw_workers(scenario, seed)
+        self._traits = {name: self._people[name].to_numpy() for name in self._people} | {
+            f"uses_{mode}": (self._people["input_mode"] == mode).to_numpy()
+            for mode in ("mouse", "keyboard")
+        }
+        self._loads = draw_workloads(scenario, self._traits["stamina"], self._rng("workloads"))
+        self._asking = self._rng("ask")
+        self._asked = np.zeros(scenario.workers, dtype=int)
+
+    @cached_property
+    def answers(self) -> pd.DataFrame:
+        """The plan: an answers table, in the order of submission."""
+        rng = self._rng("answers")
+        seats = assign(self._loads, self.scenario.tasks, rng).ravel()
+        order = rng.permutation(len(seats))
+        order = order[seats[order].argsort(kind="stable")]
+        worker, task = seats[order], order // self.scenario.answers_per_task
+        first = (self._loads.cumsum() - self._loads)[worker]
+        table = self._respond(worker, task, np.arange(len(worker)) - first, rng)
+
+        spans = np.rint(table["seconds"].to_numpy() * 1000).astype(int) + LOADING_MILLISECONDS
+        clock = spans.cumsum()
+        clock += rng.integers(ARRIVAL_MILLISECONDS, size=len(self._loads))[worker]
+        clock -= (spans.cumsum() - spans)[first]
+        table.insert(4, "submitted_at", START + pd.to_timedelta(clock, unit="ms"))
+        return table.take(clock.argsort(kind="stable")).reset_index(drop=True)
+
+    @cached_property
+    def truth(self) -> pd.Series:
+        """The true label of each task."""
+        return pd.Series(self._names(self._tasks.truth), self._task_ids, name="label")
+
+    @cached_property
+    def tasks(self) -> pd.DataFrame:
+        """Each task's difficulty, and a text of its length to show on a page."""
+        chars = self._tasks.chars
+        filler = FILLER * (1 + chars.max() // len(FILLER))
+        text = [filler[: length - 1] + "." for length in chars]
+        columns = {"text": text, "chars": chars, "difficulty": self._tasks.difficulty}
+        return pd.DataFrame(columns, self._task_ids)
+
+    @cached_property
+    def workers(self) -> pd.DataFrame:
+        """Each worker's persona, number of answers, and true accuracy.
+
+        `accuracy` is the chance of a wholly right answer to a random task of this job. It is
+        measured on many further tasks, so it is free of the luck in a worker's few answers.
+        """
+        rng, count = self._rng("accuracy"), self.scenario.workers
+        trials = int(np.clip(4_000_000 // (count * self._tasks.truth.shape[1] ** 2), 200, 4000))
+        accuracy = []
+        for group in np.array_split(np.arange(count), 1 + count * trials // 100_000):
+            worker = group.repeat(trials)
+            task = rng.integers(self.scenario.tasks, size=len(worker))
+            done = rng.random(len(worker)) * self._loads[worker]
+            labels, _ = decide(self.scenario, self._tasks, task, self._trait(worker), done, rng)
+            accuracy.append(is_right(labels, self._tasks.truth[task]).reshape(-1, trials).mean(1))
+        return self._people[["persona"]].assign(
+            accuracy=np.concatenate(accuracy), answers=self._loads
+        )
+
+    def ask(self, workers: Sequence[str], tasks: Sequence[str]) -> pd.DataFrame:
+        """Fresh answers outside the plan, one for each worker and the task beside it."""
+        worker, task = _positions(self._people.index, workers), _positions(self._task_ids, tasks)
+        if len(worker) != len(task):
+            raise InputError(f"{len(worker)} workers cannot be paired with {len(task)} tasks")
+        done = self._asked[worker] + pd.Series(worker).groupby(worker).cumcount().to_numpy()
+        np.add.at(self._asked, worker, 1)
+        return self._respond(worker, task, done, self._asking)
+
+    def batches(self, project: str = "simulated") -> Iterator[Batch]:
+        """The plan as a page would send it. Reducing these gives `answers` back."""
+        return render_events(self.answers, list(self.scenario.labels), project)
+
+    def _rng(self, purpose: str) -> np.random.Generator:
+        return np.random.default_rng([self.seed, *f"{purpose} {self.scenario.variant}".encode()])
+
+    def _trait(self, worker: np.ndarray) -> Trait:
+        return lambda name: self._traits[name][worker]
+
+    def _respond(
+        self, worker: np.ndarray, task: np.ndarray, done: np.ndarray, rng: np.random.Generator
+    ) -> pd.DataFrame:
+        scenario, tasks, trait = self.scenario, self._tasks, self._trait(worker)
+        labels, read = decide(scenario, tasks, task, trait, done, rng)
+        columns = {
+            "task": self._task_ids.take(task),
+            "worker": self._people.index.take(worker),
+            "label": self._names(labels),
+            "kind": scenario.kind,
+            "variant": scenario.variant,
+            "input_mode": self._people["input_mode"].array.take(worker),
+        }
+        behavior = act(scenario, trait, read, tasks.chars[task], tasks.difficulty[task], rng)
+        if scenario.kind == "multi":
+            # With no box ever ticked, there was no choice to time or to change.
+            untouched = (labels == NO_LABEL).all(1) & (behavior["changes"] == 0)
+            for name in ("answer_seconds", "changes"):
+                behavior[name] = np.where(untouched, np.nan, behavior[name])
+        return pd.DataFrame(columns | behavior)
+
+    def _names(self, codes: np.ndarray) -> Any:
+        names = list(self.scenario.labels)
+        if self.scenario.kind == "single":
+            return pd.Index(names).take(codes[:, 0])
+        sets = (sorted(set(row) - {NO_LABEL}) for row in codes.tolist())
+        return [[names[code] for code in chosen] for chosen in sets]
+
+
+def _positions(known: pd.Index, wanted: Sequence[str]) -> np.ndarray:
+    positions = known.get_indexer(pd.Index(wanted))
+    if (positions < 0).any():
+        unknown = list(wanted)[positions.argmin()]
+        raise InputError(f"the simulation has no {known.name} {unknown!r}")
+    return positions

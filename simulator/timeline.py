@@ -1,0 +1,46 @@
+"""One planned answer as timed steps, for the event renderer and the browser player alike."""
+
+from collections.abc import Mapping, Sequence
+from math import isnan
+from typing import Any, Literal, NamedTuple
+
+Row = Mapping[Any, Any]
+
+
+class Step(NamedTuple):
+    at: float  # milliseconds since the task was shown
+    action: Literal["away", "back", "reveal", "conceal", "choose", "submit"]
+    label: Any = None
+
+
+def has_button(row: Row) -> bool:
+    return row["variant"] != "none"
+
+
+def timeline(row: Row, options: Sequence[str]) -> list[Step]:
+    """Any absence, then the views, then the choices, with the spare time spread between them."""
+    views = int(row["views"]) if has_button(row) else 0
+    viewed = row["view_seconds"] * 1000 if views else 0
+    away, chosen = row["away_seconds"] * 1000, row["answer_seconds"] * 1000
+    if isnan(chosen):
+        chosen, choices = row["seconds"] * 1000, []
+    else:
+        choices = _choices(row["label"], int(row["changes"]), options)
+    gap = (chosen - viewed - away) / (views + max(len(choices), 1))
+
+    steps = [Step(gap / 2, "away"), Step(gap / 2 + away, "back")] if away else []
+    now = away
+    for _ in range(views):
+        steps += [Step(now + gap, "reveal"), Step(now + gap + viewed / views, "conceal")]
+        now += gap + viewed / views
+    steps += [Step(now + gap * turn, "choose", label) for turn, label in enumerate(choices, 1)]
+    return [*steps, Step(row["seconds"] * 1000, "submit")]
+
+
+def _choices(label: Any, changes: int, options: Sequence[str]) -> list[Any]:
+    """The states that the answer goes through, ending in `label`."""
+    if isinstance(label, list):
+        first = (label or list(options))[:1]
+        return [first, []] * changes + [label[: n + 1] for n in range(len(label))]
+    other = next((option for option in options if option != label), label)
+    return [other if left % 2 else label for left in range(changes, -1, -1)]
