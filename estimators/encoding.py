@@ -22,16 +22,37 @@ class Encoded:
 
 def encode(answers: pd.DataFrame) -> Encoded:
     """Codes follow the sorted values, so they do not depend on row order."""
-    if missing := [name for name in REQUIRED if name not in answers]:
-        raise InputError(f"the answers have no column named {', '.join(missing)}")
-    if answers.empty:
-        raise InputError("there are no answers")
-    (task, tasks), (worker, workers), (label, labels) = (_codes(answers[c]) for c in REQUIRED)
+    require_answers(answers)
+    (task, tasks), (worker, workers), (label, labels) = (codes(answers[c]) for c in REQUIRED)
     return Encoded(task, worker, label, tasks, workers, labels)
 
 
-def _codes(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
-    codes, values = pd.factorize(column, sort=True)
-    if empty := (codes < 0).sum():
-        raise InputError(f"{empty} answers have no {column.name}")
-    return codes, pd.Index(values, name=column.name)
+def require_answers(answers: pd.DataFrame) -> None:
+    if missing := [name for name in REQUIRED if name not in answers]:
+        raise InputError(f"the answers have no column named {', '.join(missing)}")
+    if not len(answers):
+        raise InputError("there are no answers")
+
+
+def codes(column: pd.Series, sort: bool = True) -> tuple[np.ndarray, pd.Index]:
+    """Each value's position among the column's distinct values, and those values."""
+    try:
+        positions, values = pd.factorize(column, sort=sort)
+    except (TypeError, NotImplementedError) as error:
+        raise InputError(
+            f"each {column.name} must be one text or number; "
+            "lists of labels need BinaryRelevance, LabelPowerset or RAkEL"
+        ) from error
+    if positions.min(initial=0) < 0:
+        raise InputError(f"{(positions < 0).sum()} answers have no {column.name}")
+    return positions, pd.Index(values, name=column.name)
+
+
+def compact(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    """Renumber integers below `limit` without gaps: the new numbers, and the keys in order."""
+    if limit > 8 * len(keys):
+        used, renumbered = np.unique(keys, return_inverse=True)
+        return renumbered, used
+    seen = np.zeros(limit, bool)  # a table is several times quicker than a sort
+    seen[keys] = True
+    return (seen.cumsum() - 1).take(keys), seen.nonzero()[0]

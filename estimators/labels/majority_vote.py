@@ -1,11 +1,15 @@
 import numpy as np
 
-from ..encoding import Encoded
-from .base import Aggregator, vote_shares
+from .base import Aggregator
+from .votes import Votes
 
 
 class MajorityVote(Aggregator):
-    """Each task gets the label that most of its workers chose."""
+    """Each task gets the label that most of its answers chose; `probas_` are the vote shares."""
 
-    def _posterior(self, answers: Encoded) -> np.ndarray:
-        return vote_shares(answers)
+    def _infer(self, votes: Votes) -> np.ndarray:
+        self.n_iter_, self.converged_ = 1, True
+        return votes.shares()
+
+    def _judged(self) -> np.ndarray:
+        return 1.0 * (self._votes.candidates == self._votes.winners(self._beliefs))

@@ -1,0 +1,49 @@
+"""Known labels, matched to the answers' tasks."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from crowdtell.schema import InputError
+
+TrueLabels = pd.Series | Mapping | None
+
+
+def match_gold(true_labels: TrueLabels, tasks: pd.Index) -> pd.Series:
+    """The known labels by position in `tasks`. Those of tasks that nobody answered are left out."""
+    if isinstance(true_labels, pd.DataFrame):
+        raise InputError("true_labels must be a Series of labels by task, not a table")
+    gold = pd.Series(true_labels).dropna()
+    positions = tasks.get_indexer(gold.index)
+    require_same_type(gold.index[positions < 0], tasks, "task")
+    if len(gold) and gold.index.name == "worker":
+        raise InputError("true_labels must be indexed by task, not by worker")
+    return gold.set_axis(positions)[positions >= 0]
+
+
+def gold_classes(position: pd.Index, label: np.ndarray, tasks: pd.Index) -> np.ndarray:
+    """Each task's known class, or -1."""
+    gold = np.full(len(tasks), -1)
+    gold[position] = label
+    if len(clashes := position[gold[position] != label]):
+        raise InputError(f"true_labels gives task {tasks[clashes[0]]} two different labels")
+    return gold
+
+
+def with_gold_labels(labels: pd.Index, gold: pd.Index) -> pd.Index:
+    """`labels`, then those of the gold labels that no worker chose."""
+    unseen = gold.unique().difference(labels)
+    require_same_type(unseen, labels, "label")
+    return labels.append(unseen).rename(labels.name) if len(unseen) else labels
+
+
+def require_same_type(strangers: pd.Index, known: pd.Index, what: str) -> None:
+    """Refuse 7 for "7", which would otherwise pass for another task or label."""
+    if len(strangers) and (
+        twins := strangers[strangers.astype(str).isin(known.astype(str))].tolist()
+    ):
+        raise InputError(
+            f"{what} {twins[0]!r} is text in one of true_labels and the answers, "
+            "and a number in the other"
+        )

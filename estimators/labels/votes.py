@@ -1,0 +1,118 @@
+"""Answers laid out against each task's candidate labels, the form that every model works on."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from ..encoding import compact
+
+MOST_CANDIDATES = 32
+MOST_ENTRIES = 2**24
+DECIMALS = 10  # sums in another row order differ beyond this, which must not settle a tie
+
+
+class Votes:
+    """Beliefs are arrays with a row for each candidate and a column for each task.
+
+    The candidates are simply all classes. Where there are many and that would take much memory,
+    they are a shortlist for each task: the labels that it was given most often.
+    """
+
+    def __init__(
+        self,
+        task: np.ndarray,
+        worker: np.ndarray,
+        label: np.ndarray,
+        classes: int,
+        gold: np.ndarray | None = None,
+    ) -> None:
+        """All are codes without gaps. `gold` holds each task's class, or -1 where unknown."""
+        self.task, self.worker, self.label, self.classes = task, worker, label, classes
+        self.tasks, self.workers = int(task.max()) + 1, int(worker.max()) + 1
+        self.shortlisted = classes > MOST_CANDIDATES and classes * len(task) > MOST_ENTRIES
+        self.candidates, row = np.arange(classes)[:, None], label
+        self.allowed = None
+        if self.shortlisted:
+            self.candidates, row = self._shortlist(gold)
+            self.allowed = self.candidates >= 0
+        if gold is not None:
+            known = (gold < 0) | (self.candidates == gold)
+            self.allowed = known if self.allowed is None else known & self.allowed
+        self.shape = (len(self.candidates), self.tasks)
+        self.cell = row * self.tasks + task
+
+    def tally(self, weights: np.ndarray | None = None) -> np.ndarray:
+        """For each candidate, the total weight of the answers that chose it."""
+        totals = np.bincount(self.cell, weights, self.shape[0] * self.shape[1])
+        return totals.reshape(self.shape)
+
+    def shares(self) -> np.ndarray:
+        """Each candidate's share of its task's answers; all of it for a gold label."""
+        counts = self.tally()
+        if self.allowed is not None:
+            counts = np.maximum(counts, self.allowed.sum(axis=0) == 1) * self.allowed
+        return counts / counts.sum(axis=0)
+
+    def posterior(self, scores: np.ndarray) -> tuple[np.ndarray, float]:
+        """Beliefs from log joint probabilities, which it overwrites, and the log evidence."""
+        if self.allowed is not None:
+            scores = np.where(self.allowed, scores, -np.inf)
+        top = scores.max(axis=0)
+        scores -= top
+        beliefs = np.exp(scores, out=scores)
+        totals = beliefs.sum(axis=0)
+        beliefs /= totals
+        return beliefs, top.sum() + np.log(totals).sum()
+
+    def right(self, beliefs: np.ndarray) -> np.ndarray:
+        """For each answer, the probability that it is right."""
+        return beliefs.ravel().take(self.cell)
+
+    def by_worker(self, values: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(self.worker, values, self.workers)
+
+    def by_task(self, values: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(self.task, values, self.tasks)
+
+    def priors(self, beliefs: np.ndarray) -> np.ndarray:
+        if self.shortlisted:
+            return self.by_class(beliefs).sum(axis=0) / self.tasks
+        return beliefs.sum(axis=1) / self.tasks
+
+    def by_class(self, beliefs: np.ndarray) -> sparse.csr_array:
+        """Beliefs as a matrix of task by class."""
+        row, task = beliefs.nonzero()
+        label = np.broadcast_to(self.candidates, self.shape)[row, task]
+        return sparse.csr_array((beliefs[row, task], (task, label)), (self.tasks, self.classes))
+
+    def winners(self, beliefs: np.ndarray) -> np.ndarray:
+        """Each task's most probable class; of equals, the first."""
+        row = beliefs.round(DECIMALS).argmax(axis=0)
+        return self.candidates[row, np.arange(self.tasks)] if self.shortlisted else row
+
+    @cached_property
+    def pairs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The (worker, label) pairs that occur: each answer's, and each one's worker and label."""
+        pair, keys = compact(self.worker * self.classes + self.label, self.workers * self.classes)
+        return (pair, *np.divmod(keys, self.classes))
+
+    def _shortlist(self, gold: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+        """The candidates, padded with -1, and each answer's row; the last is for none of them."""
+        keys = self.task * self.classes + self.label
+        weights = np.ones(len(keys))
+        if gold is not None:
+            known = np.flatnonzero(gold >= 0)
+            keys = np.append(keys, known * self.classes + gold[known])
+            weights = np.append(weights, np.full(len(known), np.inf))
+        choice, keys = compact(keys, self.tasks * self.classes)
+        task, label = np.divmod(keys, self.classes)
+        order = np.lexsort((-np.bincount(choice, weights), task))
+        rank = np.empty_like(order)
+        rank[order] = np.arange(len(task)) - np.searchsorted(task, task)
+        last = min(rank.max() + 1, MOST_CANDIDATES)
+        rank = rank.clip(max=last)
+        candidates = np.full((last + 1, self.tasks), -1)
+        candidates[rank, task] = label
+        candidates[last] = -1
+        return candidates, rank[choice[: len(self.task)]]

@@ -1,0 +1,63 @@
+from itertools import combinations
+from math import ceil, comb
+
+import numpy as np
+
+from crowdtell.schema import InputError
+
+from ..labels import GLAD
+from ..labels.base import Aggregator
+from .base import SubsetAggregator
+
+USUAL_SUBSETS = 500
+
+
+class RAkEL(SubsetAggregator):
+    """Label powerset on random subsets of `k` labels, with each label's marginals averaged.
+
+    Yoshimura, Baba and Kashima, "Quality control methods using RAkEL for crowdsourced
+    multi-label classification". The subsets are distinct and cover every label. By default they
+    are all that exist, up to 500 or twice the number of labels; `disjoint` partitions the labels.
+    """
+
+    default_base = GLAD
+
+    def __init__(
+        self,
+        base_aggregator: Aggregator | None = None,
+        k: int = 2,
+        n_subsets: int | None = None,
+        threshold: float = 0.5,
+        disjoint: bool = False,
+        random_state: int | None = 0,
+    ) -> None:
+        self.base_aggregator = base_aggregator
+        self.k = k
+        self.n_subsets = n_subsets
+        self.threshold = threshold
+        self.disjoint = disjoint
+        self.random_state = random_state
+
+    def _subsets(self, labels: int) -> list[list[int]]:
+        if self.k < 1:
+            raise InputError(f"k must be 1 or more, not {self.k}")
+        if self.k >= labels:
+            return [list(range(labels))]
+        rng = np.random.default_rng(self.random_state)
+        order = rng.permutation(labels).tolist()
+        parts = [order[start : start + self.k] for start in range(0, labels, self.k)]
+        if self.disjoint:
+            return [sorted(part) for part in parts]
+        wanted = max(USUAL_SUBSETS, 2 * labels) if self.n_subsets is None else self.n_subsets
+        if wanted < len(parts):
+            raise InputError(
+                f"{wanted} subsets of {self.k} cannot cover {labels} labels; "
+                f"n_subsets must be {ceil(labels / self.k)} or more"
+            )
+        if wanted >= comb(labels, self.k):
+            return [list(subset) for subset in combinations(range(labels), self.k)]
+        parts[-1] = order[-self.k :]
+        drawn = {tuple(sorted(part)) for part in parts}
+        while len(drawn) < wanted:
+            drawn.add(tuple(sorted(rng.choice(labels, self.k, replace=False).tolist())))
+        return [list(subset) for subset in sorted(drawn)]
