@@ -1,0 +1,29 @@
+"""The Flask app's factory."""
+
+from pathlib import Path
+
+from flask import Flask
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from .intake import Intake
+from .intake.limits import DEFAULT_RATE, MAX_BODY_BYTES
+from .store import Store
+from .web import admin, errors, monitoring, public
+
+
+def create_app(db: str | Path | Store, *, rate: int = DEFAULT_RATE) -> Flask:
+    """A collector on a SQLite file or a PostgreSQL URL. `rate` is for one address, per second.
+
+    Every route under `/admin`, whoever registers it, needs the admin secret.
+    """
+    store = db if isinstance(db, Store) else Store(db)
+    app = Flask(__name__, static_folder=None, template_folder="web/templates")
+    # One byte over, since Flask cuts a body of unstated length short where it should refuse it.
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
+    app.extensions["store"] = store
+    app.extensions["intake"] = Intake(store, rate)
+    for part in (public, admin, monitoring, errors):
+        app.register_blueprint(part.blueprint)
+    # These headers shape only the links in the sender's own reply.
+    app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1, x_prefix=1)  # type: ignore[method-assign]
+    return app

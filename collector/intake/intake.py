@@ -1,0 +1,150 @@
+"""Group commit: whatever arrives during one sync to disk shares the next."""
+
+import logging
+import math
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from crowdtell.schema import Batch
+
+from ..store import Project, Store, Unavailable
+from ..store.append import append
+from ..store.projects import by_keys
+from .limits import MAX_EVENTS, MAX_WAITING_BYTES, REQUEST_BYTES, RateLimit, check_size
+from .metrics import Metrics
+from .parse import parse
+from .reply import OVERLOADED, RETRY_SECONDS, UNAVAILABLE, Refusal, Rejected, Reply
+
+MAX_GROUP_EVENTS = 5 * MAX_EVENTS  # keeps a statement within both databases' parameter limits
+log = logging.getLogger(__name__)
+
+
+class Sender(NamedTuple):
+    peer: str
+    forwarded_for: str | None
+    origin: str | None
+
+
+class Arrival(NamedTuple):
+    batch: Batch
+    rejected: list[Rejected]
+    origin: str | None
+    weight: int
+    respond: Callable[[Reply], object]
+
+
+class Intake:
+    def __init__(self, store: Store, rate: int) -> None:
+        self.metrics = Metrics()
+        self.metrics.waiting.set_function(lambda: self._waiting_bytes)
+        self._store = store
+        self._rate_limit = RateLimit(rate)
+        self._waiting: deque[Arrival] = deque()
+        self._waiting_bytes = 0
+        self._writing = False
+        self._failed_at = -math.inf
+        self._lock = threading.Lock()
+        self._writer = ThreadPoolExecutor(1, thread_name_prefix="crowdtell-writer")
+
+    def receive(self, body: bytes, sender: Sender, respond: Callable[[Reply], object]) -> None:
+        """Queue a request without blocking. `respond` is called once, maybe by another thread."""
+        try:
+            check_size(len(body))
+            self._rate_limit.check(sender.peer, sender.forwarded_for, len(body))
+            weight = max(len(body), REQUEST_BYTES)
+            if self._waiting_bytes + weight > MAX_WAITING_BYTES:
+                raise Refusal(503, OVERLOADED)
+            self._queue(Arrival(*parse(body), sender.origin, weight, respond))
+        except Refusal as refusal:
+            self.metrics.batches.labels(refusal.reply.status).inc()
+            respond(refusal.reply)
+
+    def failed_lately(self) -> bool:
+        """Whether the last write failed, too recently for its senders to have tried again."""
+        return time.monotonic() - self._failed_at < 2 * RETRY_SECONDS
+
+    def _queue(self, arrival: Arrival) -> None:
+        with self._lock:
+            self._waiting.append(arrival)
+            self._waiting_bytes += arrival.weight
+            if not self._writing:
+                self._writing = True
+                self._writer.submit(self._drain)
+
+    def _drain(self) -> None:
+        while group := self._next_group():
+            with self.metrics.commits.time():
+                replies = self._try(group)
+            for status, count in Counter(reply.status for reply in replies).items():
+                self.metrics.batches.labels(status).inc(count)
+            for arrival, reply in zip(group, replies, strict=True):
+                arrival.respond(reply)
+
+    def _next_group(self) -> list[Arrival]:
+        group: list[Arrival] = []
+        events = 0
+        with self._lock:
+            while self._waiting and events < MAX_GROUP_EVENTS:
+                group.append(self._waiting.popleft())
+                events += len(group[-1].batch.events) + 1
+                self._waiting_bytes -= group[-1].weight
+            self._writing = bool(group)
+        return group
+
+    def _try(self, group: list[Arrival]) -> list[Reply]:
+        try:
+            return self._commit(group)
+        except Unavailable as error:
+            self._failed_at = time.monotonic()
+            log.error("%s", error)
+        except Exception:
+            if len(group) > 1:  # so that only the request at fault is held up
+                return [reply for arrival in group for reply in self._try([arrival])]
+            log.exception("A batch could not be stored")
+        return [UNAVAILABLE] * len(group)
+
+    def _commit(self, group: list[Arrival]) -> list[Reply]:
+        with self._store.write() as connection:
+            projects = by_keys(connection, (arrival.batch.project for arrival in group))
+            refusals = [_refusal(a, projects.get(a.batch.project)) for a in group]
+            admitted = [
+                (projects[arrival.batch.project], arrival.batch)
+                for arrival, refusal in zip(group, refusals, strict=True)
+                if not refusal
+            ]
+            counts = iter(append(connection, admitted, self._store.submit_hooks))
+        self._failed_at = -math.inf
+        outcomes: Counter[str] = Counter()
+        replies = [
+            refusal or _acknowledge(arrival, next(counts), outcomes)
+            for arrival, refusal in zip(group, refusals, strict=True)
+        ]
+        for outcome, count in outcomes.items():
+            self.metrics.events.labels(outcome).inc(count)
+        return replies
+
+
+def _acknowledge(arrival: Arrival, stored: int | None, outcomes: Counter[str]) -> Reply:
+    events, rejected = arrival.batch.events, arrival.rejected
+    if stored is None:
+        rejected = rejected + [Rejected(event.seq, "This worker was erased.") for event in events]
+        events, stored = [], 0
+    outcomes["stored"] += stored
+    outcomes["duplicate"] += len(events) - stored
+    outcomes["rejected"] += len(rejected)
+    return Reply.of(200, stored=stored, rejected=rejected)
+
+
+def _refusal(arrival: Arrival, project: Project | None) -> Reply | None:
+    page = arrival.batch.page
+    if project is None:
+        return Reply.of(404, error="No project has this key. Check the script's data-project.")
+    if not project.admits(arrival.origin):
+        return Reply.of(403, error=f"The origin {arrival.origin} is not on this project's list.")
+    if not project.vouches_for(page.worker, page.signature):
+        return Reply.of(403, error="This project needs a signed worker id; this one is not.")
+    return None

@@ -1,0 +1,130 @@
+"""Add events to the log exactly once, with a fixed number of statements for many batches."""
+
+import hashlib
+import logging
+import time
+from collections.abc import Callable, Sequence
+
+import msgspec
+from sqlalchemy import Connection, bindparam, insert, select, text
+from sqlalchemy.exc import OperationalError
+
+from crowdtell.schema import Batch
+from crowdtell.schema.events import Page, Submit
+
+from .projects import Project
+from .tables import batches, erased, seen
+
+SubmitHook = Callable[[Connection, Project, Page, Submit], None]
+
+BLOCK = 1024  # sequence numbers in one row of `seen`
+FIND_ERASED = select(erased.c.digest).where(erased.c.digest.in_(bindparam("keys", expanding=True)))
+FIND_SEEN = select(seen).where(seen.c.block.in_(bindparam("keys", expanding=True)))
+MARK_SEEN = text(
+    "INSERT INTO seen VALUES (:block, :bits) ON CONFLICT (block) DO UPDATE SET bits = excluded.bits"
+)
+ADD_BATCH = insert(batches)
+
+log = logging.getLogger(__name__)
+
+
+def append(
+    connection: Connection, arrivals: Sequence[tuple[Project, Batch]], hooks: Sequence[SubmitHook]
+) -> list[int | None]:
+    """Store what is new. Returns each batch's count of new events, or None if its worker is erased.
+
+    The first copy of an event stands. The caller holds the write transaction.
+    """
+    digests = [worker_digest(project, batch.page.worker) for project, batch in arrivals]
+    gone = set(connection.scalars(FIND_ERASED, {"keys": digests}))
+    blocks = [seen_blocks(project, batch) for project, batch in arrivals]
+    found = connection.execute(FIND_SEEN, {"keys": [key for b in blocks for key in b.values()]})
+    bits = {key: int.from_bytes(value, "little") for key, value in found}
+
+    counts: list[int | None] = []
+    news: list[tuple[Project, Batch]] = []
+    changed: set[bytes] = set()
+    for (project, batch), digest, keys in zip(arrivals, digests, blocks, strict=True):
+        if digest in gone:
+            counts.append(None)
+            continue
+        new = _unseen(batch, keys, bits)
+        counts.append(len(new.events))
+        if new.events:
+            news.append((project, new))
+            changed.update(keys.values())
+    if news:
+        connection.execute(ADD_BATCH, [_row(project, batch) for project, batch in news])
+        connection.execute(MARK_SEEN, [{"block": key, "bits": _pack(bits[key])} for key in changed])
+        for hook in hooks:
+            _notify(connection, hook, news)
+    return counts
+
+
+def worker_digest(project: Project, worker: str) -> bytes:
+    return _digest(project, worker)
+
+
+def seen_blocks(project: Project, batch: Batch) -> dict[int, bytes]:
+    """The key in `seen` of each block that this batch's events fall in."""
+    numbers = {event.seq // BLOCK for event in batch.events}
+    return {n: _digest(project, batch.page.worker, batch.page.id, n) for n in numbers}
+
+
+def _digest(project: Project, *parts: str | int) -> bytes:
+    message = msgspec.json.encode(parts)
+    return hashlib.blake2b(message, key=project.secret.encode(), digest_size=16).digest()
+
+
+def _unseen(batch: Batch, keys: dict[int, bytes], bits: dict[bytes, int]) -> Batch:
+    """The batch without the events already marked in `bits`, where it marks the rest."""
+    events = []
+    for event in batch.events:
+        key, bit = keys[event.seq // BLOCK], 1 << event.seq % BLOCK
+        marked = bits.get(key, 0)
+        if not marked & bit:
+            bits[key] = marked | bit
+            events.append(event)
+    return msgspec.structs.replace(batch, events=events)
+
+
+def _pack(bits: int) -> bytes:
+    return bits.to_bytes((bits.bit_length() + 7) // 8, "little")
+
+
+def _row(project: Project, batch: Batch) -> dict[str, object]:
+    return {
+        "project_id": project.id,
+        "worker": batch.page.worker,
+        "received_at": time.time(),
+        "body": msgspec.json.encode(batch),
+    }
+
+
+def _notify(connection: Connection, hook: SubmitHook, news: list[tuple[Project, Batch]]) -> None:
+    submits = [
+        (project, batch.page, event)
+        for project, batch in news
+        for event in batch.events
+        if isinstance(event, Submit)
+    ]
+    if submits and not _run(connection, hook, submits) and len(submits) > 1:
+        for submit in submits:
+            _run(connection, hook, [submit])
+
+
+def _run(
+    connection: Connection, hook: SubmitHook, submits: list[tuple[Project, Page, Submit]]
+) -> bool:
+    """A fault in a hook is undone and logged, so that it never costs an event."""
+    try:
+        with connection.begin_nested():
+            for submit in submits:
+                hook(connection, *submit)
+    except OperationalError:
+        raise  # the database is at fault, so nothing may be acknowledged
+    except Exception:
+        if len(submits) == 1:
+            log.exception("A submit hook failed; the events were stored without it")
+        return False
+    return True

@@ -1,0 +1,52 @@
+"""Copy a whole store while it serves: to a file, or back from one."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import Connection, func, insert, select
+
+from crowdtell.schema import InputError
+
+from .database import is_url
+from .store import ROWS_AT_ONCE, Store
+from .tables import metadata, projects
+
+
+def backup(store: Store, target: str | Path) -> None:
+    """Copy one snapshot of every table to a new SQLite file, or to an empty PostgreSQL database."""
+    if is_url(target):
+        _copy(store, target)
+        return
+    path = Path(target)
+    if path.exists() or Path(f"{path}-wal").exists():
+        raise InputError(f"{path} or its -wal file exists, and a backup replaces nothing.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
+        _copy(store, Path(folder, path.name))
+        os.rename(Path(folder, path.name), path)
+
+
+def _copy(store: Store, target: str | Path) -> None:
+    with Store(target) as copy:
+        with store.read() as source, copy.write() as destination:
+            if destination.scalar(select(projects.c.id).limit(1)):
+                raise InputError(f"{copy.name} holds projects, and a backup replaces nothing.")
+            for table in metadata.sorted_tables:
+                destination.execute(table.delete())  # the admin secret of an idle collector
+                result = source.execute(select(table).execution_options(yield_per=ROWS_AT_ONCE))
+                for rows in result.mappings().partitions():
+                    destination.execute(insert(table), [dict(row) for row in rows])
+            if not copy.path:
+                _advance_sequences(destination)
+        if copy.path:
+            with copy.autocommit() as connection:  # one file, with nothing left in a log beside it
+                connection.exec_driver_sql("PRAGMA journal_mode = DELETE")
+
+
+def _advance_sequences(connection: Connection) -> None:
+    """PostgreSQL's counters do not follow ids that were given explicitly."""
+    for table in metadata.sorted_tables:
+        if (column := table.autoincrement_column) is not None:
+            sequence = func.pg_get_serial_sequence(table.name, column.name)
+            connection.execute(select(func.setval(sequence, func.max(column))))

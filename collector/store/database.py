@@ -1,0 +1,154 @@
+"""Transactions that mean the same on SQLite and PostgreSQL: many readers, one writer."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+
+from crowdtell.schema import InputError
+
+from . import migrations
+
+WAIT_SECONDS = 5  # for a lock or a connection, before the database counts as unavailable
+WRITE_LOCK = 0x63726F7764  # PostgreSQL's advisory lock; any number that all collectors share
+
+BEGIN_READ = {
+    "sqlite": "BEGIN",
+    "postgresql": "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+}
+BEGIN_WRITE = {
+    "sqlite": "BEGIN IMMEDIATE",
+    # The idle timeout frees the lock if the collector that holds it hangs or is cut off.
+    "postgresql": "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
+    f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s';"
+    "SET LOCAL idle_in_transaction_session_timeout = '60s';"
+    "SET LOCAL synchronous_commit = on;"
+    f"SELECT pg_advisory_xact_lock({WRITE_LOCK})",
+}
+
+
+class Unavailable(OSError):
+    """The database is full, locked or out of reach. Trying again later is safe."""
+
+
+class Database:
+    def __init__(self, db: str | Path, *, create: bool = True) -> None:
+        """Open a SQLite file or a PostgreSQL URL, and bring it to this release's format."""
+        url = _parse(db)
+        self.path = Path(url.database or "") if url.drivername == "sqlite" else None
+        self.name = str(self.path or url)  # without its password
+        self.engine = _sqlite(self.path, create) if self.path else _postgresql(url)
+        self._turn = threading.Lock()  # SQLite's own wait polls, so a busy thread would starve it
+        try:
+            self._migrate()
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """A snapshot, which neither waits for the writer nor delays it."""
+        with self._transaction(BEGIN_READ) as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """The only write transaction among all processes. It is on disk once the block ends."""
+        if not self._turn.acquire(timeout=WAIT_SECONDS):
+            raise Unavailable(f"Cannot use the database {self.name}: it is locked")
+        try:
+            with self._transaction(BEGIN_WRITE) as connection:
+                yield connection
+        finally:
+            self._turn.release()
+
+    @contextmanager
+    def autocommit(self) -> Iterator[Connection]:
+        """For the statements that cannot run in a transaction."""
+        with self._connect() as connection:
+            yield connection.execution_options(isolation_level="AUTOCOMMIT")
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _transaction(self, begin: dict[str, str]) -> Iterator[Connection]:
+        with self._connect() as connection, connection.begin():
+            connection.exec_driver_sql(begin[connection.dialect.name])
+            yield connection
+
+    @contextmanager
+    def _connect(self) -> Iterator[Connection]:
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except (exc.IntegrityError, exc.DataError):
+            raise  # the statement is at fault, not the database
+        except (exc.DBAPIError, exc.TimeoutError) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
+            raise Unavailable(f"Cannot use the database {self.name}: {cause}") from error
+
+    def _migrate(self) -> None:
+        with self.read() as connection:
+            current = migrations.is_current(connection)
+        if self.path:
+            with self.autocommit() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        if not current:
+            with self.write() as connection:
+                migrations.upgrade(connection)
+
+
+def is_url(db: str | Path) -> bool:
+    return "://" in str(db)
+
+
+def _parse(db: str | Path) -> URL:
+    try:
+        url = make_url(str(db)) if is_url(db) else URL.create("sqlite", database=str(db))
+    except (exc.ArgumentError, ValueError):
+        url = URL.create("unreadable")
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return URL.create("sqlite", database=str(Path(url.database or "").expanduser().absolute()))
+    raise InputError("The database must be a file's path or a postgresql://USER@HOST/NAME URL.")
+
+
+def _sqlite(path: Path, create: bool) -> Engine:
+    if not path.exists():
+        if not create:
+            raise InputError(f"There is no database at {path}. Name one with --db or CROWDTELL_DB.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": WAIT_SECONDS},
+        max_overflow=-1,
+        hide_parameters=True,
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        # `fullfsync` is for macOS, whose plain fsync stops at the drive's cache.
+        for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _postgresql(url: URL) -> Engine:
+    timeouts = {"connect_timeout": str(WAIT_SECONDS), "tcp_user_timeout": "30000"}
+    try:
+        return create_engine(
+            url.set(query=timeouts | dict(url.query)),
+            connect_args={"prepare_threshold": None},  # poolers and multi-statement strings
+            pool_pre_ping=True,
+            pool_timeout=WAIT_SECONDS,
+            hide_parameters=True,
+        )
+    except ImportError as error:
+        raise InputError("PostgreSQL needs a driver: pip install 'psycopg[binary]'") from error

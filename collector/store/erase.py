@@ -1,0 +1,55 @@
+"""Remove a person from the store for good."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, bindparam, delete, insert, select
+
+from .append import seen_blocks, worker_digest
+from .database import Unavailable
+from .projects import Project
+from .store import Store, read_batches
+from .tables import erased, metadata, seen
+
+
+def erase(store: Store, worker: str, projects: Sequence[Project]) -> int:
+    """Delete all of a worker's rows, and refuse their id from now on. Returns the events' count."""
+    with store.write() as connection:
+        events = sum(_erase_from(connection, project, worker) for project in projects)
+    _overwrite_free_space(store)
+    return events
+
+
+def _erase_from(connection: Connection, project: Project, worker: str) -> int:
+    events, blocks = 0, set[bytes]()
+    for batch in read_batches(connection, project, worker):
+        events += len(batch.events)
+        blocks.update(seen_blocks(project, batch).values())
+    if blocks:
+        forget = delete(seen).where(seen.c.block == bindparam("key"))
+        connection.execute(forget, [{"key": block} for block in blocks])
+    for table in reversed(metadata.sorted_tables):
+        if "worker" in table.c:
+            own = table.c.project_id == project.id, table.c.worker == worker
+            connection.execute(delete(table).where(*own))
+    digest = worker_digest(project, worker)
+    if not connection.scalar(select(erased.c.digest).where(erased.c.digest == digest)):
+        connection.execute(insert(erased).values(digest=digest, project_id=project.id))
+    return events
+
+
+def _overwrite_free_space(store: Store) -> None:
+    """Deleted rows stay readable in a database's files until these are written anew."""
+    try:
+        with store.autocommit() as connection:
+            if store.path:
+                connection.exec_driver_sql("VACUUM")
+                if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                    raise Unavailable("An export or a backup is still reading the database")
+            else:
+                for table in metadata.sorted_tables:
+                    if "worker" in table.c:
+                        connection.exec_driver_sql(f'VACUUM (FULL, ANALYZE) "{table.name}"')
+    except Unavailable as error:
+        raise Unavailable(
+            f"{error}. The worker's rows are deleted, but not yet overwritten on disk: erase again."
+        ) from error

@@ -1,0 +1,1 @@
+"""Migration steps, named `vNNNN_topic.py` after their revision."""

@@ -1,0 +1,97 @@
+"""What the rest of crowdtell asks of the database."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import msgspec
+from sqlalchemy import Connection, func, select
+
+from crowdtell.schema import Batch, reduce_events
+from crowdtell.schema.attempt import Row
+
+from .append import SubmitHook, append
+from .credentials import Credentials
+from .database import Database
+from .projects import Project, Projects
+from .tables import batches, erased
+
+ROWS_AT_ONCE = 200
+decode = msgspec.json.Decoder(Batch).decode
+
+
+class Cursor(NamedTuple):
+    batch: int = 0
+    erasures: int = 0
+
+
+class Changes(NamedTuple):
+    cursor: Cursor
+    workers: list[str]
+    complete: bool  # these are all the workers, so forget any others: they were erased
+
+
+class Store(Database):
+    """Projects and their events, at a SQLite file's path or a PostgreSQL URL."""
+
+    def __init__(self, db: str | Path, *, create: bool = True) -> None:
+        super().__init__(db, create=create)
+        self.projects = Projects(self)
+        self.credentials = Credentials(self)
+        # Each runs once for every new submit event, in the transaction that stores it.
+        self.submit_hooks: list[SubmitHook] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def add(self, project: Project, trusted: Iterable[Batch]) -> int:
+        """Store batches with no check of key, origin or signature. Counts the new events."""
+        remaining, added = iter(trusted), 0
+        while chunk := [
+            (project, msgspec.structs.replace(batch, project=project.key))
+            for batch in islice(remaining, ROWS_AT_ONCE)
+        ]:
+            with self.write() as connection:
+                added += sum(filter(None, append(connection, chunk, self.submit_hooks)))
+        return added
+
+    def events(self, project: Project, worker: str | None = None) -> Iterator[Batch]:
+        """Stream the raw events from one snapshot, worker by worker, in order of arrival."""
+        with self.read() as connection:
+            yield from read_batches(connection, project, worker)
+
+    def answers(self, project: Project, workers: Iterable[str] | None = None) -> Iterator[Row]:
+        """Stream the answers table's rows, holding one worker's events at a time."""
+        with self.read() as connection:
+            for worker in [None] if workers is None else workers:
+                stream = read_batches(connection, project, worker)
+                for _, own in groupby(stream, key=lambda batch: batch.page.worker):
+                    yield from reduce_events(own)
+
+    def changes(self, project: Project, since: Cursor | None = None) -> Changes:
+        """The workers with events after a cursor, at a cost that follows only what is new."""
+        with self.read() as connection:
+            last = connection.scalar(select(func.max(batches.c.id))) or 0
+            erasures = select(func.count()).where(erased.c.project_id == project.id)
+            cursor = Cursor(last, connection.execute(erasures).scalar_one())
+            workers = select(batches.c.worker).distinct()
+            if since is None or since.erasures != cursor.erasures:
+                query, complete = workers.where(batches.c.project_id == project.id), True
+            else:
+                # `+ 0` keeps the planner on the range of ids, off the project's whole index.
+                own = batches.c.project_id + 0 == project.id
+                query, complete = workers.where(batches.c.id > since.batch, own), False
+            return Changes(cursor, sorted(connection.scalars(query)), complete)
+
+
+def read_batches(connection: Connection, project: Project, worker: str | None) -> Iterator[Batch]:
+    query = select(batches.c.body).where(batches.c.project_id == project.id)
+    if worker is not None:
+        query = query.where(batches.c.worker == worker)
+    query = query.order_by(batches.c.worker, batches.c.id).execution_options(yield_per=ROWS_AT_ONCE)
+    with connection.execute(query) as result:
+        yield from map(decode, result.scalars())

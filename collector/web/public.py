@@ -1,0 +1,65 @@
+"""What a worker's browser reaches: the snippet, the events endpoint and a page to try them on."""
+
+from concurrent.futures import Future
+from functools import cache
+from importlib.resources import files
+
+from flask import Blueprint, Response, abort, current_app, render_template, request
+
+from ..intake import Reply, Sender
+from ..intake.limits import REPLY_SECONDS
+from ..intake.reply import HEADERS, UNAVAILABLE
+from . import current_store
+
+blueprint = Blueprint("public", __name__)
+
+SAMPLES = (
+    "The train was late again, and nobody told us why.",
+    "Best soup I have had all winter. I went back for more.",
+    "Three weeks on, the repair shop still has my bike.",
+)
+
+
+@blueprint.post("/events", provide_automatic_options=False)
+def events() -> Reply:
+    reply = Future[Reply]()
+    sender = Sender(
+        request.remote_addr or "", request.headers.get("X-Forwarded-For"), request.origin
+    )
+    current_app.extensions["intake"].receive(request.get_data(), sender, reply.set_result)
+    try:
+        return reply.result(REPLY_SECONDS)
+    except TimeoutError:
+        return UNAVAILABLE
+
+
+@blueprint.route("/events", methods=["OPTIONS"])
+def preflight() -> Reply:
+    """The snippet needs none, but a page of the user's own may post `application/json`."""
+    allowed = {"access-control-allow-headers": "content-type", "access-control-max-age": "86400"}
+    return Reply(b"", 204, HEADERS | allowed)
+
+
+@blueprint.get("/<name>.js")
+def script(name: str) -> Response:
+    response = Response(_scripts().get(f"{name}.js") or abort(404), mimetype="text/javascript")
+    response.access_control_allow_origin = "*"
+    response.headers["Cross-Origin-Resource-Policy"] = "cross-origin"
+    response.cache_control.max_age = 600
+    response.add_etag()
+    response.make_conditional(request)
+    return response
+
+
+@blueprint.get("/try/<key>")
+def trial(key: str) -> str:
+    """A plain task page. Its form leads to the next sample, as any page's might."""
+    project = current_store().projects.with_key(key) or abort(404, "No project has this key.")
+    done = max(request.args.get("done", 0, type=int), 0)
+    return render_template("trial.html", project=project, samples=SAMPLES, done=done)
+
+
+@cache
+def _scripts() -> dict[str, bytes]:
+    folder = files("crowdtell.sdk_js") / "dist"
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.name.endswith(".js")}
