@@ -1,81 +1,86 @@
 """One worker's work on one task, added up across page loads."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from typing import Any
 
-from .events import Activity, Choose, Label, Page, Submit
+from msgspec import Struct
+
+from .columns import COLUMNS
+from .events import Activity, Choose, Label, Submit
 
 Row = dict[str, Any]
-ACTIVITY = ("pointer_pixels", "scroll_pixels", "keys", "pastes")
-LAST_PLAUSIBLE_DATE = 1e13  # milliseconds since 1970; the year 2286
+BLANK: Row = dict.fromkeys(COLUMNS)
 
 
-@dataclass(slots=True)
-class Choice:
+class Choice(Struct, gc=False):
     label: Label | None
     at: float
     changes: int = 0
 
 
-@dataclass(slots=True)
-class Attempt:
+class Attempt(Struct, gc=False):
     """Times are in milliseconds until `rows` turns them into seconds."""
 
     shown: bool = False
     concealed: bool = False
+    timed: bool = True  # false once it has met a clock that cannot be trusted
+    complete: bool = True  # false once any of its events may be missing
+    lost: int = 0
     chars: int | None = None
     elapsed: float = 0
     away: float = 0
     views: int = 0
     viewed: float = 0
-    lost: int = 0
-    activity: Counter[str] = field(default_factory=Counter)
-    choices: dict[str, Choice] = field(default_factory=dict)
+    activity: tuple[int, int, int, int] | None = None
+    choices: dict[str, Choice] = {}
 
     def choose(self, event: Choose) -> None:
-        choice = self.choices.setdefault(event.question, Choice(event.label, self.elapsed))
-        choice.changes += _withdraws(choice.label, event.label)
-        choice.label, choice.at = event.label, self.elapsed
+        if choice := self.choices.get(event.question):
+            choice.changes += _withdraws(choice.label, event.label)
+            choice.label, choice.at = event.label, self.elapsed
+        else:
+            self.choices[event.question] = Choice(event.label, self.elapsed)
 
     def add_activity(self, event: Activity) -> None:
-        for name in ACTIVITY:
-            self.activity[name] += getattr(event, name)
+        pointer, scroll, keys, pastes = self.activity or (0, 0, 0, 0)
+        self.activity = (
+            pointer + event.pointer_pixels,
+            scroll + event.scroll_pixels,
+            keys + event.keys,
+            pastes + event.pastes,
+        )
 
-    def rows(self, page: Page, submit: Submit) -> list[Row]:
-        """A row for each question. What was not recorded is None, never zero."""
-        shown, concealed = self.shown, self.concealed
-        shared = {
-            "task": submit.task,
-            "worker": page.worker,
-            "submitted_at": _date(page.origin + submit.t),
-            "variant": page.variant,
-            "input_mode": submit.input_mode,
-            "batch": page.batch,
-            "repeats": 0,
-            "seconds": _seconds(self.elapsed) if shown else None,
-            "views": self.views if concealed else None,
-            "view_seconds": _seconds(self.viewed) if concealed else None,
-            "chars": self.chars,
-            "away_seconds": _seconds(self.away) if shown else None,
-            **{name: self.activity.get(name) for name in ACTIVITY},
-            "automated": submit.automated,
-            "lost_events": self.lost,
-        }
-        rows = []
+    def lose(self, count: int) -> None:
+        self.lost += count
+        self.complete = False
+
+    def rows(self, context: Row, submit: Submit) -> list[Row]:
+        """A row for each question. What is not known is None, never zero and never a guess."""
+        row = context.copy()
+        row["task"] = submit.task
+        row["input_mode"] = submit.input_mode
+        row["automated"] = submit.automated
+        row["chars"] = submit.chars or self.chars
+        row["lost_events"] = self.lost + submit.dropped
+        watched = self.shown and self.complete
+        timed = watched and self.timed
+        if timed:
+            row["seconds"] = round(self.elapsed) / 1000
+            row["away_seconds"] = round(self.away) / 1000
+        if watched and self.concealed:
+            row["views"] = self.views
+            row["view_seconds"] = round(self.viewed) / 1000 if timed else None
+        if watched and self.activity:
+            row["pointer_pixels"], row["scroll_pixels"], row["keys"], row["pastes"] = self.activity
+
+        rows: list[Row] = []
         for answer in submit.answers:
+            own = row if len(submit.answers) == 1 else row.copy()
+            own["question"], own["kind"], own["label"] = answer.question, answer.kind, answer.label
             choice = self.choices.get(answer.question)
-            rows.append(
-                shared
-                | {
-                    "question": answer.question,
-                    "kind": answer.kind,
-                    "label": answer.label,
-                    "answer_seconds": _seconds(choice.at) if choice and shown else None,
-                    "changes": choice.changes if choice else None,
-                }
-            )
+            if watched and choice and _stands(choice.label, answer.label):
+                own["changes"] = choice.changes
+                own["answer_seconds"] = round(choice.at) / 1000 if timed else None
+            rows.append(own)
         return rows
 
 
@@ -86,11 +91,8 @@ def _withdraws(before: Label | None, after: Label | None) -> bool:
     return before != after
 
 
-def _seconds(milliseconds: float) -> float:
-    return round(milliseconds) / 1000
-
-
-def _date(milliseconds: float) -> datetime | None:
-    if not 0 < milliseconds < LAST_PLAUSIBLE_DATE:
-        return None
-    return datetime.fromtimestamp(_seconds(milliseconds), UTC)
+def _stands(chosen: Label | None, submitted: Label) -> bool:
+    """False where the answer was set in a way that the snippet did not see."""
+    if chosen is None or chosen == submitted:
+        return True
+    return isinstance(chosen, list) and isinstance(submitted, list) and {*chosen} == {*submitted}

@@ -4,7 +4,16 @@ from collections.abc import Iterable
 
 REQUIRED = ("task", "worker", "label")
 
-CONTEXT = ("question", "kind", "submitted_at", "variant", "input_mode", "batch", "repeats")
+CONTEXT = (
+    "question",
+    "kind",
+    "submitted_at",
+    "variant",
+    "input_mode",
+    "batch",
+    "repeats",
+    "browsers",
+)
 
 BEHAVIORS = (
     "seconds",

@@ -20,7 +20,7 @@ InputMode = Literal["mouse", "touch", "keyboard", "assistive"]
 
 
 class Event(Struct, tag_field="type", tag=str.lower, omit_defaults=True, gc=False):
-    seq: Count
+    seq: Count  # from 0 with no gaps, so that a gap shows a loss
     t: float  # milliseconds since the page's origin, from a monotonic clock
 
 
@@ -69,6 +69,16 @@ class Submit(Event):
     answers: list[Answer]
     input_mode: InputMode | None = None
     automated: bool | None = None
+    chars: Count | None = None  # content may have arrived since the task was shown
+    tentative: bool = False  # the page canceled the submit: to refuse it, or to handle it by script
+    corrects: bool = False  # the page complained of the task's previous tentative submit
+    dropped: Count = 0  # events of earlier page loads that a full queue gave up
+
+
+class Accept(Event):
+    """The page took the task's latest tentative submit."""
+
+    task: Id
 
 
 class Away(Event):
@@ -80,17 +90,19 @@ class Back(Event):
 
 
 class Leave(Event):
-    """The page was unloaded, so no task is shown."""
+    """The page was unloaded or its task removed, so no task is shown."""
 
 
 class Lost(Event):
-    """Events of this task were dropped before delivery."""
+    """Stands in for events of this task that were dropped, under the number of the first."""
 
     task: Id
     count: Count
 
 
-AnyEvent = Show | Reveal | Conceal | Choose | Activity | Submit | Away | Back | Leave | Lost
+AnyEvent = (
+    Show | Reveal | Conceal | Choose | Activity | Submit | Accept | Away | Back | Leave | Lost
+)
 
 
 class Page(Struct, omit_defaults=True, frozen=True, gc=False):
@@ -104,12 +116,15 @@ class Page(Struct, omit_defaults=True, frozen=True, gc=False):
     browser: Id | None = None  # random; shows an id in use from several browsers at once
     signature: Id | None = None  # vouches for the worker id, where a project signs them
     preview: bool = False  # a preview or the requester's own trial, never an answer
+    skew: float = 0  # how far the wall clock was set back since this browser's last page load
 
 
-class Batch(Struct, gc=False):
+class Batch(Struct, omit_defaults=True, gc=False):
     """The body of one request: some events of one page load."""
 
     v: Literal[1]
     project: Id
     page: Page
     events: list[AnyEvent]
+    sent: float | None = None  # the page's wall clock, plus its skew, as the request left
+    received: float | None = None  # the collector's, as it arrived

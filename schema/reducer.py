@@ -1,31 +1,31 @@
 """From events to the answers table. No other code computes a behavior."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from math import isfinite
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from .attempt import Attempt, Row
+from .clock import start_times
 from .columns import COLUMNS
-from .events import (
-    Activity,
-    AnyEvent,
-    Away,
-    Back,
-    Batch,
-    Choose,
-    Conceal,
-    Leave,
-    Lost,
-    Page,
-    Reveal,
-    Show,
-    Submit,
-)
+from .events import AnyEvent, Batch, Page
+from .replay import replay
 
 if TYPE_CHECKING:
     import pandas as pd
 
-PageLoads = dict[Page, dict[int, AnyEvent]]
+LAST_PLAUSIBLE_DATE = 1e13  # milliseconds since 1970; the year 2286
+AT_ONCE = 300_000  # milliseconds
+
+
+@dataclass(slots=True)
+class Load:
+    events: dict[int, AnyEvent] = field(default_factory=dict)
+    behind: float | None = None  # the collector's clock minus the page's, at the least delay
 
 
 def reduce_events(batches: Iterable[Batch]) -> Iterator[Row]:
@@ -33,72 +33,65 @@ def reduce_events(batches: Iterable[Batch]) -> Iterator[Row]:
 
     Workers are independent, so a large log can be reduced one worker at a time.
     """
-    workers: defaultdict[str, PageLoads] = defaultdict(dict)
+    workers: defaultdict[str, defaultdict[Page, Load]] = defaultdict(lambda: defaultdict(Load))
     for batch in batches:
-        if not batch.page.preview:
-            events = workers[batch.page.worker].setdefault(batch.page, {})
-            events.update((event.seq, event) for event in batch.events)
+        if batch.page.preview:
+            continue
+        load = workers[batch.page.worker][batch.page]
+        load.events.update({event.seq: event for event in batch.events})
+        if batch.sent and batch.received and isfinite(behind := batch.received - batch.sent):
+            load.behind = behind if load.behind is None else min(behind, load.behind)
     for worker in sorted(workers):
-        yield from _reduce_worker(workers[worker])
+        yield from _reduce_worker(workers.pop(worker))
 
 
 def answers_table(rows: Iterable[Row]) -> "pd.DataFrame":
-    """The reducer's rows as a data frame, with `question` only where there are several."""
+    """The reducer's rows as a data frame, with `question` only where a task asks several."""
     import pandas as pd
 
-    table = pd.DataFrame(rows, columns=list(COLUMNS))
-    return table if table["question"].nunique() > 1 else table.drop(columns="question")
+    table = pd.DataFrame(map(itemgetter(*COLUMNS), rows), columns=list(COLUMNS))
+    # Tasks that share a form need a field name each, and yet may all ask the same thing.
+    several = table["question"].nunique() > 1 and (
+        table.groupby("task")["question"].nunique().max() > 1
+    )
+    return table if several else table.drop(columns="question")
 
 
-def _reduce_worker(pages: PageLoads) -> Iterable[Row]:
+def _reduce_worker(loads: dict[Page, Load]) -> Iterable[Row]:
+    starts = start_times({page: load.behind for page, load in loads.items()})
     attempts: defaultdict[str, Attempt] = defaultdict(Attempt)
+    submissions = []
+    for page in sorted(loads, key=lambda page: (starts[page], page.id)):
+        start, by_seq = starts[page], loads[page].events
+        events = [by_seq[seq] for seq in sorted(by_seq)]
+        submissions += [(start + t, page.browser, r) for t, r in replay(page, events, attempts)]
+    submissions.sort(key=itemgetter(0))
+
+    times: defaultdict[str | None, list[float]] = defaultdict(list)
+    for at, browser, _ in submissions:
+        times[browser].append(at)
+    times.pop(None, None)
+
     answers: dict[tuple[str, str], Row] = {}
-    for page in sorted(pages, key=lambda page: (page.origin, page.id)):
-        events = (event for _, event in sorted(pages[page].items()))
-        for row in _replay(page, events, attempts):
+    for at, browser, rows in submissions:
+        for row in rows:
             first = answers.setdefault((row["task"], row["question"]), row)
-            first["repeats"] += first is not row
+            if first is not row:
+                first["repeats"] += 1
+                continue
+            row["repeats"] = 0
+            if 0 < at < LAST_PLAUSIBLE_DATE:
+                row["submitted_at"] = datetime.fromtimestamp(round(at) / 1000, UTC)
+            if browser:
+                row["browsers"] = 1 if len(times) == 1 else _browsers(at, browser, times)
     return answers.values()
 
 
-def _replay(
-    page: Page, events: Iterable[AnyEvent], attempts: defaultdict[str, Attempt]
-) -> Iterator[Row]:
-    """Play one page load into the worker's attempts, yielding rows as they are submitted."""
-    current: Attempt | None = None
-    revealed: set[str] = set()
-    away, now = False, 0.0
-    for event in events:
-        passed = max(event.t - now, 0)
-        now += passed
-        if current:
-            current.elapsed += passed
-            current.away += passed * away
-        for task in revealed:
-            attempts[task].viewed += passed
+def _browsers(at: float, own: str, times: dict[str | None, list[float]]) -> int:
+    """Another browser counts if it answered shortly before and shortly after: no mere handover."""
 
-        match event:
-            case Show():
-                current = attempts[event.task]
-                current.shown = True
-                current.concealed |= event.concealed
-                current.chars = event.chars
-            case Reveal():
-                attempts[event.task].views += 1
-                revealed.add(event.task)
-            case Conceal():
-                revealed.discard(event.task)
-            case Choose():
-                attempts[event.task].choose(event)
-            case Activity():
-                attempts[event.task].add_activity(event)
-            case Lost():
-                attempts[event.task].lost += event.count
-            case Submit():
-                revealed.discard(event.task)
-                yield from attempts.pop(event.task, Attempt()).rows(page, event)
-            case Away() | Back():
-                away = isinstance(event, Away)
-            case Leave():
-                current = None
-                revealed.clear()
+    def surrounds(others: list[float]) -> bool:
+        after = bisect_left(others, at)
+        return 0 < after < len(others) and max(at - others[after - 1], others[after] - at) < AT_ONCE
+
+    return 1 + sum(surrounds(others) for browser, others in times.items() if browser != own)

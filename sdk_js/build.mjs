@@ -1,0 +1,42 @@
+// Writes dist/ from src/. With --check, fails instead if dist/ is not what src/ would give.
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { minify } from "terser";
+
+const BUNDLES = {
+  "crowdtell.js": "script",
+  "crowdtell.mjs": "module",
+  "crowdtell-debug.js": "debug",
+  "crowdtell-field.js": "field",
+  "crowdtell-jspsych.js": "jspsych-script",
+  "crowdtell-jspsych.mjs": "jspsych",
+};
+
+/** Terser goes over esbuild's output because it makes the script about 4 % smaller. */
+async function bundle(entry, module) {
+  const { outputFiles } = await build({
+    entryPoints: [join(import.meta.dirname, "src", "entries", `${entry}.js`)],
+    format: module ? "esm" : "iife",
+    target: "es2021",
+    bundle: true,
+    write: false,
+  });
+  const { code } = await minify(outputFiles[0].text, {
+    module,
+    ecma: 2020,
+    compress: { passes: 2 },
+  });
+  return `${code}\n`;
+}
+
+for (const [name, entry] of Object.entries(BUNDLES)) {
+  const path = join(import.meta.dirname, "dist", name);
+  const code = await bundle(entry, name.endsWith(".mjs"));
+  if (!process.argv.includes("--check")) {
+    await writeFile(path, code);
+  } else if (code !== (await readFile(path, "utf8"))) {
+    console.error(`sdk_js/dist/${name} is stale: run "npm run build"`);
+    process.exitCode = 1;
+  }
+}

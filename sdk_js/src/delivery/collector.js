@@ -1,0 +1,126 @@
+import { guard, listen } from "../guard.js";
+import { openQueue } from "./queue.js";
+
+const BATCH_EVENTS = 50;
+const MAX_REQUESTS = 4;
+/** In characters. Requests that outlive the page share 64 KiB, and a larger one never starts. */
+const MAX_KEEPALIVE = 16000;
+
+/**
+ * Sends events to the collector until it acknowledges them.
+ * @type {OpenOutlet}
+ */
+export function toCollector({ project, collector = "" }, page) {
+  const url = collector.replace(/\/?$/, "/events");
+  const queue = openQueue(`crowdtell:${project}:`, page);
+  /** @type {Set<string>} */
+  const inFlight = new Set();
+  /** @type {Set<(delivered: boolean) => void>} */
+  const waiting = new Set();
+  /** @type {Recorded[]} The batch that is still growing. */
+  let events = [];
+  /** Its key in the queue. */
+  let draft = "";
+  let due = false;
+  let saveTimer = 0;
+  let retryTimer = 0;
+  let failures = 0;
+
+  /** Runs just after the handler that recorded, so that storage never slows the worker's input. */
+  function save() {
+    clearTimeout(saveTimer);
+    saveTimer = 0;
+    const previous = draft;
+    due ||= events.length >= BATCH_EVENTS;
+    for (let from = 0; from < events.length; from += BATCH_EVENTS) {
+      draft = queue.add({ v: 1, project, page, events: events.slice(from, from + BATCH_EVENTS) });
+    }
+    if (previous !== draft) queue.remove(previous);
+    if (!due) return;
+    due = false;
+    events = [];
+    draft = "";
+    drain();
+  }
+
+  function saveSoon() {
+    saveTimer ||= setTimeout(guard(save));
+  }
+
+  function drain() {
+    for (const [key, body] of queue.bodies) {
+      if (inFlight.size >= MAX_REQUESTS) break;
+      if (key !== draft && !inFlight.has(key)) post(key, body);
+    }
+    if (inFlight.size) return;
+    for (const resolve of waiting) resolve(true);
+    waiting.clear();
+  }
+
+  /** @type {(key: string, body: string) => Promise<void>} */
+  const post = async (key, body) => {
+    inFlight.add(key);
+    let status = 0;
+    try {
+      // A string goes as text/plain, which needs no preflight; one would be lost at unload.
+      ({ status } = await fetch(url, {
+        method: "POST",
+        // The collector compares this with its own clock, to correct a wrong one.
+        body: `{"sent":${Date.now() + (page.skew ?? 0)},${body.slice(1)}`,
+        keepalive: body.length < MAX_KEEPALIVE,
+        credentials: "omit",
+        referrerPolicy: "origin",
+        signal: AbortSignal.timeout?.(30000),
+      }));
+    } catch {
+      // No reply: the status stays 0.
+    }
+    inFlight.delete(key);
+    if (status && status < 500 && status !== 408 && status !== 429) {
+      failures = 0;
+      queue.remove(key);
+      drain();
+    } else if (!retryTimer) {
+      const backoff = Math.min(500 * 2 ** failures++, 30000);
+      retryTimer = setTimeout(retry, backoff * (0.5 + Math.random()));
+    }
+  };
+
+  function retry() {
+    retryTimer = 0;
+    drain();
+  }
+
+  function sendNow() {
+    due = true;
+    save();
+  }
+
+  function resume() {
+    queue.adopt();
+    drain();
+  }
+
+  listen(window, "online", resume);
+  resume();
+
+  return {
+    add(event) {
+      if (event.type === "submit") event.dropped = queue.takeDropped();
+      events.push(event);
+      saveSoon();
+    },
+    send() {
+      due = true;
+      saveSoon();
+    },
+    sendNow,
+    flush: (milliseconds = 5000) =>
+      new Promise((resolve) => {
+        waiting.add(resolve);
+        setTimeout(resolve, milliseconds, false);
+        failures = 0;
+        guard(sendNow)();
+      }),
+  };
+}

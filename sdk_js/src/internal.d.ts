@@ -1,0 +1,73 @@
+// Types that the modules share. The wire format's definition is schema/events.py.
+type Options = import("../types/index.js").Options;
+type Crowdtell = import("../types/index.js").Crowdtell;
+type Label = import("../types/index.js").Label;
+
+interface Answer {
+  question: string;
+  kind: string;
+  label: string | string[];
+}
+
+interface Recorded {
+  type: string;
+  seq: number;
+  t: number;
+  task?: string;
+  count?: number;
+  tentative?: boolean;
+  [field: string]: unknown;
+}
+
+interface Page {
+  id: string;
+  worker: string;
+  origin: number;
+  skew?: number;
+  variant: string;
+  batch?: string;
+  browser?: string;
+  signature?: string;
+  preview?: boolean;
+}
+
+interface Batch {
+  v: 1;
+  project?: string;
+  page: Page;
+  events: Recorded[];
+}
+
+/** Where events go: to a collector, or into a hidden field. */
+interface Outlet {
+  add(event: Recorded): void;
+  /** Passes on all that was added. `form` is being submitted. */
+  send(form?: HTMLFormElement): void;
+  /** The same, for a page that may not live to run a timer. */
+  sendNow(): void;
+  flush(milliseconds?: number): Promise<boolean>;
+}
+
+type OpenOutlet = (options: Options, page: Page) => Outlet;
+
+interface Task {
+  id: string;
+  /** Absent where a task is known only through the API. */
+  element?: HTMLElement;
+  contents: Set<HTMLElement>;
+  button?: HTMLElement;
+  /** Aborted when the task leaves the page, which removes its listeners. */
+  life: AbortController;
+  /** When it came into view, or 0 while it is out of view. */
+  seenAt: number;
+  /** When it was submitted, or 0 if the worker has gone on with it since. */
+  submittedAt: number;
+  /** The submit that the page has not yet been seen to take. */
+  tentative?: Recorded;
+  /** Whether the page was seen to complain of that submit. */
+  refused?: true;
+  chars?: number;
+  inputMode?: string;
+  /** The latest choice for each question, as JSON. */
+  choices: Map<string, string>;
+}

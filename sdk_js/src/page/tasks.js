@@ -1,0 +1,150 @@
+// Finds the page's tasks, now and as they come and go.
+import { choose, close, submitForm } from "../capture/answers.js";
+import { actOn, current, tasks, turnToFirstInView } from "../capture/attention.js";
+import { questionOf, readAnswers } from "../capture/fields.js";
+import { mark, now, outlet, record } from "../capture/log.js";
+import { guard, listen } from "../guard.js";
+import { addButton } from "./button.js";
+import { conceal, ownButtons, paint, revealed, variant } from "./reveal.js";
+
+/** @type {WeakMap<Node, Task>} */
+const byElement = new WeakMap();
+/** @type {WeakSet<EventTarget>} */
+const listening = new WeakSet();
+/** @type {MutationObserver} */
+let changes;
+/** @type {IntersectionObserver} */
+let viewport;
+
+/**
+ * @param {string} id
+ * @param {HTMLElement} [element]
+ */
+export function addTask(id, element) {
+  /** @type {Task} */
+  const task = {
+    id,
+    element,
+    contents: new Set(),
+    life: new AbortController(),
+    seenAt: element ? now() : 0,
+    submittedAt: 0,
+    choices: new Map(),
+  };
+  tasks.add(task);
+  if (element) {
+    byElement.set(element, task);
+    viewport.observe(element);
+    listen(element, "click input change", (event) => onInput(task, event), task.life);
+    // Submit events do not leave a shadow root.
+    const root = element.getRootNode();
+    if (root !== document) watchSubmits(root);
+  }
+  return task;
+}
+
+/**
+ * @param {Task} task
+ * @param {Event} event
+ */
+function onInput(task, { type, target }) {
+  const field = /** @type {HTMLInputElement} */ (target);
+  if (Element.prototype.closest.call(field, "[data-ct-task]") !== task.element) return;
+  // React acts on a tick at the click, and may have removed the task before `change`.
+  if (type === "change" || (type === "click" && /radio|checkbox/.test(field.type))) {
+    const answer = readAnswers(task).find(({ question }) => question === questionOf(field));
+    if (revealed !== task) conceal();
+    if (answer) choose(task, answer);
+  }
+  if (!task.submittedAt) actOn(task);
+}
+
+/** @param {EventTarget} root */
+function watchSubmits(root) {
+  if (listening.has(root)) return;
+  listening.add(root);
+  listen(root, "submit", (/** @type {SubmitEvent} */ event) => {
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    const submitted = submitForm(form, event);
+    // Added now, this runs after the page's own listeners and before anything is sent.
+    const settle = (/** @type {Event} */ bubbled) => {
+      if (bubbled !== event || event.defaultPrevented) return;
+      for (const task of submitted) {
+        delete task.tentative?.tentative;
+        task.tentative = undefined;
+      }
+      outlet?.send(form);
+    };
+    listen(root, "submit", settle, { capture: false, once: true });
+  });
+}
+
+/** @param {HTMLElement} content */
+function addContent(content) {
+  const task = byElement.get(/** @type {Element} */ (content.closest("[data-ct-task]")));
+  if (!task?.element) return;
+  task.contents.add(content);
+  if (variant !== "none" && !task.button?.isConnected) {
+    addButton(task, task.element, content);
+    if (current === task) record("show", task, { concealed: true }, mark);
+  }
+  paint(task);
+}
+
+/** @param {Element | Document | ShadowRoot} node */
+function scan(node) {
+  for (const element of /** @type {HTMLElement[]} */ ([node, ...node.querySelectorAll("*")])) {
+    if (!element.getAttribute) continue;
+    const id = element.getAttribute("data-ct-task");
+    if (id && !byElement.has(element)) addTask(id, element);
+    if (element.hasAttribute("data-ct-reveal")) addContent(element);
+    if (element.shadowRoot) observe(element.shadowRoot);
+  }
+}
+
+/** Lets go of tasks and content that were removed, and of tasks whose element has a new id. */
+function sweep() {
+  for (const task of tasks) {
+    const { element, button, contents } = task;
+    if (!element) continue;
+    const gone = !element.isConnected || element.getAttribute("data-ct-task") !== task.id;
+    if (gone) {
+      close(task);
+      byElement.delete(element);
+      viewport.unobserve(element);
+    }
+    for (const content of contents) if (!content.isConnected) contents.delete(content);
+    if (button && (gone || !contents.size) && ownButtons.has(button)) {
+      conceal(task);
+      button.remove();
+    }
+  }
+}
+
+/** @param {Document | ShadowRoot} root */
+export function observe(root) {
+  changes.observe(root, { childList: true, subtree: true, attributeFilter: ["data-ct-task"] });
+  scan(root);
+}
+
+/** Takes in the page's changes. The API calls it so as not to act on a stale view of the page. */
+export function catchUp(records = changes.takeRecords()) {
+  const added = records.flatMap((r) => (r.attributeName ? [r.target] : [...r.addedNodes]));
+  if (records.some((r) => r.attributeName || r.removedNodes.length)) sweep();
+  for (const node of added) if (node instanceof Element && node.isConnected) scan(node);
+}
+
+export function watchPage() {
+  changes = new MutationObserver(guard((records) => catchUp(records)));
+  viewport = new IntersectionObserver(
+    guard((entries) => {
+      for (const { target, isIntersecting } of entries) {
+        const task = byElement.get(target);
+        if (task) task.seenAt = isIntersecting ? task.seenAt || now() : 0;
+      }
+      turnToFirstInView();
+    }),
+  );
+  watchSubmits(window);
+  observe(document);
+}

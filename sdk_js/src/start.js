@@ -1,0 +1,88 @@
+import { choose, submit, submitForm } from "./capture/answers.js";
+import { actOn, leave, tasks, turnTo, turnToFirstInView } from "./capture/attention.js";
+import { readAnswers, toAnswer } from "./capture/fields.js";
+import { watchInput } from "./capture/input.js";
+import { markNow, now, outlet, setOutlet } from "./capture/log.js";
+import { guard, listen, overhear } from "./guard.js";
+import { identify } from "./identity.js";
+import { watchPresence } from "./page/presence.js";
+import { conceal, configure } from "./page/reveal.js";
+import { addTask, catchUp, observe, watchPage } from "./page/tasks.js";
+
+/** @param {string | number} id */
+function taskNamed(id) {
+  catchUp();
+  return [...tasks].find((task) => task.id === `${id}`) ?? addTask(`${id}`);
+}
+
+/** @param {Label | Record<string, Label>} answer */
+function toAnswers(answer) {
+  const byQuestion = typeof answer === "object" && !Array.isArray(answer) && !answer.text;
+  return Object.entries(byQuestion ? answer : { label: answer })
+    .filter(([, label]) => label != null && label !== "")
+    .map(([question, label]) => toAnswer(question, /** @type {Label} */ (label)));
+}
+
+/**
+ * Starts the snippet once, however often the page includes it.
+ * @param {Options} options
+ * @param {OpenOutlet} openOutlet
+ * @returns {Crowdtell}
+ */
+export function start(options, openOutlet) {
+  // An element with the id "crowdtell" would also be `window.crowdtell`.
+  if (window.crowdtell?.flush) return window.crowdtell;
+  const { page, remember } = identify(options);
+  /** @type {Outlet | undefined} */
+  let opened;
+
+  const consent = guard((given = true) => {
+    if (!given === !outlet) return;
+    conceal();
+    leave();
+    outlet?.send();
+    markNow();
+    if (given) {
+      remember();
+      opened ??= openOutlet(options, page);
+    }
+    setOutlet(given ? opened : undefined);
+  });
+
+  window.crowdtell = {
+    show: guard((id, chars) => {
+      const task = taskNamed(id);
+      task.chars ??= chars;
+      task.submittedAt = 0;
+      task.seenAt = now();
+      markNow();
+      turnTo(task);
+    }),
+    choose: guard((id, label, question = "label") =>
+      choose(taskNamed(id), toAnswer(question, label)),
+    ),
+    submit: guard((id, answer) => {
+      const task = taskNamed(id);
+      if (task.element && !task.submittedAt) actOn(task);
+      submit(task, answer === undefined ? readAnswers(task) : toAnswers(answer));
+      turnToFirstInView();
+      outlet?.send();
+    }),
+    flush: async (milliseconds) => opened?.flush(milliseconds) ?? true,
+    consent: guard((given) => {
+      consent(given);
+      turnToFirstInView();
+    }),
+    observe: guard(observe),
+  };
+
+  configure(page.variant, options);
+  consent(!options.consent);
+  watchInput();
+  watchPresence();
+  watchPage();
+  listen(window, "visibilitychange pagehide", () => outlet && remember());
+  overhear(HTMLFormElement.prototype, "submit", { before: submitForm });
+  overhear(Element.prototype, "attachShadow", { after: observe });
+  return window.crowdtell;
+}
