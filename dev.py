@@ -49,7 +49,9 @@ def demo(*args: str) -> None:
 
 def test(*args: str) -> None:
     install("dev", "--requirement", LOCK)
-    run("python", "-m", "crowdtell.simulator.browser.find")
+    has_browser = "import crowdtell.simulator.browser as b; exit(not b.find_chromium())"
+    if subprocess.call([BIN / "python", "-c", has_browser]):
+        run("playwright", "install", "chromium")
     run("pytest", "--numprocesses=auto", "--dist=worksteal", *args)
 
 

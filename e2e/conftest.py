@@ -1,7 +1,7 @@
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
+
+from crowdtell.simulator.browser import launch_chromium
 
 
 @pytest.fixture(scope="module")
@@ -12,7 +12,7 @@ def playwright():
 
 @pytest.fixture(scope="module")
 def chromium(playwright):
-    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    browser = launch_chromium(playwright)
     yield browser
     browser.close()
 

@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import click
+
+
+@click.command("demo")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="crowdtell-demo",
+    show_default=True,
+    help="The folder for the results.",
+)
+@click.option("--exit", "stop", is_flag=True, help="Write the results and stop.")
+@click.option(
+    "--db",
+    envvar="CROWDTELL_DB",
+    show_envvar=True,
+    metavar="PATH_OR_URL",
+    help="Where to store the events [crowdtell.db in the results' folder].",
+)
+def command(out: Path, stop: bool, db: str | None) -> None:
+    """Run the whole loop on a simulated crowd, then try a task yourself.
+
+    \b
+    Example:
+      crowdtell demo --out demo --exit
+    """
+    from crowdtell.demo import run_demo
+
+    out.mkdir(parents=True, exist_ok=True)
+    run_demo(out, db or str(out.resolve() / "crowdtell.db"), wait=not stop)
