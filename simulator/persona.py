@@ -18,9 +18,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 class Reading(Settings, frozen=True):
     reading_seconds: Amount = 4.5  # for 100 characters
-    skips: Share = 0.002  # tasks answered unread
+    skips: Share = 0.0004  # tasks answered unread
     tires: Share = 0  # further tasks skipped, once fatigue has set in
-    pretends: Share = 0.3  # workers who hold the button and wait when they skip
+    pretends: Share = 0.3  # skipped tasks on which the button is held all the same
     rereads: Amount = 0.15  # further looks at a task
 
 

@@ -44,7 +44,7 @@ class Scenario(Settings, frozen=True, kw_only=True):
     pace: Annotated[float, Meta(gt=0, le=1000)] = 1  # multiplies every time
     mix: dict[str, Weight] = field(default_factory=lambda: {"careful": 1.0})
     personas: dict[str, Persona] = field(default_factory=dict)
-    regulars: Annotated[int, Meta(ge=0)] | None = None  # if set, only so many work in each variant
+    regulars: Count | None = None  # if set, only so many work in each variant
 
     def __post_init__(self) -> None:
         if len(self.labels) < 2 or not any(self.labels.values()):

@@ -37,8 +37,10 @@ class Simulation:
         if seed < 0:
             raise InputError("the seed cannot be negative")
         self.scenario, self.seed = scenario, seed
-        self._tasks = draw_tasks(scenario, self._rng("tasks"))
-        self._task_ids = ids("t", scenario.tasks).rename("task")
+        # Variants share their tasks, unless they are separate runs with only regulars in common.
+        run = "" if scenario.regulars is None else f"-{scenario.variant}-"
+        self._tasks = draw_tasks(scenario, np.random.default_rng([seed, *f"tasks{run}".encode()]))
+        self._task_ids = ids(f"t{run}", scenario.tasks).rename("task")
         self._people = draw_workers(scenario, seed)
         self._traits = {name: self._people[name].to_numpy() for name in self._people} | {
             f"uses_{mode}": (self._people["input_mode"] == mode).to_numpy()

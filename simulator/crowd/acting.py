@@ -6,8 +6,8 @@ from ..scenario import Scenario
 from .deciding import Trait
 
 BEFORE_CHOICE = 0.65  # of the handling time; the rest goes to submitting
-PRESS_COST = 0.45  # of the handling time, added for each reveal
-REVEAL_DRAG = 1.25  # reading is slower while the content must be kept open
+PRESS_COST = 0.8  # of the handling time, added for each reveal
+REVEAL_DRAG = 1.35  # reading is slower while the content must be kept open
 PAUSE_SECONDS = 15
 
 
@@ -28,7 +28,7 @@ def act(
         return scenario.pace * seconds * np.exp(jitter * noise)
 
     # Someone who only pretends to read is slowed by neither length nor difficulty.
-    looked = read | trait("pretends")
+    looked = read | (rng.random(count) < trait("pretends"))
     effort = np.where(read, (0.3 + 0.007 * chars) * doubt, 0.7)
     looks = looked * (1 + rng.poisson(trait("rereads") * np.where(read, doubt**2, 1)))
     reading = vary(trait("reading_seconds") * effort * np.sqrt(looks))

@@ -1,8 +1,7 @@
 """Who answers what: heavy-tailed workloads, dealt so that nobody gets a task twice."""
 
-from statistics import NormalDist
-
 import numpy as np
+from scipy.special import ndtri
 
 from ..scenario import Scenario
 
@@ -20,7 +19,7 @@ def draw_workloads(scenario: Scenario, stamina: np.ndarray, rng: np.random.Gener
     # Regulars never drop out, and the rest take the remaining places in order of stamina.
     stayers = np.flatnonzero(loads >= scenario.workload.stay)
     kept = rng.permutation(stayers)[: scenario.regulars or 0]
-    others = np.delete(loads, kept)[stamina[len(kept) :].argsort().argsort()]
+    others = np.delete(loads, kept)[stamina[len(kept) :].argsort(kind="stable").argsort()]
     return np.concatenate([loads[kept], others])
 
 
@@ -63,7 +62,7 @@ def _workload_curve(scenario: Scenario) -> tuple[np.ndarray, np.ndarray]:
         np.geomspace(early, last, leavers - bouncers),
         np.full(stayers, workload.stay),
     ]
-    scores = np.array([NormalDist().inv_cdf((rank + 0.5) / stayers) for rank in range(stayers)])
+    scores = ndtri((np.arange(stayers) + 0.5) / stayers)
     weights = [np.full(leavers, 1e-30), np.exp(workload.tail * scores)]
     return np.concatenate(least).round(), np.concatenate(weights)
 

@@ -1,10 +1,9 @@
 """Workers: each draws their own traits around those of their persona."""
 
-import zlib
-
 import numpy as np
 import pandas as pd
 from msgspec.structs import asdict
+from scipy.special import ndtri
 
 from ..persona import Persona
 from ..scenario import Scenario
@@ -14,6 +13,7 @@ from .tasks import label_shares, other_label
 SHARE_SPREADS = {
     "skips": 1.5,
     "tires": 0.8,
+    "pretends": 3.0,
     "accuracy": 0.45,
     "confuses": 0.7,
     "habit": 1.5,
@@ -28,8 +28,8 @@ AMOUNT_SPREADS = {
     "jitter": 0.25,
     "stamina": 1.0,
 }
-HABITS = ("pretends", "automated")  # a worker has these or has not
 INPUT_MODES = {"mouse": 0.75, "touch": 0.18, "keyboard": 0.07}
+CHANGED_WAYS = 0.1  # regulars who work like someone else in a given run
 
 
 def draw_workers(scenario: Scenario, seed: int) -> pd.DataFrame:
@@ -37,18 +37,19 @@ def draw_workers(scenario: Scenario, seed: int) -> pd.DataFrame:
 
     The regulars depend on the seed alone, so they are the same people under every variant.
     """
-    count = scenario.workers
-    regulars = count if scenario.regulars is None else min(scenario.regulars, count)
-    variant = zlib.crc32(scenario.variant.encode())
-    groups = [
-        _draw(scenario, size, np.random.default_rng([seed, stream])).set_axis(ids(prefix, size))
-        for prefix, size, stream in (
-            ("w", regulars, 1),
-            (f"w-{scenario.variant}-", count - regulars, variant),
+    count, variant = scenario.workers, scenario.variant
+    regulars = min(scenario.regulars or count, count)
+    workers = _draw(scenario, regulars, np.random.default_rng([seed, 1]))
+    names = ids("w", regulars)
+    if scenario.regulars:
+        rng = np.random.default_rng([seed, *variant.encode()])
+        changed = rng.random(regulars) < CHANGED_WAYS
+        today, newcomers = (_draw(scenario, size, rng) for size in (regulars, count - regulars))
+        workers = pd.concat(
+            [pd.concat([workers[~changed], today[changed]]).sort_index(), newcomers]
         )
-        if size
-    ]
-    return pd.concat(groups).rename_axis("worker")
+        names = names.append(ids(f"w-{variant}-", count - regulars))
+    return workers.set_axis(names.rename("worker"))
 
 
 def ids(prefix: str, count: int) -> pd.Index:
@@ -60,17 +61,16 @@ def _draw(scenario: Scenario, count: int, rng: np.random.Generator) -> pd.DataFr
     # Dealt rather than drawn, so that even a small crowd has the mix that was asked for.
     ends = np.cumsum(list(scenario.mix.values()))
     points = (np.arange(count) + rng.random()) / count * ends[-1]
-    names = np.array(list(scenario.mix))[rng.permutation(np.searchsorted(ends, points, "right"))]
+    persona = rng.permutation(np.searchsorted(ends, points, "right"))
     medians = {name: _traits(scenario.personas[name]) for name in scenario.mix}
-    workers = pd.DataFrame.from_dict(medians, orient="index", dtype=float).loc[names]
+    workers = pd.DataFrame.from_dict(medians, orient="index", dtype=float).iloc[persona]
     workers = workers.reset_index(names="persona")
 
     for name, spread in (SHARE_SPREADS | AMOUNT_SPREADS).items():
         median = workers[name]
-        value = median * np.exp(spread * workers["variety"] * rng.normal(size=count))
+        value = median * np.exp(spread * workers["variety"] * ndtri(_ranks(persona, rng)))
         workers[name] = value / (value + 1 - median) if name in SHARE_SPREADS else value
-    for name in HABITS:
-        workers[name] = rng.random(count) < workers[name]
+    workers["automated"] = _ranks(persona, rng) < workers["automated"]
 
     shares = label_shares(scenario)
     workers["favorite"] = rng.choice(len(shares), count, p=shares)
@@ -79,6 +79,14 @@ def _draw(scenario: Scenario, count: int, rng: np.random.Generator) -> pd.DataFr
     modes = rng.choice(list(INPUT_MODES), count, p=list(INPUT_MODES.values()))
     workers["input_mode"] = np.where(workers["automated"], "mouse", modes)
     return workers
+
+
+def _ranks(persona: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Uniform draws, spread evenly within each persona so that no seed gives a freak crowd."""
+    order = np.lexsort((rng.random(len(persona)), persona))
+    sizes = np.bincount(persona)
+    place = order.argsort() - (sizes.cumsum() - sizes)[persona]
+    return (place + rng.random(len(persona))) / sizes[persona]
 
 
 def _traits(persona: Persona) -> dict[str, float]:
