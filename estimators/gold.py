@@ -7,6 +7,8 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
+from .encoding import codes
+
 TrueLabels = pd.Series | Mapping | None
 
 
@@ -15,10 +17,10 @@ def match_gold(true_labels: TrueLabels, tasks: pd.Index) -> pd.Series:
     if isinstance(true_labels, pd.DataFrame):
         raise InputError("true_labels must be a Series of labels by task, not a table")
     gold = pd.Series(true_labels).dropna()
+    if gold.index.nlevels > 1 or gold.index.name == "worker":
+        raise InputError(f"true_labels must be indexed by task, not by {list(gold.index.names)}")
     positions = tasks.get_indexer(gold.index)
     require_same_type(gold.index[positions < 0], tasks, "task")
-    if len(gold) and gold.index.name == "worker":
-        raise InputError("true_labels must be indexed by task, not by worker")
     return gold.set_axis(positions)[positions >= 0]
 
 
@@ -31,18 +33,21 @@ def gold_classes(position: pd.Index, label: np.ndarray, tasks: pd.Index) -> np.n
     return gold
 
 
-def with_gold_labels(labels: pd.Index, gold: pd.Index) -> pd.Index:
-    """`labels`, then those of the gold labels that no worker chose."""
-    unseen = gold.unique().difference(labels)
+def with_gold_labels(labels: pd.Index, gold: pd.Series) -> tuple[pd.Index, np.ndarray]:
+    """`labels` followed by the gold labels that no worker chose, and `gold` as positions there."""
+    position, known = codes(gold.rename("true label"))
+    unseen = known[labels.get_indexer(known) < 0]
     require_same_type(unseen, labels, "label")
-    return labels.append(unseen).rename(labels.name) if len(unseen) else labels
+    if len(unseen):
+        labels = labels.append(unseen).rename(labels.name)
+    return labels, labels.get_indexer(known)[position]
 
 
 def require_same_type(strangers: pd.Index, known: pd.Index, what: str) -> None:
     """Refuse 7 for "7", which would otherwise pass for another task or label."""
-    if len(strangers) and (
-        twins := strangers[strangers.astype(str).isin(known.astype(str))].tolist()
-    ):
+    if strangers.empty:
+        return
+    if twins := strangers[strangers.astype(str).isin(known.astype(str))].tolist():
         raise InputError(
             f"{what} {twins[0]!r} is text in one of true_labels and the answers, "
             "and a number in the other"

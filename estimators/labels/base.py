@@ -1,4 +1,4 @@
-"""What every single-choice aggregator shares."""
+"""What every aggregator shares."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,36 +9,30 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
 
 from crowdtell.schema import InputError
 
 from ..encoding import encode
 from ..gold import TrueLabels, gold_classes, match_gold, with_gold_labels
-from .votes import Votes
-
-TINY = 1e-10
+from .votes import TINY, Votes, incidence
 
 Steps = Iterator[tuple[np.ndarray, float]]
 
 
-class Aggregator(BaseEstimator):
-    """A subclass writes `_infer`. Results other than `labels_` become tables when first read."""
+class Labeller(BaseEstimator):
+    """A table of `task`, `worker` and `label` in; `labels_` by task out.
+
+    The other results become tables when they are first read, as some are large.
+    """
+
+    _labels: pd.Index
 
     def fit(self, data: pd.DataFrame, true_labels: TrueLabels = None) -> Self:
         """Count every row of `data`. `true_labels`, by task, fixes those tasks' labels."""
-        for name in [name for name in vars(self) if name.endswith("_")]:
-            delattr(self, name)
-        answers = encode(data)
-        self._tasks, self._workers, self._labels = answers.tasks, answers.workers, answers.labels
-        gold = None
-        if true_labels is not None:
-            known = match_gold(true_labels, self._tasks)
-            self._labels = with_gold_labels(self._labels, pd.Index(known))
-            gold = gold_classes(known.index, self._labels.get_indexer(pd.Index(known)), self._tasks)
-        self._votes = Votes(answers.task, answers.worker, answers.label, len(self._labels), gold)
-        self._beliefs = self._infer(self._votes)
-        winners = self._labels.array.take(self._votes.winners(self._beliefs))
-        self.labels_ = pd.Series(winners, self._tasks, name="agg_label", copy=False)
+        for result in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, result)
+        self.labels_ = self._label(data, true_labels)
         return self
 
     def fit_predict(self, data: pd.DataFrame, true_labels: TrueLabels = None) -> pd.Series:
@@ -50,8 +44,20 @@ class Aggregator(BaseEstimator):
     @cached_property
     def probas_(self) -> pd.DataFrame:
         """The probability of each label (columns) for each task (rows)."""
-        probas = self._votes.by_class(self._beliefs).toarray()
-        return pd.DataFrame(probas, self._tasks, self._labels, copy=False)
+        check_is_fitted(self)
+        return pd.DataFrame(self._probas(), self.labels_.index, self._labels, copy=False)
+
+    def _label(self, data: pd.DataFrame, true_labels: TrueLabels) -> pd.Series:
+        raise NotImplementedError
+
+    def _probas(self) -> np.ndarray:
+        raise NotImplementedError
+
+
+class Aggregator(Labeller):
+    """For single-choice questions. A subclass writes `_infer`."""
+
+    _most_cells = 2**24
 
     @cached_property
     def priors_(self) -> pd.Series:
@@ -62,41 +68,60 @@ class Aggregator(BaseEstimator):
     def skills_(self) -> pd.Series:
         """The share of each worker's answers that are right."""
         votes = self._votes
-        skills = votes.by_worker(votes.right(self._judged())) / votes.by_worker()
+        skills = votes.by_worker(votes.right(self._yardstick())) / votes.by_worker()
         return pd.Series(skills, self._workers, name="skill")
 
     @cached_property
     def errors_(self) -> pd.DataFrame:
         """How often each worker gives a label (rows) to tasks of each true label (columns)."""
-        _, worker, label = self._votes.pairs
-        rows = pd.MultiIndex(
-            [self._workers, self._labels], [worker, label], names=["worker", "label"]
-        )
-        return pd.DataFrame(self._errors(), rows, self._labels, copy=False)
+        votes = self._votes
+        pair, worker, label = votes.pairs
+        given = incidence(pair, votes.task, (len(worker), votes.tasks))
+        rates = (given @ votes.by_class(self._yardstick())).toarray()
+        rates += TINY
+        rates /= np.add.reduceat(rates, np.searchsorted(worker, range(votes.workers)))[worker]
+        rows = pd.MultiIndex([self._workers, self._labels], [worker, label])
+        return pd.DataFrame(rates, rows.set_names(["worker", "label"]), self._labels, copy=False)
 
     def _infer(self, votes: Votes) -> np.ndarray:
         """Beliefs about each task's candidates. Sets `n_iter_` and `converged_`."""
         raise NotImplementedError
 
-    def _judged(self) -> np.ndarray:
+    def _winners(self, votes: Votes, beliefs: np.ndarray) -> np.ndarray:
+        return votes.winners(beliefs)
+
+    def _yardstick(self) -> np.ndarray:
         """The beliefs that workers are measured against."""
         return self._beliefs
 
-    def _errors(self) -> np.ndarray:
-        from scipy import sparse
+    def _label(self, data: pd.DataFrame, true_labels: TrueLabels) -> pd.Series:
+        answers, gold = encode(data), None
+        self._workers, self._labels = answers.workers, answers.labels
+        if true_labels is not None:
+            known = match_gold(true_labels, answers.tasks)
+            self._labels, classes = with_gold_labels(self._labels, known)
+            gold = gold_classes(known.index, classes, answers.tasks)
+        self._votes = Votes(
+            answers.task, answers.worker, answers.label, len(self._labels), gold, self._most_cells
+        )
+        self._beliefs = self._infer(self._votes)
+        self._chosen = self._winners(self._votes, self._beliefs)
+        labels = self._labels.array.take(self._chosen)
+        return pd.Series(labels, answers.tasks, name="agg_label", copy=False)
 
-        votes = self._votes
-        pair, worker, _ = votes.pairs
-        given = sparse.csr_array((np.ones(len(pair)), (pair, votes.task)))
-        counts = (given @ votes.by_class(self._judged())).toarray() + TINY
-        counts /= np.add.reduceat(counts, np.searchsorted(worker, np.arange(votes.workers)))[worker]
-        return counts
+    def _probas(self) -> np.ndarray:
+        votes, beliefs = self._votes, self._beliefs
+        probas = votes.by_class(beliefs).toarray() if votes.shortlisted else beliefs.T.copy()
+        # Lift the winner of a tie by the last bit, so that `idxmax` agrees with `labels_`.
+        tied = np.flatnonzero(probas.argmax(axis=1) != self._chosen)
+        probas[tied, self._chosen[tied]] = np.nextafter(probas[tied].max(axis=1), 1)
+        return probas
 
 
 class EMAggregator(Aggregator):
-    """A subclass writes `_steps`. Fitting ends when the objective gains under `tol` an answer."""
+    """A subclass writes `_steps`. Fitting ends when a step gains less than `tol` an answer."""
 
-    def __init__(self, n_iter: int = 100, tol: float = 1e-5) -> None:
+    def __init__(self, n_iter: int = 100, tol: float = 1e-4) -> None:
         self.n_iter = n_iter
         self.tol = tol
 
@@ -111,7 +136,7 @@ class EMAggregator(Aggregator):
         for step in islice(self._steps(votes), self.n_iter):
             beliefs, objective = step
             history.append(float(objective) / len(votes.task))
-            self.converged_ = abs(history[-1] - history[-2]) < self.tol
+            self.converged_ = bool(abs(history[-1] - history[-2]) < self.tol)
             if self.converged_:
                 break
         self.loss_history_, self.n_iter_ = history[1:], len(history) - 1

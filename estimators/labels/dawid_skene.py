@@ -1,63 +1,87 @@
 import numpy as np
-from scipy import sparse
+
+from crowdtell.schema import InputError
 
 from ..encoding import compact
-from .base import TINY, EMAggregator, Steps
-from .votes import Votes
+from .base import EMAggregator, Steps
+from .votes import TINY, Votes, incidence
 
 
 class DawidSkene(EMAggregator):
     """Class priors and a confusion matrix for each worker, by EM from the vote shares.
 
-        P(task is c) ∝ prior[c] × product over its answers of errors[worker, label, c]
+        P(task is c) ∝ prior[c] × the product, over its answers, of errors[worker, label, c]
 
-    Dawid and Skene 1979, "Maximum likelihood estimation of observer error-rates using the EM
-    algorithm". Only the rows of labels that a worker gave are kept.
+    Each worker is credited with `smoothing` right answers in every class, which steadies those
+    who gave few. With 0 it is the model of Dawid and Skene 1979, "Maximum likelihood estimation
+    of observer error-rates using the EM algorithm".
     """
 
+    _most_cells = 0  # dense rates would take the answers times the classes
+
+    def __init__(self, n_iter: int = 100, tol: float = 1e-4, smoothing: float = 0.25) -> None:
+        super().__init__(n_iter, tol)
+        self.smoothing = smoothing
+
     def _steps(self, votes: Votes) -> Steps:
-        confusions = _Shortlisted(votes) if votes.shortlisted else _Full(votes)
+        if not self.smoothing >= 0:
+            raise InputError(f"smoothing must be 0 or more, not {self.smoothing!r}")
+        rates = _ShortlistRates(votes) if votes.shortlisted else _FullRates(votes)
         beliefs = votes.shares()
         while True:
-            scores = confusions.log_likelihoods(beliefs)
-            scores += np.log(votes.priors(beliefs) + TINY)[votes.candidates]
+            counts = rates.expected_counts(beliefs)
+            counts += TINY
+            totals = rates.totals(counts) + self.smoothing
+            counts[rates.right] += self.smoothing
+            log_prior = self.smoothing * (np.log(counts[rates.right]).sum() - np.log(totals).sum())
+            counts /= totals.take(rates.group, axis=-1)
+            scores = rates.by_candidate(np.log(counts, out=counts))
+            scores += votes.log_priors(beliefs)
             beliefs, evidence = votes.posterior(scores)
-            yield beliefs, evidence
+            yield beliefs, evidence + log_prior
 
 
-class _Full:
-    """An error rate for each true class and each (worker, label) pair that occurs."""
+class _FullRates:
+    """An error rate for each true class (rows) and each (worker, label) pair that occurs."""
 
     def __init__(self, votes: Votes) -> None:
-        pair, self.worker, _ = votes.pairs
-        self.by_task = sparse.csr_array((np.ones(len(pair)), (votes.task, pair)))
-        self.by_pair = self.by_task.T
-        self.starts = np.searchsorted(self.worker, np.arange(votes.workers))
+        pair, self.group, label = votes.pairs
+        self.right = (label, np.arange(len(label)))
+        self._starts = np.searchsorted(self.group, np.arange(votes.workers))
+        self._to_tasks = incidence(votes.task, pair, (votes.tasks, len(label)))
+        self._to_pairs = self._to_tasks.T
 
-    def log_likelihoods(self, beliefs: np.ndarray) -> np.ndarray:
-        counts = self.by_pair @ beliefs.T
-        counts += TINY
-        counts /= np.add.reduceat(counts, self.starts).take(self.worker, axis=0)
-        return np.ascontiguousarray((self.by_task @ np.log(counts, out=counts)).T)
+    # With few classes, SciPy is quicker at one product for each than at one for all.
+    def expected_counts(self, beliefs: np.ndarray) -> np.ndarray:
+        return np.array([self._to_pairs @ row for row in beliefs])
+
+    def by_candidate(self, log_rates: np.ndarray) -> np.ndarray:
+        return np.array([self._to_tasks @ row for row in log_rates])
+
+    def totals(self, counts: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(counts, self._starts, axis=1)
 
 
-class _Shortlisted:
+class _ShortlistRates:
     """An error rate only where a worker gave a label to a task that has the class as candidate."""
 
     def __init__(self, votes: Votes) -> None:
-        pair, worker, _ = votes.pairs
+        pair, worker, label = votes.pairs
         row, answer = (votes.candidates >= 0)[:, votes.task].nonzero()
-        task, classes = votes.task[answer], votes.classes
-        rate, keys = compact(
-            pair[answer] * classes + votes.candidates[row, task], len(worker) * classes
-        )
-        self.group, _ = compact(
-            worker[keys // classes] * classes + keys % classes, votes.workers * classes
-        )
-        shape = (votes.candidates.size, len(keys))
-        self.links = sparse.csr_array((np.ones(len(rate)), (row * votes.tasks + task, rate)), shape)
+        cell, classes = row * votes.tasks + votes.task[answer], votes.classes
+        keys = pair[answer] * classes + votes.candidates.take(cell)
+        rate, keys = compact(keys, len(worker) * classes)
+        given, true = np.divmod(keys, classes)
+        self.group, _ = compact(worker[given] * classes + true, votes.workers * classes)
+        self.right = np.flatnonzero(label[given] == true)
+        self._to_cells = incidence(cell, rate, (votes.candidates.size, len(keys)))
+        self._shape = votes.shape
 
-    def log_likelihoods(self, beliefs: np.ndarray) -> np.ndarray:
-        counts = self.links.T @ beliefs.ravel() + TINY
-        counts /= np.bincount(self.group, counts).take(self.group)
-        return (self.links @ np.log(counts, out=counts)).reshape(beliefs.shape)
+    def expected_counts(self, beliefs: np.ndarray) -> np.ndarray:
+        return self._to_cells.T @ beliefs.ravel()
+
+    def by_candidate(self, log_rates: np.ndarray) -> np.ndarray:
+        return (self._to_cells @ log_rates).reshape(self._shape)
+
+    def totals(self, counts: np.ndarray) -> np.ndarray:
+        return np.bincount(self.group, counts)

@@ -1,43 +1,72 @@
+from functools import cached_property
+
 import numpy as np
+import pandas as pd
 
 from .base import EMAggregator, Steps
 from .votes import Votes
 
+STEP_SIZES = 0.5 ** np.arange(12)
+LARGEST_LOGIT = 500  # its exponential is still a float
+
 
 class GLAD(EMAggregator):
-    """Worker i is right on task j with probability σ(alpha[i] × exp(beta[j]))."""
+    """Workers differ in ability and tasks in ease.
+
+        P(worker i is right on task j) = σ(alpha[i] × exp(beta[j]))
+
+    Errors spread evenly over the other classes, all classes are equally likely, and alpha and
+    beta have normal priors of mean and variance 1: Whitehill, Wu, Bergsma, Movellan and Ruvolo
+    2009, "Whose vote should count more". Each M step is one step of Fisher scoring.
+    """
+
+    @cached_property
+    def alphas_(self) -> pd.Series:
+        """Each worker's ability; below 0 they are more often wrong than right."""
+        return pd.Series(self._alphas, self._workers, name="alpha")
+
+    @cached_property
+    def betas_(self) -> pd.Series:
+        """The logarithm of each task's ease."""
+        return pd.Series(self._betas, self.labels_.index, name="beta")
 
     def _steps(self, votes: Votes) -> Steps:
         point = Point(votes, np.ones(votes.workers), np.ones(votes.tasks))
         while True:
-            yield point.beliefs, point.objective
             point = point.climb()
+            self._alphas, self._betas = point.alphas, point.betas
+            yield point.beliefs, point.objective
 
 
 class Point:
+    """The beliefs, and the log posterior up to a constant, at some abilities and eases."""
+
     def __init__(self, votes: Votes, alphas: np.ndarray, betas: np.ndarray) -> None:
         self.votes, self.alphas, self.betas = votes, alphas, betas
-        self.ease = np.exp(betas).take(votes.task)
-        self.logit = alphas.take(votes.worker) * self.ease
-        self.miss = 1 / (1 + np.exp(self.logit.clip(max=500)))
-        scores = votes.tally(self.logit + np.log(max(votes.classes - 1, 1)))
+        self._ease = np.exp(betas).take(votes.task)
+        self._logit = np.minimum(alphas.take(votes.worker) * self._ease, LARGEST_LOGIT)
+        self._miss = 1 / (1 + np.exp(self._logit))
+        scores = votes.tally(self._logit + np.log(max(votes.classes - 1, 1)))
         self.beliefs, evidence = votes.posterior(scores)
-        prior = ((alphas - 1) ** 2).sum() + ((betas - 1) ** 2).sum()
-        self.objective = evidence + np.log(self.miss).sum() - prior / 2
+        distance = np.square(alphas - 1).sum() + np.square(betas - 1).sum()
+        self.objective = evidence + np.log(self._miss).sum() - distance / 2
+
+    def gradient(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of the objective, by alpha and by beta."""
+        surprise = self.votes.right(self.beliefs) + self._miss - 1
+        by_alpha = self.votes.by_worker(surprise * self._ease) - (self.alphas - 1)
+        by_beta = self.votes.by_task(surprise * self._logit) - (self.betas - 1)
+        return by_alpha, by_beta
 
     def climb(self) -> "Point":
-        votes = self.votes
-        surprise = votes.right(self.beliefs) + self.miss - 1
-        variance = self.miss * (1 - self.miss)
-        a = (votes.by_worker(surprise * self.ease) - self.alphas + 1) / (
-            votes.by_worker(variance * self.ease**2) + 1
-        )
-        b = (votes.by_task(surprise * self.logit) - self.betas + 1) / (
-            votes.by_task(variance * self.logit**2) + 1
-        )
-        a, b = a.clip(-1, 1), b.clip(-1, 1)
-        for size in 0.5 ** np.arange(12):
-            point = Point(votes, self.alphas + size * a, self.betas + size * b)
+        """Scale the gradient by each parameter's information, and shorten it until it gains."""
+        by_alpha, by_beta = self.gradient()
+        variance = self._miss * (1 - self._miss)
+        by_alpha /= self.votes.by_worker(variance * np.square(self._ease)) + 1
+        by_beta /= self.votes.by_task(variance * np.square(self._logit)) + 1
+        by_alpha, by_beta = by_alpha.clip(-1, 1), by_beta.clip(-1, 1)
+        for size in STEP_SIZES:
+            point = Point(self.votes, self.alphas + size * by_alpha, self.betas + size * by_beta)
             if point.objective >= self.objective:
                 return point
         return self

@@ -5,11 +5,21 @@ from .votes import Votes
 
 
 class MajorityVote(Aggregator):
-    """Each task gets the label that most of its answers chose; `probas_` are the vote shares."""
+    """Each task gets the label that most of its answers chose; `probas_` are the vote shares.
+
+    A tie goes to the side whose workers agree more with the crowd over all their tasks.
+    """
+
+    _most_cells = 0
 
     def _infer(self, votes: Votes) -> np.ndarray:
         self.n_iter_, self.converged_ = 1, True
         return votes.shares()
 
-    def _judged(self) -> np.ndarray:
-        return 1.0 * (self._votes.candidates == self._votes.winners(self._beliefs))
+    def _winners(self, votes: Votes, beliefs: np.ndarray) -> np.ndarray:
+        agreement = votes.by_worker(votes.right(beliefs)) / votes.by_worker()
+        support = 1 + votes.tally(agreement.take(votes.worker))
+        return votes.winners(support * (beliefs == beliefs.max(axis=0)))
+
+    def _yardstick(self) -> np.ndarray:
+        return 1.0 * (self._votes.candidates == self._chosen)

@@ -1,23 +1,27 @@
 import numpy as np
 
-from .base import TINY, EMAggregator, Steps
+from .base import EMAggregator, Steps
 from .votes import Votes
 
 
 class OneCoinDawidSkene(EMAggregator):
-    """Dawid-Skene with one number for each worker: right with probability `skill`, and otherwise
-    equally likely to give any other label.
+    """Dawid-Skene with one number for each worker, by EM from the vote shares.
 
-    Zhang, Chen, Zhou and Jordan 2014, "Spectral methods meet EM".
+        P(label | task is c) = skill if label is c, else (1 − skill) / (classes − 1)
+
+    Each worker starts with one right and one wrong answer. The class priors stay at the vote
+    shares: when they are learned, a few workers who always give one label can draw every task
+    into it.
     """
 
     def _steps(self, votes: Votes) -> Steps:
         answers, others = votes.by_worker(), max(votes.classes - 1, 1)
         beliefs = votes.shares()
+        log_priors = votes.log_priors(beliefs)
         while True:
             skills = (votes.by_worker(votes.right(beliefs)) + 1) / (answers + 2)
             hit, miss = np.log(skills), np.log((1 - skills) / others)
             scores = votes.tally((hit - miss).take(votes.worker))
-            scores += np.log(votes.priors(beliefs) + TINY)[votes.candidates]
+            scores += log_priors
             beliefs, evidence = votes.posterior(scores)
             yield beliefs, evidence + answers @ miss + (hit + miss).sum()

@@ -8,15 +8,17 @@ from scipy import sparse
 from ..encoding import compact
 
 MOST_CANDIDATES = 32
-MOST_ENTRIES = 2**24
+SMALL_JOB = 2**22  # below this many answers times candidates, no shortlist is cut
+TINY = 1e-10
 DECIMALS = 10  # sums in another row order differ beyond this, which must not settle a tie
 
 
 class Votes:
     """Beliefs are arrays with a row for each candidate and a column for each task.
 
-    The candidates are simply all classes. Where there are many and that would take much memory,
-    they are a shortlist for each task: the labels that it was given most often.
+    The candidates are simply all classes. Past `MOST_CANDIDATES` classes and `most_cells` beliefs
+    they are a shortlist for each task, of the labels that it was given most often, so that memory
+    follows the answers.
     """
 
     def __init__(
@@ -25,14 +27,15 @@ class Votes:
         worker: np.ndarray,
         label: np.ndarray,
         classes: int,
-        gold: np.ndarray | None = None,
+        gold: np.ndarray | None,
+        most_cells: int,
     ) -> None:
         """All are codes without gaps. `gold` holds each task's class, or -1 where unknown."""
         self.task, self.worker, self.label, self.classes = task, worker, label, classes
         self.tasks, self.workers = int(task.max()) + 1, int(worker.max()) + 1
-        self.shortlisted = classes > MOST_CANDIDATES and classes * len(task) > MOST_ENTRIES
+        self.shortlisted = classes > MOST_CANDIDATES and classes * self.tasks > most_cells
         self.candidates, row = np.arange(classes)[:, None], label
-        self.allowed = None
+        self.allowed: np.ndarray | None = None
         if self.shortlisted:
             self.candidates, row = self._shortlist(gold)
             self.allowed = self.candidates >= 0
@@ -77,8 +80,13 @@ class Votes:
 
     def priors(self, beliefs: np.ndarray) -> np.ndarray:
         if self.shortlisted:
-            return self.by_class(beliefs).sum(axis=0) / self.tasks
+            totals = np.bincount(self.candidates.ravel() + 1, beliefs.ravel(), self.classes + 1)
+            return totals[1:] / self.tasks
         return beliefs.sum(axis=1) / self.tasks
+
+    def log_priors(self, beliefs: np.ndarray) -> np.ndarray:
+        """By candidate, to add to scores."""
+        return np.log(self.priors(beliefs) + TINY).take(self.candidates)
 
     def by_class(self, beliefs: np.ndarray) -> sparse.csr_array:
         """Beliefs as a matrix of task by class."""
@@ -110,9 +118,18 @@ class Votes:
         order = np.lexsort((-np.bincount(choice, weights), task))
         rank = np.empty_like(order)
         rank[order] = np.arange(len(task)) - np.searchsorted(task, task)
-        last = min(rank.max() + 1, MOST_CANDIDATES)
+        last = min(rank.max() + 1, max(MOST_CANDIDATES, SMALL_JOB // len(self.task)))
         rank = rank.clip(max=last)
         candidates = np.full((last + 1, self.tasks), -1)
         candidates[rank, task] = label
         candidates[last] = -1
         return candidates, rank[choice[: len(self.task)]]
+
+
+def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """A one at each (row, column); repeats add up. One sort builds it twice as fast as SciPy."""
+    ends = np.zeros(shape[0] + 1, np.int32)
+    np.cumsum(np.bincount(rows, minlength=shape[0]), out=ends[1:])
+    keys = rows << 32 | columns
+    keys.sort()
+    return sparse.csr_array((np.ones(len(keys)), keys.astype(np.int32), ends), shape)

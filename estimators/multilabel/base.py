@@ -1,97 +1,96 @@
-"""What every multi-select aggregator shares: single-choice fits on subsets of the labels."""
+"""What the multi-select aggregators share: single-choice fits on subsets of the labels."""
 
-from collections.abc import Sequence
-from typing import Self
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import clone
 
 from crowdtell.schema import InputError
 
-from ..encoding import codes, compact, require_answers
-from ..gold import TrueLabels, gold_classes, match_gold
-from ..labels.base import Aggregator
-from ..labels.votes import DECIMALS, Votes
-from .sets import as_lists, encode_sets
+from ..gold import TrueLabels
+from ..labels.base import Aggregator, Labeller
+from ..labels.votes import TINY, Votes
+from .answers import SetAnswers
+from .sets import as_lists
 
 
-class SetAnswers:
-    """Multi-select answers as codes: `choice` and `gold` index the rows of `members`."""
+class SetAggregator(Labeller):
+    """Every label, given or true, is a list, and `[]` means that none apply.
 
-    def __init__(self, data: pd.DataFrame, true_labels: TrueLabels) -> None:
-        require_answers(data)
-        self.task, self.tasks = codes(data["task"])
-        self.worker, self.workers = codes(data["worker"])
-        known = match_gold(true_labels, self.tasks)
-        sets, self.members, self.labels = encode_sets(data["label"].tolist() + known.tolist())
-        self.choice, gold = np.split(sets, [len(data)])
-        self.gold = gold_classes(known.index, gold, self.tasks) if len(gold) else None
-        self._columns = self.members.tocsc()
-
-    def project(self, subset: Sequence[int]) -> tuple[Votes, np.ndarray | sparse.csr_array]:
-        """The answers as one choice among the subset's combinations, and what each one holds."""
-        if len(subset) == len(self.labels):
-            kind, holds = np.arange(self.members.shape[0]), self.members
-        else:
-            kind, holds = self._combinations(subset)
-        gold = None if self.gold is None else np.where(self.gold < 0, -1, kind[self.gold])
-        return Votes(self.task, self.worker, kind.take(self.choice), holds.shape[0], gold), holds
-
-    def _combinations(self, subset: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-        kind, holds = np.zeros(self.members.shape[0], np.intp), np.zeros((1, 0))
-        ends, rows = self._columns.indptr, self._columns.indices
-        for label in subset:
-            kind *= 2
-            kind[rows[ends[label] : ends[label + 1]]] += 1
-            kind, used = compact(kind, 2 * len(holds))
-            holds = np.column_stack([holds[used // 2], used % 2])
-        return kind, holds
-
-
-class SubsetAggregator(BaseEstimator):
-    """A label's probability is its marginal, averaged over the subsets that hold it."""
+    `probas_` holds each label's own probability, so a row need not add up to 1.
+    """
 
     base_aggregator: Aggregator | None
     default_base: type[Aggregator]
-    threshold: float
 
-    def fit(self, data: pd.DataFrame, true_labels: TrueLabels = None) -> Self:
-        """Each label of `data` and `true_labels` is a list; `[]` means that none apply."""
+    @cached_property
+    def priors_(self) -> pd.Series:
+        """The share of tasks that have each label."""
+        return self.probas_.mean().rename("prior")
+
+    @cached_property
+    def skills_(self) -> pd.Series:
+        """The share of each worker's (task, label) decisions that are right."""
+        answers, probas = self._answers, self.probas_.to_numpy()
+        answer, label = answers.members[answers.choice].nonzero()
+        wrong = probas.sum(axis=1)[answers.task]
+        wrong += np.bincount(answer, 1 - 2 * probas[answers.task[answer], label], len(wrong))
+        decisions = np.bincount(answers.worker) * max(len(answers.labels), 1)
+        skills = 1 - np.bincount(answers.worker, wrong) / decisions
+        return pd.Series(skills, answers.workers, name="skill")
+
+    def _choose(self, answers: SetAnswers, model: Aggregator) -> sparse.csr_array:
+        """The labels (columns) of each task (rows). Sets `n_iter_` and `converged_`."""
+        raise NotImplementedError
+
+    def _base(self) -> Aggregator:
         base = self.default_base() if self.base_aggregator is None else self.base_aggregator
         if not isinstance(base, Aggregator):
             raise InputError(
-                f"base_aggregator must be one of crowdtell's, such as GLAD(): {base!r}"
+                "base_aggregator must be one of crowdtell's single-choice aggregators, "
+                f"such as GLAD(), not {base!r}"
             )
-        answers, model = SetAnswers(data, true_labels), clone(base)
-        probas = np.zeros((len(answers.labels), len(answers.tasks)))
-        fits = np.zeros((len(answers.labels), 1))
-        self.n_iter_, self.converged_ = 0, True
-        for subset in self._subsets(len(answers.labels)):
-            votes, holds = answers.project(subset)
-            beliefs = model._infer(votes)
-            if votes.shortlisted:
-                probas[subset] += (votes.by_class(beliefs) @ sparse.csr_array(holds)).toarray().T
-            else:
-                probas[subset] += holds.T @ beliefs
-            fits[subset] += 1
-            self.n_iter_ = max(self.n_iter_, model.n_iter_)
-            self.converged_ &= model.converged_
-        probas /= fits
-        self.probas_ = pd.DataFrame(probas.T, answers.tasks, answers.labels, copy=False)
-        if hasattr(self, "threshold"):
-            chosen = sparse.csr_array(probas.T.round(DECIMALS) > self.threshold)
-        else:
-            chosen = answers.members[votes.winners(beliefs)]
-        self.labels_ = pd.Series(as_lists(chosen, answers.labels), answers.tasks, name="agg_label")
-        return self
+        return clone(base)
 
-    def fit_predict(self, data: pd.DataFrame, true_labels: TrueLabels = None) -> pd.Series:
-        return self.fit(data, true_labels).labels_
+    def _label(self, data: pd.DataFrame, true_labels: TrueLabels) -> pd.Series:
+        model, answers = self._base(), SetAnswers(data, true_labels)
+        self._answers, self._labels = answers, answers.labels
+        chosen = as_lists(self._choose(answers, model), answers.labels)
+        return pd.Series(chosen, answers.tasks, name="agg_label")
 
-    def fit_predict_proba(self, data: pd.DataFrame, true_labels: TrueLabels = None) -> pd.DataFrame:
-        return self.fit(data, true_labels).probas_
+
+class ThresholdAggregator(SetAggregator):
+    """A task gets each label whose marginal, averaged over its subsets, is above `threshold`."""
+
+    threshold: float
 
     def _subsets(self, labels: int) -> list[list[int]]:
         raise NotImplementedError
+
+    def _choose(self, answers: SetAnswers, model: Aggregator) -> sparse.csr_array:
+        if not 0 <= self.threshold <= 1:
+            raise InputError(f"threshold must be from 0 to 1, not {self.threshold!r}")
+        totals = np.zeros((len(answers.labels), len(answers.tasks)))
+        fits = np.zeros((len(answers.labels), 1))
+        self.n_iter_, self.converged_ = 0, True
+        for subset in self._subsets(len(answers.labels)):
+            votes, holds = answers.project(subset, model._most_cells)
+            totals[subset] += marginals(votes, model._infer(votes), holds)
+            fits[subset] += 1
+            self.n_iter_ = max(self.n_iter_, model.n_iter_)
+            self.converged_ &= model.converged_
+        totals /= fits
+        self._marginals = totals.clip(max=1, out=totals).T
+        return sparse.csr_array(self._marginals > self.threshold + TINY)
+
+    def _probas(self) -> np.ndarray:
+        return self._marginals
+
+
+def marginals(votes: Votes, beliefs: np.ndarray, holds: sparse.csr_array) -> np.ndarray:
+    """Label by task: the total belief in the combinations that hold the label."""
+    if votes.shortlisted:
+        return (votes.by_class(beliefs) @ sparse.csr_array(holds)).toarray().T
+    return holds.T @ beliefs

@@ -1,15 +1,29 @@
+import numpy as np
+from scipy import sparse
+
 from ..labels import DawidSkene
 from ..labels.base import Aggregator
-from .base import SubsetAggregator
+from .answers import SetAnswers
+from .base import SetAggregator, marginals
 
 
-class LabelPowerset(SubsetAggregator):
-    """Each whole set that occurs is a class, and a task gets the most probable one."""
+class LabelPowerset(SetAggregator):
+    """Each whole set that occurs is a class, and a task gets the most probable one.
+
+    Over Dawid-Skene, the default, it stands for the dependent model (D-DS) of Duan, Oyama, Sato
+    and Kurihara 2014. Over `MajorityVote` it is the vote on whole sets.
+    """
 
     default_base = DawidSkene
 
     def __init__(self, base_aggregator: Aggregator | None = None) -> None:
         self.base_aggregator = base_aggregator
 
-    def _subsets(self, labels: int) -> list[list[int]]:
-        return [list(range(labels))]
+    def _choose(self, answers: SetAnswers, model: Aggregator) -> sparse.csr_array:
+        self._votes, sets = answers.project(list(range(len(answers.labels))), model._most_cells)
+        self._beliefs = model._infer(self._votes)
+        self.n_iter_, self.converged_ = model.n_iter_, model.converged_
+        return sets[model._winners(self._votes, self._beliefs)]
+
+    def _probas(self) -> np.ndarray:
+        return marginals(self._votes, self._beliefs, self._answers.members).clip(max=1).T

@@ -1,5 +1,6 @@
 from itertools import combinations
-from math import ceil, comb
+from math import comb
+from numbers import Integral
 
 import numpy as np
 
@@ -7,12 +8,12 @@ from crowdtell.schema import InputError
 
 from ..labels import GLAD
 from ..labels.base import Aggregator
-from .base import SubsetAggregator
+from .base import ThresholdAggregator
 
 USUAL_SUBSETS = 500
 
 
-class RAkEL(SubsetAggregator):
+class RAkEL(ThresholdAggregator):
     """Label powerset on random subsets of `k` labels, with each label's marginals averaged.
 
     Yoshimura, Baba and Kashima, "Quality control methods using RAkEL for crowdsourced
@@ -39,8 +40,8 @@ class RAkEL(SubsetAggregator):
         self.random_state = random_state
 
     def _subsets(self, labels: int) -> list[list[int]]:
-        if self.k < 1:
-            raise InputError(f"k must be 1 or more, not {self.k}")
+        if not isinstance(self.k, Integral) or self.k < 1:
+            raise InputError(f"k must be a whole number, 1 or more, not {self.k!r}")
         if self.k >= labels:
             return [list(range(labels))]
         rng = np.random.default_rng(self.random_state)
@@ -52,7 +53,7 @@ class RAkEL(SubsetAggregator):
         if wanted < len(parts):
             raise InputError(
                 f"{wanted} subsets of {self.k} cannot cover {labels} labels; "
-                f"n_subsets must be {ceil(labels / self.k)} or more"
+                f"n_subsets must be {len(parts)} or more"
             )
         if wanted >= comb(labels, self.k):
             return [list(subset) for subset in combinations(range(labels), self.k)]

@@ -1,0 +1,48 @@
+"""Multi-select answers as codes, and their projection onto some of the labels."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ..encoding import codes, compact, require_answers
+from ..gold import TrueLabels, gold_classes, match_gold, require_same_type
+from ..labels.votes import Votes
+from .sets import encode_sets
+
+
+class SetAnswers:
+    """`choice`, by answer, and `gold`, by task, point to the rows of `members`, set by label."""
+
+    def __init__(self, data: pd.DataFrame, true_labels: TrueLabels) -> None:
+        require_answers(data)
+        self.task, self.tasks = codes(data["task"])
+        self.worker, self.workers = codes(data["worker"])
+        known = match_gold(true_labels, self.tasks)
+        sets, self.members, self.labels = encode_sets(data["label"].tolist() + known.tolist())
+        self.choice, gold = np.split(sets, [len(data)])
+        self.gold = gold_classes(known.index, gold, self.tasks) if len(gold) else None
+        self._columns = self.members.tocsc()
+        if len(gold):
+            ticked = np.bincount(self.choice, minlength=sets.max() + 1) @ self.members > 0
+            require_same_type(self.labels[~ticked], self.labels[ticked], "label")
+
+    def project(self, subset: list[int], most_cells: int) -> tuple[Votes, sparse.csr_array]:
+        """The answers as one choice among the combinations of `subset` that occur, and which of
+        its labels each combination holds."""
+        if len(subset) == len(self.labels):
+            kind, holds = np.arange(self.members.shape[0]), self.members
+        else:
+            kind, holds = self._combinations(subset)
+        gold = None if self.gold is None else np.where(self.gold < 0, -1, kind[self.gold])
+        label = kind.take(self.choice)
+        return Votes(self.task, self.worker, label, holds.shape[0], gold, most_cells), holds
+
+    def _combinations(self, subset: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        kind, holds = np.zeros(self.members.shape[0], np.intp), np.zeros((1, 0))
+        ends, rows = self._columns.indptr, self._columns.indices
+        for label in subset:
+            kind *= 2
+            kind[rows[ends[label] : ends[label + 1]]] += 1
+            kind, used = compact(kind, 2 * len(holds))
+            holds = np.column_stack([holds[used // 2], used % 2])
+        return kind, holds
