@@ -36,6 +36,12 @@ def require_answers(answers: pd.DataFrame) -> None:
 
 def codes(column: pd.Series, sort: bool = True) -> tuple[np.ndarray, pd.Index]:
     """Each value's position among the column's distinct values, and those values."""
+    if column.dtype == np.int64 and len(column):
+        numbers = column.to_numpy()
+        low, high = int(numbers.min()), int(numbers.max())
+        if high - low < len(numbers):
+            positions, used = compact(numbers - low, high - low + 1)
+            return positions, pd.Index(used + low, name=column.name)
     try:
         positions, values = pd.factorize(column, sort=sort)
     except (TypeError, NotImplementedError) as error:

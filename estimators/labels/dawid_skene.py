@@ -1,4 +1,5 @@
 import numpy as np
+from scipy import sparse
 
 from crowdtell.schema import InputError
 
@@ -35,10 +36,10 @@ class DawidSkene(EMAggregator):
             counts[rates.right] += self.smoothing
             log_prior = self.smoothing * (np.log(counts[rates.right]).sum() - np.log(totals).sum())
             counts /= totals.take(rates.group, axis=-1)
-            scores = rates.by_candidate(np.log(counts, out=counts))
+            scores, common = rates.by_candidate(np.log(counts, out=counts))
             scores += votes.log_priors(beliefs)
             beliefs, evidence = votes.posterior(scores)
-            yield beliefs, evidence + log_prior
+            yield beliefs, evidence + common + log_prior
 
 
 class _FullRates:
@@ -49,14 +50,16 @@ class _FullRates:
         self.right = (label, np.arange(len(label)))
         self._starts = np.searchsorted(self.group, np.arange(votes.workers))
         self._to_tasks = incidence(votes.task, pair, (votes.tasks, len(label)))
-        self._to_pairs = self._to_tasks.T
+        self._to_pairs, self._given = self._to_tasks.T, np.bincount(pair).astype(float)
 
-    # With few classes, SciPy is quicker at one product for each than at one for all.
     def expected_counts(self, beliefs: np.ndarray) -> np.ndarray:
-        return np.array([self._to_pairs @ row for row in beliefs])
+        return _products(self._to_pairs, beliefs, np.empty((len(beliefs), len(self.group))))
 
-    def by_candidate(self, log_rates: np.ndarray) -> np.ndarray:
-        return np.array([self._to_tasks @ row for row in log_rates])
+    def by_candidate(self, log_rates: np.ndarray) -> tuple[np.ndarray, float]:
+        """Log likelihoods less the first class's, which saves a product, and what that takes."""
+        scores = np.zeros((len(log_rates), self._to_tasks.shape[0]))
+        _products(self._to_tasks, log_rates[1:] - log_rates[0], scores[1:])
+        return scores, self._given @ log_rates[0]
 
     def totals(self, counts: np.ndarray) -> np.ndarray:
         return np.add.reduceat(counts, self._starts, axis=1)
@@ -80,8 +83,17 @@ class _ShortlistRates:
     def expected_counts(self, beliefs: np.ndarray) -> np.ndarray:
         return self._to_cells.T @ beliefs.ravel()
 
-    def by_candidate(self, log_rates: np.ndarray) -> np.ndarray:
-        return (self._to_cells @ log_rates).reshape(self._shape)
+    def by_candidate(self, log_rates: np.ndarray) -> tuple[np.ndarray, float]:
+        return (self._to_cells @ log_rates).reshape(self._shape), 0
 
     def totals(self, counts: np.ndarray) -> np.ndarray:
         return np.bincount(self.group, counts)
+
+
+def _products(matrix: sparse.sparray, vectors: np.ndarray, out: np.ndarray) -> np.ndarray:
+    if len(vectors) > 3:
+        out[:] = (matrix @ vectors.T).T
+    else:  # SciPy's loop over several vectors costs more than it saves
+        for row, vector in zip(out, vectors, strict=True):
+            row[:] = matrix @ vector
+    return out

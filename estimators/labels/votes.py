@@ -7,8 +7,6 @@ from scipy import sparse
 
 from ..encoding import compact
 
-MOST_CANDIDATES = 32
-SMALL_JOB = 2**22  # below this many answers times candidates, no shortlist is cut
 TINY = 1e-10
 DECIMALS = 10  # sums in another row order differ beyond this, which must not settle a tie
 
@@ -16,10 +14,13 @@ DECIMALS = 10  # sums in another row order differ beyond this, which must not se
 class Votes:
     """Beliefs are arrays with a row for each candidate and a column for each task.
 
-    The candidates are simply all classes. Past `MOST_CANDIDATES` classes and `most_cells` beliefs
+    The candidates are simply all classes. Past `most_candidates` classes and `most_cells` beliefs
     they are a shortlist for each task, of the labels that it was given most often, so that memory
     follows the answers.
     """
+
+    most_candidates = 32
+    small_job = 2**22  # below this many answers times candidates, no shortlist is cut
 
     def __init__(
         self,
@@ -27,13 +28,13 @@ class Votes:
         worker: np.ndarray,
         label: np.ndarray,
         classes: int,
-        gold: np.ndarray | None,
-        most_cells: int,
+        gold: np.ndarray | None = None,
+        most_cells: int = 0,
     ) -> None:
         """All are codes without gaps. `gold` holds each task's class, or -1 where unknown."""
         self.task, self.worker, self.label, self.classes = task, worker, label, classes
         self.tasks, self.workers = int(task.max()) + 1, int(worker.max()) + 1
-        self.shortlisted = classes > MOST_CANDIDATES and classes * self.tasks > most_cells
+        self.shortlisted = classes > self.most_candidates and classes * self.tasks > most_cells
         self.candidates, row = np.arange(classes)[:, None], label
         self.allowed: np.ndarray | None = None
         if self.shortlisted:
@@ -118,7 +119,7 @@ class Votes:
         order = np.lexsort((-np.bincount(choice, weights), task))
         rank = np.empty_like(order)
         rank[order] = np.arange(len(task)) - np.searchsorted(task, task)
-        last = min(rank.max() + 1, max(MOST_CANDIDATES, SMALL_JOB // len(self.task)))
+        last = min(rank.max() + 1, max(self.most_candidates, self.small_job // len(self.task)))
         rank = rank.clip(max=last)
         candidates = np.full((last + 1, self.tasks), -1)
         candidates[rank, task] = label
