@@ -19,6 +19,8 @@ _MODULES = {
     "LabelPowerset": "multilabel",
     "RAkEL": "multilabel",
     "BehaviorClassifier": "workers",
+    "compare_variants": "workers",
+    "worker_features": "workers",
 }
 
 __all__ = list(_MODULES)
