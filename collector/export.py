@@ -2,13 +2,16 @@
 
 import codecs
 import csv
+import io
 import pickle
 from collections.abc import Iterable, Iterator
+from datetime import datetime
+from functools import cache
 from itertools import islice
-from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import BinaryIO
+from types import NoneType
+from typing import IO, Any, BinaryIO
 
 import msgspec
 
@@ -21,21 +24,23 @@ ROWS_AT_ONCE = 1000
 
 def write_answers(rows: Iterable[Row], file: BinaryIO) -> int:
     """Write the reducer's rows, and return their count."""
-    rows, questions, count = iter(rows), set[str](), 0
-    # Only the last row settles whether there is a `question` column, so the rest wait on disk.
+    rows, count, questions, is_ascii = iter(rows), 0, set[str](), True
+    # How the file starts depends on all of its rows, so they first wait on disk.
     with TemporaryFile() as spool:
         while chunk := list(islice(rows, ROWS_AT_ONCE)):
-            if len(questions) < 2:
-                questions.update(row["question"] for row in chunk)
-            pickle.dump([[_cell(row.get(name)) for name in COLUMNS] for row in chunk], spool)
+            columns = {name: _cells([row[name] for row in chunk]) for name in COLUMNS}
+            pickle.dump(columns, spool)
             count += len(chunk)
-        kept = [i for i, name in enumerate(COLUMNS) if name != "question" or len(questions) > 1]
-        # The byte order mark is how Excel knows UTF-8.
-        pick, writer = itemgetter(*kept), csv.writer(codecs.getwriter("utf-8-sig")(file))
-        writer.writerow(pick(COLUMNS))
-        spool.seek(0)
-        for _ in range(0, count, ROWS_AT_ONCE):
-            writer.writerows(map(pick, pickle.load(spool)))
+            is_ascii = is_ascii and msgspec.json.encode(columns).isascii()
+            if len(questions) < 2:
+                questions.update(columns["question"])
+        several = len(questions) > 1 and _a_task_asks_several(_chunks(spool))
+        names = [name for name in COLUMNS if name != "question" or several]
+        if not is_ascii:
+            file.write(codecs.BOM_UTF8)  # or Excel takes it for a legacy encoding
+        file.write(_csv([names]))
+        for columns in _chunks(spool):
+            file.write(_csv(zip(*(columns[name] for name in names), strict=True)))
     return count
 
 
@@ -51,18 +56,47 @@ def write_events(batches: Iterable[Batch], file: BinaryIO) -> int:
 def read_events(path: Path) -> Iterator[Batch]:
     """The batches of a log that `write_events` wrote."""
     decode = msgspec.json.Decoder(Batch).decode
-    with path.open(encoding="utf-8-sig", newline="\n") as file:
-        number = 0
-        try:
-            for number, line in enumerate(file, 1):  # noqa: B007
-                if line.strip():
+    with path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            try:
+                if line := line.removeprefix(codecs.BOM_UTF8).strip():
                     yield decode(line)
-        except UnicodeDecodeError as error:
-            raise InputError(f"{path} is not UTF-8 text, as an event log is.") from error
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path}, line {number}, is not a batch of events: {error}") from error
+            except (ValueError, RecursionError) as error:
+                raise InputError(
+                    f"{path}, line {number}, is not a batch of events in UTF-8 JSON, as `crowdtell "
+                    f"export --out events.jsonl` writes them: {error}"
+                ) from error
 
 
-def _cell(value: object) -> object:
-    """Most cells are numbers or missing, which `csv` writes faster by itself."""
-    return value if value is None or isinstance(value, int | float) else write_cell(value)
+def _cells(values: list[Any]) -> list[Any]:
+    """A column's cells. Numbers and blanks are left to `csv`, and repeated text is written once."""
+    kinds = set(map(type, values)) - {NoneType}
+    if kinds <= {int, float, bool}:
+        return values
+    if kinds == {datetime}:
+        return [
+            at and at.isoformat(timespec="milliseconds").replace("+00:00", "Z") for at in values
+        ]
+    return list(map(cache(write_cell) if kinds == {str} else write_cell, values))
+
+
+def _chunks(spool: IO[bytes]) -> Iterator[dict[str, list[Any]]]:
+    end = spool.seek(0, io.SEEK_END)
+    spool.seek(0)
+    while spool.tell() < end:
+        yield pickle.load(spool)
+
+
+def _a_task_asks_several(chunks: Iterable[dict[str, list[Any]]]) -> bool:
+    first: dict[str, str] = {}
+    return any(
+        first.setdefault(task, question) != question
+        for columns in chunks
+        for task, question in zip(columns["task"], columns["question"], strict=True)
+    )
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode()

@@ -4,7 +4,7 @@ from ._store import db_option, open_store
 
 
 @click.command("erase")
-@click.option("--worker", required=True, help="The worker's id, exactly as exported.")
+@click.option("--worker", required=True, help="The worker's id, in its exact spelling.")
 @click.option("--project", "name", help="One project to erase them from, instead of all.")
 @db_option
 def command(worker: str, name: str | None, db: str) -> None:

@@ -1,7 +1,13 @@
+import csv
+import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
+
+from crowdtell.schema import InputError
+from crowdtell.schema.cells import write_cell
+from crowdtell.sdk_js import embed_markup
 
 from ._store import db_option, open_store
 
@@ -78,15 +84,20 @@ def update(name: str, db: str, **settings: Any) -> None:
 
 @command.command()
 @click.argument("name")
+@click.option("--secret", is_flag=True, help="Print only the key that signs worker ids.")
 @db_option
-def show(name: str, db: str) -> None:
+def show(name: str, secret: bool, db: str) -> None:
     """Print a project's markup and settings again.
 
     \b
     Example:
       crowdtell project show tweets
     """
-    _describe(open_store(db).projects.named(name))
+    project = open_store(db).projects.named(name)
+    if secret:
+        click.echo(project.secret)
+    else:
+        _describe(project)
 
 
 @command.command("list")
@@ -102,8 +113,45 @@ def list_(db: str) -> None:
         click.echo(project.name)
 
 
+@command.command()
+@click.argument("name")
+@click.argument("workers", nargs=-1)
+@click.option(
+    "--ids", type=click.File(encoding="utf-8-sig"), help="A file with an id on each line."
+)
+@click.option("--page", metavar="URL", help="The task page, to print each worker's own link.")
+@db_option
+def sign(
+    name: str, workers: tuple[str, ...], ids: TextIO | None, page: str | None, db: str
+) -> None:
+    """Print workers' signatures as CSV, for a project that takes only signed ids.
+
+    \b
+    Example:
+      crowdtell project sign tweets w1 w2 --page https://example.org/task
+    """
+    project = open_store(db).projects.named(name)
+    try:
+        names = [name for line in (*workers, *(ids or ())) if (name := line.strip())]
+    except UnicodeDecodeError as error:
+        raise InputError("--ids must be a UTF-8 text file with an id on each line.") from error
+    if not names:
+        raise InputError("Name the workers to sign, or give a file of them with --ids.")
+    table = csv.writer(sys.stdout, lineterminator="\n")
+    table.writerow(["worker", "link" if page else "signature"])
+    for worker in names:
+        table.writerow(
+            [write_cell(worker), project.link(page, worker) if page else project.sign(worker)]
+        )
+
+
 def _describe(project: "Project") -> None:
     click.echo("Paste this into the <head> of your task page:\n")
+    click.echo(embed_markup(project.url, project.key, project.variants))
     click.echo(
-        f'<script src="{project.url}/crowdtell.js" data-project="{project.key}" defer></script>'
+        "\nWhile you try the page, add ?ct_preview to its address to stay out of the answers."
     )
+    if project.origins:
+        click.echo(f"Events are taken only from: {', '.join(project.origins)}")
+    if project.signed:
+        click.echo("Events are taken only under signed ids: see `crowdtell project sign --help`.")

@@ -17,6 +17,7 @@ from ..store.projects import by_keys
 from .limits import MAX_EVENTS, MAX_WAITING_BYTES, REQUEST_BYTES, RateLimit, check_size
 from .metrics import Metrics
 from .parse import parse
+from .refusals import Refusals
 from .reply import OVERLOADED, RETRY_SECONDS, UNAVAILABLE, Refusal, Rejected, Reply
 
 MAX_GROUP_EVENTS = 5 * MAX_EVENTS  # keeps a statement within both databases' parameter limits
@@ -41,8 +42,9 @@ class Intake:
     def __init__(self, store: Store, rate: int) -> None:
         self.metrics = Metrics()
         self.metrics.waiting.set_function(lambda: self._waiting_bytes)
+        self.refusals = Refusals()
+        self.rate_limit = RateLimit(rate)
         self._store = store
-        self._rate_limit = RateLimit(rate)
         self._waiting: deque[Arrival] = deque()
         self._waiting_bytes = 0
         self._writing = False
@@ -54,13 +56,15 @@ class Intake:
         """Queue a request without blocking. `respond` is called once, maybe by another thread."""
         try:
             check_size(len(body))
-            self._rate_limit.check(sender.peer, sender.forwarded_for, len(body))
+            self.rate_limit.check(sender.peer, sender.forwarded_for, len(body))
             weight = max(len(body), REQUEST_BYTES)
             if self._waiting_bytes + weight > MAX_WAITING_BYTES:
                 raise Refusal(503, OVERLOADED)
-            self._queue(Arrival(*parse(body), sender.origin, weight, respond))
+            batch, rejected = parse(body)
+            batch.received = time.time_ns() // 10**6
+            self._queue(Arrival(batch, rejected, sender.origin, weight, respond))
         except Refusal as refusal:
-            self.metrics.batches.labels(refusal.reply.status).inc()
+            self.metrics.replies.labels(refusal.reply.status).inc()
             respond(refusal.reply)
 
     def failed_lately(self) -> bool:
@@ -80,7 +84,7 @@ class Intake:
             with self.metrics.commits.time():
                 replies = self._try(group)
             for status, count in Counter(reply.status for reply in replies).items():
-                self.metrics.batches.labels(status).inc(count)
+                self.metrics.replies.labels(status).inc(count)
             for arrival, reply in zip(group, replies, strict=True):
                 arrival.respond(reply)
 
@@ -110,7 +114,7 @@ class Intake:
     def _commit(self, group: list[Arrival]) -> list[Reply]:
         with self._store.write() as connection:
             projects = by_keys(connection, (arrival.batch.project for arrival in group))
-            refusals = [_refusal(a, projects.get(a.batch.project)) for a in group]
+            refusals = [self._refusal(a, projects.get(a.batch.project)) for a in group]
             admitted = [
                 (projects[arrival.batch.project], arrival.batch)
                 for arrival, refusal in zip(group, refusals, strict=True)
@@ -127,6 +131,21 @@ class Intake:
             self.metrics.events.labels(outcome).inc(count)
         return replies
 
+    def _refusal(self, arrival: Arrival, project: Project | None) -> Reply | None:
+        page, origin = arrival.batch.page, arrival.origin
+        if project is None:
+            status, cause = 404, "No project has this key. Check the script's data-project."
+        elif not project.admits(origin):
+            status, cause = 403, f"The origin {origin!r:.200} is not on the project's list."
+        elif not project.vouches_for(page.worker, page.signature):
+            status, cause = 403, "The worker id's signature is missing or wrong."
+        else:
+            if arrival.rejected:
+                self.refusals.note(project, f"A bad event: {arrival.rejected[0].reason!r}.")
+            return None
+        self.refusals.note(project, cause)
+        return Reply.of(status, error=cause)
+
 
 def _acknowledge(arrival: Arrival, stored: int | None, outcomes: Counter[str]) -> Reply:
     events, rejected = arrival.batch.events, arrival.rejected
@@ -137,14 +156,3 @@ def _acknowledge(arrival: Arrival, stored: int | None, outcomes: Counter[str]) -
     outcomes["duplicate"] += len(events) - stored
     outcomes["rejected"] += len(rejected)
     return Reply.of(200, stored=stored, rejected=rejected)
-
-
-def _refusal(arrival: Arrival, project: Project | None) -> Reply | None:
-    page = arrival.batch.page
-    if project is None:
-        return Reply.of(404, error="No project has this key. Check the script's data-project.")
-    if not project.admits(arrival.origin):
-        return Reply.of(403, error=f"The origin {arrival.origin} is not on this project's list.")
-    if not project.vouches_for(page.worker, page.signature):
-        return Reply.of(403, error="This project needs a signed worker id; this one is not.")
-    return None

@@ -7,8 +7,8 @@ class Metrics:
     def __init__(self) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
-        self.batches = Counter(
-            "crowdtell_batches", "Batches answered, by HTTP status", ["status"], registry=registry
+        self.replies = Counter(
+            "crowdtell_replies", "Batches and refusals, by status", ["status"], registry=registry
         )
         self.events = Counter(
             "crowdtell_events", "Events acknowledged, by outcome", ["outcome"], registry=registry

@@ -3,6 +3,7 @@
 import json
 import re
 from itertools import accumulate
+from math import isfinite
 from typing import Any
 
 import msgspec
@@ -50,17 +51,24 @@ def _salvage(body: bytes) -> tuple[Batch, list[Rejected]]:
     rejected = []
     for event in events:
         try:
-            batch.events.append(EVENT.decode(_encode(event)))
+            batch.events.append(EVENT.decode(_encode(_timed(event))))
         except ValueError as error:
             seq = event.get("seq") if isinstance(event, dict) else None
             rejected.append(Rejected(seq if type(seq) is int else None, _reason(error)))
     return batch, rejected
 
 
+def _timed(event: Any) -> Any:
+    """A time that is no number becomes -1, which voids the page's times and keeps its answers."""
+    time = event.get("t", 0) if isinstance(event, dict) else 0
+    return (
+        event | {"t": -1} if time is None or (type(time) is float and not isfinite(time)) else event
+    )
+
+
 def _encode(value: Any) -> bytes:
-    """Text cut inside a character keeps the rest, and NaN becomes null, as in JavaScript."""
-    text = json.dumps(value, ensure_ascii=False).encode(errors="replace")
-    return msgspec.json.encode(json.loads(text))
+    """Text that was cut inside a character keeps the rest."""
+    return json.dumps(value, ensure_ascii=False).encode(errors="replace")
 
 
 def _reason(error: Exception) -> str:

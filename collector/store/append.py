@@ -4,26 +4,25 @@ import hashlib
 import logging
 import time
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 import msgspec
-from sqlalchemy import Connection, bindparam, insert, select, text
+from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.exc import OperationalError
 
 from crowdtell.schema import Batch
 from crowdtell.schema.events import Page, Submit
 
 from .projects import Project
-from .tables import batches, erased, seen
+from .tables import erased, seen
 
 SubmitHook = Callable[[Connection, Project, Page, Submit], None]
 
 BLOCK = 1024  # sequence numbers in one row of `seen`
 FIND_ERASED = select(erased.c.digest).where(erased.c.digest.in_(bindparam("keys", expanding=True)))
 FIND_SEEN = select(seen).where(seen.c.block.in_(bindparam("keys", expanding=True)))
-MARK_SEEN = text(
-    "INSERT INTO seen VALUES (:block, :bits) ON CONFLICT (block) DO UPDATE SET bits = excluded.bits"
-)
-ADD_BATCH = insert(batches)
+ADD_BATCHES = "INSERT INTO batches (project_id, worker, received_at, body) VALUES {}"
+MARK_SEEN = "INSERT INTO seen VALUES {} ON CONFLICT (block) DO UPDATE SET bits = excluded.bits"
 
 log = logging.getLogger(__name__)
 
@@ -54,8 +53,9 @@ def append(
             news.append((project, new))
             changed.update(keys.values())
     if news:
-        connection.execute(ADD_BATCH, [_row(project, batch) for project, batch in news])
-        connection.execute(MARK_SEEN, [{"block": key, "bits": _pack(bits[key])} for key in changed])
+        now, encode = time.time(), msgspec.json.encode
+        _insert(connection, ADD_BATCHES, [(p.id, b.page.worker, now, encode(b)) for p, b in news])
+        _insert(connection, MARK_SEEN, [(key, _pack(bits[key])) for key in changed])
         for hook in hooks:
             _notify(connection, hook, news)
     return counts
@@ -92,13 +92,11 @@ def _pack(bits: int) -> bytes:
     return bits.to_bytes((bits.bit_length() + 7) // 8, "little")
 
 
-def _row(project: Project, batch: Batch) -> dict[str, object]:
-    return {
-        "project_id": project.id,
-        "worker": batch.page.worker,
-        "received_at": time.time(),
-        "body": msgspec.json.encode(batch),
-    }
+def _insert(connection: Connection, statement: str, rows: Sequence[tuple[object, ...]]) -> None:
+    """One statement for all the rows, since `executemany` waits for the GIL again after each."""
+    mark = "?" if connection.dialect.name == "sqlite" else "%s"
+    values = ",".join([f"({','.join([mark] * len(rows[0]))})"] * len(rows))
+    connection.exec_driver_sql(statement.format(values), tuple(chain.from_iterable(rows)))
 
 
 def _notify(connection: Connection, hook: SubmitHook, news: list[tuple[Project, Batch]]) -> None:

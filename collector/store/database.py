@@ -15,6 +15,13 @@ from . import migrations
 WAIT_SECONDS = 5  # for a lock or a connection, before the database counts as unavailable
 WRITE_LOCK = 0x63726F7764  # PostgreSQL's advisory lock; any number that all collectors share
 
+SQLITE_PRAGMAS = (
+    "synchronous = FULL",
+    "fullfsync = ON",  # on macOS, a plain fsync stops at the drive's cache
+    "foreign_keys = ON",
+    "wal_autocheckpoint = 10000",  # pages; a page that changes often is then copied back seldom
+    f"journal_size_limit = {2**26}",  # gives back what the log took during a long export
+)
 BEGIN_READ = {
     "sqlite": "BEGIN",
     "postgresql": "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
@@ -39,8 +46,9 @@ class Database:
         """Open a SQLite file or a PostgreSQL URL, and bring it to this release's format."""
         url = _parse(db)
         self.path = Path(url.database or "") if url.drivername == "sqlite" else None
-        self.name = str(self.path or url)  # without its password
+        self.name = str(self.path or url.set(drivername="postgresql", query={}))  # with no password
         self.engine = _sqlite(self.path, create) if self.path else _postgresql(url)
+        self._inode = self._find_file()
         self._turn = threading.Lock()  # SQLite's own wait polls, so a busy thread would starve it
         try:
             self._migrate()
@@ -62,6 +70,9 @@ class Database:
         try:
             with self._transaction(BEGIN_WRITE) as connection:
                 yield connection
+            # SQLite goes on writing to a file that has lost its name.
+            if self._find_file() != self._inode:
+                raise Unavailable(f"The database {self.name} was moved or deleted while in use")
         finally:
             self._turn.release()
 
@@ -90,6 +101,9 @@ class Database:
         except (exc.DBAPIError, exc.TimeoutError) as error:
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
             raise Unavailable(f"Cannot use the database {self.name}: {cause}") from error
+
+    def _find_file(self) -> int | None:
+        return self.path.stat().st_ino if self.path and self.path.exists() else None
 
     def _migrate(self) -> None:
         with self.read() as connection:
@@ -133,8 +147,7 @@ def _sqlite(path: Path, create: bool) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
-        # `fullfsync` is for macOS, whose plain fsync stops at the drive's cache.
-        for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
+        for pragma in SQLITE_PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
     return engine

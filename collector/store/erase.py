@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert
 
 from .append import seen_blocks, worker_digest
-from .database import Unavailable
+from .database import WAIT_SECONDS, Unavailable
 from .projects import Project
 from .store import Store, read_batches
 from .tables import erased, metadata, seen
@@ -31,8 +31,8 @@ def _erase_from(connection: Connection, project: Project, worker: str) -> int:
         if "worker" in table.c:
             own = table.c.project_id == project.id, table.c.worker == worker
             connection.execute(delete(table).where(*own))
-    digest = worker_digest(project, worker)
-    if not connection.scalar(select(erased.c.digest).where(erased.c.digest == digest)):
+    if not Store.is_erased(connection, project, worker):
+        digest = worker_digest(project, worker)
         connection.execute(insert(erased).values(digest=digest, project_id=project.id))
     return events
 
@@ -46,6 +46,7 @@ def _overwrite_free_space(store: Store) -> None:
                 if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
                     raise Unavailable("An export or a backup is still reading the database")
             else:
+                connection.exec_driver_sql(f"SET lock_timeout = '{WAIT_SECONDS}s'")
                 for table in metadata.sorted_tables:
                     if "worker" in table.c:
                         connection.exec_driver_sql(f'VACUUM (FULL, ANALYZE) "{table.name}"')

@@ -5,11 +5,12 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from crowdtell.schema import InputError
+from crowdtell.sdk_js import VARIANTS
 
 from .database import Database
 from .tables import projects
@@ -32,6 +33,12 @@ class Project:
 
     def sign(self, worker: str) -> str:
         return hmac.digest(self.secret.encode(), worker.encode(), "sha256").hex()[:32]
+
+    def link(self, page: str, worker: str) -> str:
+        """The address of a task page for one worker, with their signature."""
+        parts = urlsplit(page)
+        own = urlencode({"worker": worker, "ct_sig": self.sign(worker)})
+        return parts._replace(query=f"{parts.query}&{own}".lstrip("&")).geturl()
 
     def vouches_for(self, worker: str, signature: str | None) -> bool:
         return not self.signed or hmac.compare_digest(
@@ -94,6 +101,12 @@ def _clean(settings: dict[str, Any]) -> dict[str, Any]:
     given = {name: value for name, value in settings.items() if value is not None}
     if "url" in given:
         given["url"] = _origin(given["url"]) + urlsplit(given["url"].strip()).path.rstrip("/")
+    if "variants" in given:
+        given["variants"] = [name.lower() for name in given["variants"]]
+        if unknown := set(given["variants"]) - set(VARIANTS):
+            raise InputError(
+                f"{min(unknown)!r} is not a variant. Choose from {', '.join(VARIANTS)}."
+            )
     if "origins" in given:
         # Browsers send "null" from sandboxed frames and local files.
         given["origins"] = [name if name == "null" else _origin(name) for name in given["origins"]]

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, func, select
 from crowdtell.schema import Batch, reduce_events
 from crowdtell.schema.attempt import Row
 
-from .append import SubmitHook, append
+from .append import FIND_ERASED, SubmitHook, append, worker_digest
 from .credentials import Credentials
 from .database import Database
 from .projects import Project, Projects
@@ -71,6 +71,11 @@ class Store(Database):
                 stream = read_batches(connection, project, worker)
                 for _, own in groupby(stream, key=lambda batch: batch.page.worker):
                     yield from reduce_events(own)
+
+    @staticmethod
+    def is_erased(connection: Connection, project: Project, worker: str) -> bool:
+        """Ask in the transaction that would write a worker's id."""
+        return bool(connection.scalar(FIND_ERASED, {"keys": [worker_digest(project, worker)]}))
 
     def changes(self, project: Project, since: Cursor | None = None) -> Changes:
         """The workers with events after a cursor, at a cost that follows only what is new."""

@@ -25,7 +25,9 @@ def sign_in_link(store: Store, url: str) -> str:
 def guard() -> ResponseReturnValue | None:
     if not _is_guarded():
         return None
-    bearer = request.authorization and request.authorization.token
+    # By hand, since `request.authorization` raises on some malformed values.
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    bearer = token.strip() if scheme.lower() == "bearer" else None
     credential = bearer or request.cookies.get(COOKIE)
     if credential and current_store().credentials.accepts(credential):
         if not bearer and request.method not in ("GET", "HEAD"):

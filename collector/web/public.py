@@ -5,6 +5,9 @@ from functools import cache
 from importlib.resources import files
 
 from flask import Blueprint, Response, abort, current_app, render_template, request
+from markupsafe import Markup
+
+from crowdtell.sdk_js import embed_markup
 
 from ..intake import Reply, Sender
 from ..intake.limits import REPLY_SECONDS
@@ -40,9 +43,11 @@ def preflight() -> Reply:
     return Reply(b"", 204, HEADERS | allowed)
 
 
-@blueprint.get("/<name>.js")
-def script(name: str) -> Response:
-    response = Response(_scripts().get(f"{name}.js") or abort(404), mimetype="text/javascript")
+@blueprint.get("/<name>.<any(js, mjs):suffix>")
+def script(name: str, suffix: str) -> Response:
+    response = Response(
+        _scripts().get(f"{name}.{suffix}") or abort(404), mimetype="text/javascript"
+    )
     response.access_control_allow_origin = "*"
     response.headers["Cross-Origin-Resource-Policy"] = "cross-origin"
     response.cache_control.max_age = 600
@@ -56,10 +61,13 @@ def trial(key: str) -> str:
     """A plain task page. Its form leads to the next sample, as any page's might."""
     project = current_store().projects.with_key(key) or abort(404, "No project has this key.")
     done = max(request.args.get("done", 0, type=int), 0)
-    return render_template("trial.html", project=project, samples=SAMPLES, done=done)
+    markup = Markup(embed_markup("..", project.key, project.variants))
+    if "worker" not in request.args:  # the requester is trying it out
+        markup = markup.replace(" defer", " data-preview defer")
+    return render_template("trial.html", markup=markup, samples=SAMPLES, done=done)
 
 
 @cache
 def _scripts() -> dict[str, bytes]:
     folder = files("crowdtell.sdk_js") / "dist"
-    return {file.name: file.read_bytes() for file in folder.iterdir() if file.name.endswith(".js")}
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.name.endswith("js")}

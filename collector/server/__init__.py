@@ -1,0 +1,5 @@
+"""The production server."""
+
+from .process import serve
+
+__all__ = ["serve"]
