@@ -147,7 +147,8 @@ def ingest(folder: Path, seconds: int) -> None:
     with Store(folder / "ours.db") as store:
         key = store.projects.create("load").key
     with ExitStack() as stack:
-        urls = {"crowdtell": stack.enter_context(running(folder / "ours.db")).url}
+        ours = stack.enter_context(running(folder / "ours.db"))
+        urls = {"crowdtell": ours.url}
         for number, options in enumerate(PEERS):
             db = folder / f"peer{number}.db"
             sqlite3.connect(db).executescript(
@@ -166,6 +167,7 @@ def ingest(folder: Path, seconds: int) -> None:
             peer(f"{granian} --interface=asginl collector:empty_asgi")
         )
         results = in_turns(urls, key, seconds)
+    assert ours.process.returncode == 0
     best = max(rate for name, (rate, _) in results.items() if name.startswith("gunicorn"))
     print(f"ingest: {results['crowdtell'][0] / best:.1f} times the best peer (target: 3 or more)")
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
+from .hosted import pages
 from .intake import Intake
 from .intake.limits import DEFAULT_RATE, MAX_BODY_BYTES
 from .store import Store
@@ -22,7 +23,7 @@ def create_app(db: str | Path | Store, *, rate: int = DEFAULT_RATE) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
     app.extensions["store"] = store
     app.extensions["intake"] = Intake(store, rate)
-    for part in (public, admin, monitoring, errors):
+    for part in (public, pages, admin, monitoring, errors):
         app.register_blueprint(part.blueprint)
     # These headers shape only the links in the sender's own reply.
     app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1, x_prefix=1)  # type: ignore[method-assign]

@@ -12,15 +12,14 @@ from typing import NamedTuple
 from crowdtell.schema import Batch
 
 from ..store import Project, Store, Unavailable
-from ..store.append import append
+from ..store.append import MAX_GROUP_EVENTS, append
 from ..store.projects import by_keys
-from .limits import MAX_EVENTS, MAX_WAITING_BYTES, REQUEST_BYTES, RateLimit, check_size
+from .limits import MAX_WAITING_BYTES, REQUEST_BYTES, RateLimit, check_size
 from .metrics import Metrics
 from .parse import parse
 from .refusals import Refusals
 from .reply import OVERLOADED, RETRY_SECONDS, UNAVAILABLE, Refusal, Rejected, Reply
 
-MAX_GROUP_EVENTS = 5 * MAX_EVENTS  # keeps a statement within both databases' parameter limits
 log = logging.getLogger(__name__)
 
 

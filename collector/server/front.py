@@ -41,7 +41,7 @@ class Front:
             headers.get(b"origin", b"").decode("latin-1") or None,
         )
         late = self._draining
-        self._open_requests += 1
+        self._open_requests += not late
         try:
             body = await self._read(int(headers.get(b"content-length", 0)), receive)
             if late:
@@ -54,7 +54,7 @@ class Front:
             self._intake.metrics.replies.labels(refusal.reply.status).inc()
             await _send(send, refusal.reply)
         finally:
-            self._open_requests -= 1
+            self._open_requests -= not late
 
     async def drain(self) -> None:
         """Turn new requests away, and wait for the ones in hand."""

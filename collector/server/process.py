@@ -1,6 +1,7 @@
 """Run granian in this one process, from claiming the port to draining."""
 
 import asyncio
+import logging
 import signal
 import socket
 import sys
@@ -23,6 +24,7 @@ MAX_HEADER_BYTES = 64 * 1024
 
 def serve(app: Flask, host: str, port: int, on_ready: Callable[[str], object]) -> None:
     """Serve until SIGINT or SIGTERM, then finish the requests in hand. Port 0 takes a free one."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     _allow_many_connections()
     asyncio.run(_serve(app, *_claim(host, port), on_ready))
 
@@ -42,19 +44,25 @@ async def _serve(app: Flask, host: str, port: int, on_ready: Callable[[str], obj
         backlog=4096,
         backpressure=2**16,  # our own limits come first, since their 503 says when to retry
         log_level=LogLevels.error,
+        log_dictconfig={"loggers": {}},  # into the root logger, with ours
     )
     serving = asyncio.create_task(server.serve())
     serving.add_done_callback(lambda _: stop.set())
     local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    while not stop.is_set():
-        with suppress(OSError), socket.create_connection((local, port)):
-            on_ready(f"http://[{local}]:{port}" if ":" in local else f"http://{local}:{port}")
-            break
+    while not stop.is_set() and not _accepts(local, port):
         await asyncio.sleep(0.01)
+    if not stop.is_set():
+        on_ready(f"http://[{local}]:{port}" if ":" in local else f"http://{local}:{port}")
     await stop.wait()
     await front.drain()
     server.stop()
     await serving
+
+
+def _accepts(host: str, port: int) -> bool:
+    with suppress(OSError), socket.create_connection((host, port)):
+        return True
+    return False
 
 
 def _claim(host: str, port: int) -> tuple[str, int]:

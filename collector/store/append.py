@@ -16,8 +16,9 @@ from crowdtell.schema.events import Page, Submit
 from .projects import Project
 from .tables import erased, seen
 
-SubmitHook = Callable[[Connection, Project, Page, Submit], None]
+SubmitHook = Callable[[Connection, Sequence[tuple[Project, Page, Submit]]], None]
 
+MAX_GROUP_EVENTS = 10_000  # keeps a statement within both databases' limits on parameters
 BLOCK = 1024  # sequence numbers in one row of `seen`
 FIND_ERASED = select(erased.c.digest).where(erased.c.digest.in_(bindparam("keys", expanding=True)))
 FIND_SEEN = select(seen).where(seen.c.block.in_(bindparam("keys", expanding=True)))
@@ -117,8 +118,7 @@ def _run(
     """A fault in a hook is undone and logged, so that it never costs an event."""
     try:
         with connection.begin_nested():
-            for submit in submits:
-                hook(connection, *submit)
+            hook(connection, submits)
     except OperationalError:
         raise  # the database is at fault, so nothing may be acknowledged
     except Exception:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, delete, insert
 
+from ..hosted.oversight import forget_erased
 from .append import seen_blocks, worker_digest
 from .database import WAIT_SECONDS, Unavailable
 from .projects import Project
@@ -31,6 +32,7 @@ def _erase_from(connection: Connection, project: Project, worker: str) -> int:
         if "worker" in table.c:
             own = table.c.project_id == project.id, table.c.worker == worker
             connection.execute(delete(table).where(*own))
+    forget_erased(connection, project.id)
     if not Store.is_erased(connection, project, worker):
         digest = worker_digest(project, worker)
         connection.execute(insert(erased).values(digest=digest, project_id=project.id))

@@ -1,7 +1,7 @@
 """What the rest of crowdtell asks of the database."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -11,7 +11,8 @@ from sqlalchemy import Connection, func, select
 from crowdtell.schema import Batch, reduce_events
 from crowdtell.schema.attempt import Row
 
-from .append import FIND_ERASED, SubmitHook, append, worker_digest
+from ..hosted.pool import record_submits
+from .append import FIND_ERASED, MAX_GROUP_EVENTS, SubmitHook, append, worker_digest
 from .credentials import Credentials
 from .database import Database
 from .projects import Project, Projects
@@ -39,8 +40,8 @@ class Store(Database):
         super().__init__(db, create=create)
         self.projects = Projects(self)
         self.credentials = Credentials(self)
-        # Each runs once for every new submit event, in the transaction that stores it.
-        self.submit_hooks: list[SubmitHook] = []
+        # Each gets the new submit events, once, in the transaction that stores them.
+        self.submit_hooks: list[SubmitHook] = [record_submits]
 
     def __enter__(self) -> Self:
         return self
@@ -50,13 +51,11 @@ class Store(Database):
 
     def add(self, project: Project, trusted: Iterable[Batch]) -> int:
         """Store batches with no check of key, origin or signature. Counts the new events."""
-        remaining, added = iter(trusted), 0
-        while chunk := [
-            (project, msgspec.structs.replace(batch, project=project.key))
-            for batch in islice(remaining, ROWS_AT_ONCE)
-        ]:
+        added = 0
+        for group in _groups(trusted):
+            own = [(project, msgspec.structs.replace(b, project=project.key)) for b in group]
             with self.write() as connection:
-                added += sum(filter(None, append(connection, chunk, self.submit_hooks)))
+                added += sum(filter(None, append(connection, own, self.submit_hooks)))
         return added
 
     def events(self, project: Project, worker: str | None = None) -> Iterator[Batch]:
@@ -100,3 +99,15 @@ def read_batches(connection: Connection, project: Project, worker: str | None) -
     query = query.order_by(batches.c.worker, batches.c.id).execution_options(yield_per=ROWS_AT_ONCE)
     with connection.execute(query) as result:
         yield from map(decode, result.scalars())
+
+
+def _groups(stream: Iterable[Batch]) -> Iterator[list[Batch]]:
+    group, events = [], 0
+    for batch in stream:
+        group.append(batch)
+        events += len(batch.events) + 1
+        if events >= MAX_GROUP_EVENTS:
+            yield group
+            group, events = [], 0
+    if group:
+        yield group

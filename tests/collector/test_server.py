@@ -51,7 +51,8 @@ def test_odd_requests_get_no_500_and_no_address_is_kept(db, store, project, capf
         admin = {"Authorization": f"Bearer {collector.admin_secret}"}
         metrics = request(f"{collector.url}/metrics", headers=admin).text
         kept = b"".join(path.read_bytes() for path in Path(db).parent.iterdir())
-    assert capfd.readouterr().err == ""
+        collector.process.terminate()
+        assert collector.process.stdout.read() + capfd.readouterr().err == ""
     assert b"203.0.113" not in kept + metrics.encode()
     samples = {
         (sample.name, *sample.labels.values()): sample.value
@@ -93,7 +94,7 @@ def test_a_port_in_use_is_not_shared(db, cli):
 
 
 def test_it_works_behind_nginx_under_a_prefix_as_documented(db, store, project):
-    location = re.search(r"```nginx\n(.*?)```", DEPLOYMENT.read_text("utf-8"), re.DOTALL)[1]
+    location = re.search(r"location /crowd/ {.*?}", DEPLOYMENT.read_text("utf-8"), re.DOTALL)[0]
     with (
         running(db) as collector,
         nginx(location.replace("http://127.0.0.1:8000", collector.url)) as proxy,
