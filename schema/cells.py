@@ -9,6 +9,7 @@ from collections.abc import Iterable
 SUSPECT = "^[' \n]*[-=+@\t\r\uff0d\uff1d\uff0b\uff20]"
 
 _SUSPECT = re.compile(SUSPECT)
+_ARRAY = re.compile(r"\[('[^']*'\s+)+'[^']*'\]")  # as numpy prints it, without commas
 _NUMBER = re.compile(r"[' ]*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)? *")
 
 
@@ -46,6 +47,8 @@ def parse_list(text: str) -> list[str] | None:
     text = text.strip()
     if text[:1] != "[" or text[-1:] != "]":
         return None
+    if _ARRAY.fullmatch(text):
+        return re.findall("'([^']*)'", text)
     for parse in (json.loads, ast.literal_eval):
         try:
             items = parse(text)

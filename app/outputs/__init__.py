@@ -1,6 +1,1 @@
-"""The files that crowdtell writes."""
-
-from .atomic import replacing
-from .tables import write_table
-
-__all__ = ["replacing", "write_table"]
+"""The files that crowdtell writes. Nothing is imported here, so `atomic` loads no library."""

@@ -1,21 +1,86 @@
 """An analysis as a folder of files."""
 
-import json
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+import pandas as pd
 
 from crowdtell.estimators.analysis import Analysis
+from crowdtell.estimators.readers import Job, read_gold
+from crowdtell.estimators.readers.gold import AUDIT_COLUMN
+from crowdtell.schema import InputError
+from crowdtell.schema.cells import write_cell
 
 from .atomic import replacing
-from .tables import write_table
+from .prolific import make_roster
+from .tables import write_csv
+
+FORMAT = 1
+ALWAYS_WRITTEN = ("labels.csv", "workers.csv", "summary.json", "report.html")
+WORKBOOK = "results.xlsx"
 
 
-def write_results(result: Analysis, out: str | Path, *, title: str = "Crowd job") -> Path:
-    """Write labels.csv, workers.csv, summary.json and report.html; return the report's path."""
+def write_results(
+    result: Analysis,
+    out: str | Path,
+    *,
+    title: str = "Crowd job",
+    job: Job | None = None,
+    xlsx: bool = False,
+) -> Path:
+    """Write every output, or on an error none, and return the report's path.
+
+    `job` is what the answers were read from, for its Prolific submissions.
+    """
     out = Path(out)
-    write_table(result.labels, out / "labels.csv")
-    write_table(result.workers, out / "workers.csv")
-    with replacing(out / "summary.json") as file:
-        file.write(json.dumps(result.summary, default=str).encode())
-    with replacing(out / "report.html") as file:
-        file.write(result.workers.to_html().encode())
+    job = job or Job(result.answers, result.workers.index)
+    roster = make_roster(result.workers, job.workers, job.submissions)
+    result = replace(result, notes=result.notes + roster.notes)
+    labels, workers = _for_reading(result.labels), _for_reading(roster.workers)
+    with ExitStack() as drafts:
+
+        def draft(name: str) -> BinaryIO:
+            return drafts.enter_context(replacing(out / name))
+
+        draft("report.html").write(result.workers.to_html().encode())
+        write_csv(labels, draft("labels.csv"))
+        write_csv(workers, draft("workers.csv"))
+        draft("summary.json").write(
+            _json({"format": FORMAT, **result.summary, "notes": result.notes})
+        )
+        if "audit" in labels and not _holds_work(out / "audit.csv"):
+            write_csv(
+                labels.loc[labels["audit"], []].assign(**{AUDIT_COLUMN: ""}), draft("audit.csv")
+            )
+        for name, ids in roster.lists.items():
+            draft(f"prolific/{name}.txt").write("".join(f"{write_cell(i)}\n" for i in ids).encode())
+        if xlsx:
+            from .workbook import write_workbook
+
+            notes = pd.DataFrame({"note": result.notes})
+            write_workbook({"Labels": labels, "Workers": workers, "Notes": notes}, draft(WORKBOOK))
     return out / "report.html"
+
+
+def _for_reading(table: pd.DataFrame) -> pd.DataFrame:
+    """With figures rounded, and with task 10 after task 9."""
+    ids = table.index.get_level_values(0)
+    if ids.dtype == "str" and ids.str.isdigit().all():
+        table = table.take(ids.str.len().argsort(kind="stable"))
+    return table.round({name: 4 for name in table if name != "label"})
+
+
+def _json(summary: dict) -> bytes:
+    compact = msgspec.json.encode(summary, enc_hook=lambda number: number.item())
+    return msgspec.json.format(compact) + b"\n"
+
+
+def _holds_work(audit: Path) -> bool:
+    """Whether someone has begun to fill in the audit sheet, which must then be left alone."""
+    try:
+        return audit.exists() and not read_gold(audit).empty
+    except InputError:
+        return True

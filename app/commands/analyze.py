@@ -1,0 +1,134 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from crowdtell.estimators.methods import METHOD_HELP
+from crowdtell.schema import InputError
+
+from ._store import db_option, open_store
+
+if TYPE_CHECKING:
+    from crowdtell.estimators.readers import Job
+
+FILE = click.Path(path_type=Path)
+
+
+def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
+    kinds = {question: kind for question, _, kind in (text.rpartition("=") for text in given)}
+    return kinds[""] if list(kinds) == [""] else kinds
+
+
+@click.command("analyze", short_help="Find the right labels, and whom to trust.")
+@click.argument("files", nargs=-1, type=FILE)
+@click.option("--project", metavar="NAME", help="Analyze a project in the store, and not files.")
+@click.option(
+    "--out",
+    default="results",
+    show_default=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for the report and the tables.",
+)
+@click.option("--gold", type=FILE, metavar="FILE", help="Known labels: a task and a label a row.")
+@click.option("--history", type=FILE, metavar="FILE", help="workers.csv from an earlier batch.")
+@click.option(
+    "--opinion",
+    multiple=True,
+    metavar="QUESTION",
+    help="A question with no wrong answer, or 'all'. May be repeated.",
+)
+@click.option("--method", metavar="NAME", help=f"In place of the default model: {METHOD_HELP}")
+@click.option("--xlsx", is_flag=True, help="Also write the tables as one Excel workbook.")
+@click.option("--title", help="The report's heading.")
+@click.option("--task", metavar="COLUMN", help="The column that names the task.")
+@click.option("--worker", metavar="COLUMN", help="The column that names the worker.")
+@click.option(
+    "--label",
+    multiple=True,
+    metavar="COLUMN",
+    help="A column of answers. May be repeated, and * matches any text.",
+)
+@click.option("--question", metavar="COLUMN", help="The column that names the question.")
+@click.option("--seconds", metavar="COLUMN", help="The column with the time that an answer took.")
+@click.option("--gold-column", metavar="COLUMN", help="A column of known labels.")
+@click.option(
+    "--kind",
+    multiple=True,
+    callback=_kinds,
+    metavar="[QUESTION=]KIND",
+    help="single, multi or text, where the guess is wrong.",
+)
+@click.option("--wide", is_flag=True, help="The table has a column for each worker.")
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+@click.option("--encoding", metavar="NAME", help="Of files that are not UTF-8, such as cp1252.")
+@db_option
+def command(
+    files: tuple[Path, ...],
+    project: str | None,
+    out: Path,
+    gold: Path | None,
+    history: Path | None,
+    opinion: tuple[str, ...],
+    method: str | None,
+    xlsx: bool,
+    title: str | None,
+    db: str,
+    **reading: Any,
+) -> None:
+    """Find the right labels, and whom to trust, in a finished or running job.
+
+    FILES are tables (CSV, TSV, xlsx, JSON Lines, Parquet) or exports of Mechanical Turk, Toloka,
+    CrowdFlower/Appen, Label Studio, Zooniverse, jsPsych or Qualtrics. Add Prolific's export to
+    join workers to their submissions. Columns are found by their usual names.
+
+    \b
+    Examples:
+      crowdtell analyze answers.csv --out results
+      crowdtell analyze survey.csv prolific_export.csv --gold gold.csv --xlsx
+      crowdtell analyze --project tweets --out results
+    """
+    if bool(files) == bool(project):
+        raise click.UsageError("name either the files to analyze or a --project")
+
+    from crowdtell.estimators import analyze
+    from crowdtell.estimators.readers import Options, read_gold, read_job
+    from crowdtell.outputs.progress import Progress
+    from crowdtell.outputs.results import write_results
+
+    _refuse_to_overwrite([*files, gold, history], out, xlsx)
+    progress = Progress(steps=3)
+    with progress.step("Reading the answers"):
+        job = _stored(project, db) if project else read_job(files, Options(**reading))
+        known = read_gold(gold, reading["encoding"]) if gold else None
+    with progress.step(f"Weighing {len(job.answers):,} answers"):
+        result = analyze(job.answers, known)
+    with progress.step("Writing the report"):
+        title = (
+            title or project or files[0].name + (f" and {len(files) - 1} more" if files[1:] else "")
+        )
+        report = write_results(result, out, title=title, job=job, xlsx=xlsx)
+    click.echo("\n".join([*result.notes, f"Report: {report}"]))
+
+
+def _stored(project: str, db: str) -> "Job":
+    import pandas as pd
+
+    from crowdtell.estimators.readers import Job
+    from crowdtell.schema import answers_table
+
+    store = open_store(db)
+    answers = answers_table(store.answers(store.projects.named(project)))
+    if answers.empty:
+        raise InputError(f"the project {project!r} has no answers yet")
+    return Job(answers, pd.Index(answers["worker"].unique()))
+
+
+def _refuse_to_overwrite(inputs: list[Path | None], out: Path, xlsx: bool) -> None:
+    from crowdtell.outputs.results import ALWAYS_WRITTEN, WORKBOOK
+
+    written = [out / name for name in (*ALWAYS_WRITTEN, *[WORKBOOK] * xlsx)]
+    for path in filter(None, inputs):
+        if path.exists() and any(each.exists() and each.samefile(path) for each in written):
+            raise InputError(
+                f"the results would overwrite {path}; choose another folder with --out"
+            )

@@ -1,0 +1,32 @@
+"""An analysis as the plain dicts and lists that the templates show."""
+
+from typing import Any
+
+from crowdtell.estimators.analysis import Analysis
+
+from .confusions import Confusions
+from .methods import methods_paragraph
+from .overview import headline, next_steps
+from .tasks import agreement, shared_answers, tasks_to_review
+from .text import records
+from .variants import variants
+from .workers import worker_rows
+
+
+def describe(result: Analysis, most_workers: int | None = None) -> dict[str, Any]:
+    """Everything that the report says. Workers who need attention come first."""
+    shared = shared_answers(result)
+    confusions = Confusions(result.answers, shared)
+    trusted = result.workers.index[result.workers["verdict"] != "exclude"]
+    view = {
+        "headline": headline(result, comparable=bool(shared.any())),
+        "workers": worker_rows(result, confusions, most_workers),
+        "review": tasks_to_review(result),
+        "confused": confusions.of_crowd(trusted),
+        "matrices": confusions.matrices(trusted),
+        "agreement": agreement(result),
+        "behavior": records(result.behavior),
+        "variants": variants(result),
+        "notes": result.notes,
+    }
+    return view | {"steps": next_steps(view), "methods": methods_paragraph(view, result)}

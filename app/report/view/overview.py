@@ -1,0 +1,114 @@
+"""The first screen: how good the labels are, who needs attention, and what to do."""
+
+from typing import Any
+
+import pandas as pd
+
+from crowdtell.estimators.analysis import Analysis
+from crowdtell.estimators.phrases import count
+from crowdtell.estimators.spending import worth_another_answer
+from crowdtell.schema import behavior_columns
+
+from .text import figure
+from .workers import VERDICTS, needs_attention
+
+
+def headline(result: Analysis, comparable: bool) -> dict[str, Any]:
+    labels, workers, answers = result.labels, result.workers, result.answers
+    index = labels.index
+    verdicts = {verdict: int((workers["verdict"] == verdict).sum()) for verdict in VERDICTS}
+    attention = int(needs_attention(workers).sum())
+    expected = result.summary["expected_accuracy"]
+    return {
+        "tasks": len(index.unique(0)) if isinstance(index, pd.MultiIndex) else len(index),
+        "questions": len(index.unique(1)) if isinstance(index, pd.MultiIndex) else 1,
+        "labels": len(labels),
+        "workers": len(workers),
+        "answers": len(answers),
+        "gold": int(labels["gold"].sum()),
+        "audit": int(labels["audit"].sum()),
+        "opinion": expected is None,
+        "multi": bool((answers["kind"] == "multi").any()),
+        # With nothing to check an answer against, the model's figure is only its prior.
+        "expected_accuracy": figure(expected) if comparable else None,
+        "measured_accuracy": result.summary["measured_accuracy"],
+        "needs_review": int(labels["needs_review"].sum()),
+        "more_answers": len(worth_another_answer(labels)),
+        "verdicts": verdicts,
+        "attention": attention,
+        "flagged": attention - verdicts["exclude"] - verdicts["retrain"],
+        "behaviors": [name for name in behavior_columns(answers) if answers[name].notna().any()],
+    }
+
+
+def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
+    """At most five, each with what to do, why, and the section that shows it."""
+    job, steps = view["headline"], []
+
+    def add(when: object, do: str, why: str, section: str) -> None:
+        if when:
+            steps.append({"do": do, "why": why, "section": section})
+
+    exclude, retrain, unsure = (job["verdicts"][v] for v in ("exclude", "retrain", "unsure"))
+    unknown = job["expected_accuracy"] is None and not job["opinion"]
+    add(
+        unknown,
+        "Have several workers answer each task",
+        "No answer could be checked against another.",
+        "agreement",
+    )
+    add(
+        exclude,
+        f"Leave {count(exclude, 'worker')} out of future jobs",
+        "Read the reasons first, and pay for the work done.",
+        "workers",
+    )
+    add(
+        retrain,
+        f"Explain the task again to {count(retrain, 'worker')}",
+        "Their mistakes follow a pattern.",
+        "workers",
+    )
+    add(
+        job["flagged"],
+        f"Look at {count(job['flagged'], 'flagged worker')}",
+        "There are signs of copying or automation.",
+        "workers",
+    )
+    if view["confused"]:
+        worst = view["confused"][0]
+        labels = " and ".join(
+            f"“{label}”" for label in (worst["settled"], worst["chosen"]) if label
+        )
+        add(
+            True,
+            f"Clarify the instructions for {labels}",
+            "Many workers go wrong there.",
+            "confused",
+        )
+    more = f"Or get another answer for the {job['more_answers']:,} in more_answers.csv."
+    add(
+        job["needs_review"] and not unknown,
+        f"Review {count(job['needs_review'], 'uncertain label')}",
+        more if job["more_answers"] else "They are marked in labels.csv.",
+        "review",
+    )
+    add(
+        unsure > job["workers"] / 2 and not unknown and not job["opinion"],
+        "Collect more answers from each worker",
+        f"There is too little evidence to judge {count(unsure, 'worker')}.",
+        "workers",
+    )
+    add(
+        job["audit"] and not job["opinion"],
+        f"Check {count(job['audit'], 'label')} yourself",
+        "Fill in audit.csv and pass it as --gold to measure the accuracy.",
+        "methods",
+    )
+    add(
+        not steps,
+        "Use the labels",
+        "They are in labels.csv, and nothing needs attention.",
+        "agreement",
+    )
+    return steps[:5]

@@ -1,0 +1,31 @@
+"""The variants of a task, side by side."""
+
+from typing import Any
+
+from crowdtell.estimators.analysis import Analysis
+
+from .text import records, short
+
+MOST_VARIANTS = 12
+MILESTONES = (100, 50, 20, 10, 5, 1)
+
+
+def variants(result: Analysis) -> dict[str, Any] | None:
+    answers = result.answers
+    if "variant" not in answers or not 2 <= answers["variant"].nunique() <= MOST_VARIANTS:
+        return None
+    from crowdtell.estimators.workers.burden import compare_variants
+
+    questions = len(result.labels) / len(result.labels.index.unique(0))
+    typical = answers.groupby(["variant", "worker"]).size().median() / questions
+    stay = next(tasks for tasks in MILESTONES if tasks <= max(typical, 1))
+    needed = ("task", "question", "worker", "label", "kind", "variant", "seconds")
+    burden = compare_variants(answers[[name for name in needed if name in answers]], stay=stay)
+    rows, paired = burden.variants.reset_index(), burden.paired
+    return {
+        "stay": stay,
+        "rows": records(rows.assign(variant=rows["variant"].map(short))),
+        "paired": records(
+            paired.assign(first=paired["first"].map(short), second=paired["second"].map(short))
+        ),
+    }

@@ -1,0 +1,104 @@
+"""Which answers count."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from crowdtell.schema import REQUIRED, InputError
+
+from ...phrases import count, some
+from ...readers.layouts.fields import KNOWN
+from ...readers.values.moments import read_moments
+from ...readers.values.numbers import settle_behaviors
+from .gold import Gold, match_gold
+from .kinds import settle_kinds
+from .spelling import merge_spellings
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """The answers that count, and the gold that fits them.
+
+    answers: one row for each worker, task and question, with a fresh index. `kind` is always
+        there, `single` or `multi`; `question` only where there are several. Multi-select labels
+        are lists. Behaviors are floats, NaN where missing.
+    gold: true labels spelled as in `answers`, by task or by task and question. May be empty.
+    notes: what was merged, skipped or left out, one sentence each.
+    """
+
+    answers: pd.DataFrame
+    gold: pd.Series
+    notes: list[str]
+
+
+def prepare(answers: pd.DataFrame, gold: Gold | None = None) -> Prepared:
+    if not isinstance(answers, pd.DataFrame):
+        raise InputError("the answers must be a data frame; read_answers makes one from a file")
+    if missing := [name for name in REQUIRED if name not in answers]:
+        raise InputError(f"the answers have no column named {', '.join(missing)}")
+    if not answers.columns.is_unique:
+        twice = answers.columns[answers.columns.duplicated()]
+        raise InputError(f"the answers have more than one column named {some(twice)}")
+    notes = list(answers.attrs.get("notes", ()))
+    answers = answers.reset_index(drop=True)
+    answers.attrs = {}
+    for step in (_with_ids, settle_kinds, _choices, _first_answers, merge_spellings):
+        if answers.empty:
+            raise InputError(" ".join(["there are no answers.", *notes]).removesuffix("."))
+        answers = step(answers, notes).reset_index(drop=True)
+    notes += settle_behaviors(answers)
+    matched = match_gold(answers, gold, notes)
+    if "question" in answers and (answers["question"] == answers["question"].iloc[0]).all():
+        answers, matched = answers.drop(columns="question"), matched.droplevel("question")
+    return Prepared(answers.drop(columns=KNOWN, errors="ignore"), matched, notes)
+
+
+def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    for name in {*REQUIRED, "question", "kind"} & set(answers.columns):
+        if isinstance(answers[name].dtype, pd.CategoricalDtype):
+            answers[name] = np.asarray(answers[name])
+    if "question" in answers and answers["question"].hasnans:
+        answers["question"] = answers["question"].astype("str").fillna("")
+    nameless = answers["task"].isna() | answers["worker"].isna()
+    if nameless.any():
+        notes.append(f"Skipped {count(nameless.sum(), 'row')} with no task or no worker.")
+        return answers[~nameless]
+    return answers
+
+
+def _choices(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    text = answers["kind"] == "text"
+    if not text.any():
+        return answers
+    where = f" to {some(answers.loc[text, 'question'].unique())}" if "question" in answers else ""
+    if text.all():
+        raise InputError(
+            f"the answers{where} are free text, which is not aggregated; name a column of choices "
+            "with --label, or pass --kind single to compare the texts exactly"
+        )
+    notes.append(f"Free text is not aggregated: left out {count(text.sum(), 'answer')}{where}.")
+    return answers[~text]
+
+
+def _first_answers(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    key = np.zeros(len(answers), np.int64)
+    for name in ("task", "question", "worker"):
+        if name in answers:
+            codes, distinct = answers[name].factorize()
+            key = key * len(distinct) + codes
+    ordered = np.sort(key)
+    repeats = int((ordered[1:] == ordered[:-1]).sum())
+    if repeats:
+        timed = "submitted_at" in answers
+        times = read_moments(answers["submitted_at"]) if timed else answers.index.to_series()
+        order = times.sort_values(kind="stable").index.to_numpy()
+        answers = answers.take(np.sort(order[np.unique(key[order], return_index=True)[1]]))
+    if "repeats" in answers:  # the reducer has already set these aside
+        repeats += int(pd.to_numeric(answers["repeats"], errors="coerce").sum())
+    if repeats:
+        notes.append(
+            f"Left out {count(repeats, 'repeated answer')}: "
+            "where a worker answered a task again, the first answer stands."
+        )
+    return answers

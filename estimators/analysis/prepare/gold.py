@@ -1,0 +1,137 @@
+"""Known labels, matched to the tasks and spellings of the answers."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from crowdtell.schema import InputError
+
+from ...phrases import count, some
+from ...readers.layouts.fields import KNOWN
+from ...readers.values.kinds import find_separator, read_set
+from .kinds import SETS
+from .spelling import distinct_labels, fold, label_order
+
+Gold = pd.Series | pd.DataFrame | Mapping[Any, Any]
+Item = tuple[Hashable, ...]  # a task, and its question where there are several
+
+
+def match_gold(answers: pd.DataFrame, gold: Gold | None, notes: list[str]) -> pd.Series:
+    """The user's gold, over any that came with the answers. What does not fit is named."""
+    keys = [name for name in ("task", "question") if name in answers]
+    matched: dict[Item, Any] = {}
+    if KNOWN in answers:
+        own = answers.loc[answers[KNOWN].notna(), [*keys, KNOWN]].rename(columns={KNOWN: "label"})
+        matched |= _match(answers, own, keys, notes)
+    if gold is not None:
+        matched |= _match(answers, _as_table(gold), keys, notes)
+    if matched:
+        notes.append(
+            f"Used the gold labels of {count(len({item[0] for item in matched}), 'task')}."
+        )
+    index = pd.DataFrame(list(matched), columns=keys).set_index(keys).index
+    return pd.Series(np.fromiter(matched.values(), object), index, name="label").infer_objects()
+
+
+def _as_table(gold: Gold) -> pd.DataFrame:
+    if isinstance(gold, pd.DataFrame):
+        table = gold.reset_index(drop="task" in gold)
+        if not {"task", "label"} <= set(table.columns):
+            raise InputError("gold as a data frame needs the columns task and label")
+        return table
+    if not isinstance(gold, pd.Series | Mapping):
+        raise InputError("gold must be a Series of labels by task; read_gold makes one from a file")
+    labels = pd.Series(gold)
+    return labels.rename_axis(["task", "question"][: labels.index.nlevels]).reset_index(
+        name="label"
+    )
+
+
+def _match(
+    answers: pd.DataFrame, gold: pd.DataFrame, keys: list[str], notes: list[str]
+) -> dict[Item, Any]:
+    gold = gold[gold["label"].notna()]
+    if gold.empty:
+        return {}
+    ids, options = [_id(task) for task in gold["task"]], _options(answers)
+    asked = _asked(answers, set(ids), keys)
+    texts = {label for label in gold["label"] if isinstance(label, str)}
+    separator = find_separator(texts, declared=True) or "|"
+    questions = gold["question"] if "question" in gold and len(keys) > 1 else [None] * len(gold)
+    found: dict[Item, dict[str, Any]] = defaultdict(dict)
+    unused: dict[str, list] = defaultdict(list)
+    for task, question, label in zip(ids, questions, gold["label"], strict=True):
+        items = [
+            entry for entry in asked[task] if not question or fold(question) == fold(entry[0][1])
+        ]
+        if not items:
+            unused["tasks that no one answered"].append(f"{task}: {question}" if question else task)
+            continue
+        if not question and len(items) > 1 and not len(_labels(label, "multi", separator)):
+            continue
+        readings = {}
+        for item, kind in items:
+            known, given = options[item[1:]], _labels(label, kind, separator)
+            spelled = [known[fold(part)] for part in given if fold(part) in known]
+            if len(items) == 1 or spelled:
+                unused["labels that no one chose"] += [p for p in given if fold(p) not in known]
+            if kind == "multi" and (spelled or not given):
+                readings[item] = sorted(set(spelled), key=label_order)
+            elif len(spelled) == len(given) == 1:
+                readings[item] = spelled[0]
+            elif len(given) > 1 and spelled:
+                unused["tasks given more than one gold label"].append(task)
+        if len(readings) > 1:
+            unused["tasks that ask several questions, as it has no question column"].append(task)
+            continue
+        if not readings and len(items) > 1:
+            unused["labels that no one chose"].append(label)
+        for item, reading in readings.items():
+            found[item][repr(reading)] = reading
+    unused["tasks given more than one gold label"] += [i[0] for i in found if len(found[i]) > 1]
+    for reason, values in unused.items():
+        if values:
+            notes.append(
+                f"Did not use the gold for {reason}: {some(dict.fromkeys(map(str, values)), 10)}."
+            )
+    return {item: next(iter(labels.values())) for item, labels in found.items() if len(labels) == 1}
+
+
+def _labels(label: Any, kind: str, separator: str) -> list:
+    if isinstance(label, SETS):
+        return list(label)
+    if kind == "multi" and isinstance(label, str):
+        return read_set(label, separator)
+    return [label] if fold(label) else []
+
+
+def _id(task: object) -> str:
+    return fold(task) if isinstance(task, float) else str(task).strip()
+
+
+def _asked(
+    answers: pd.DataFrame, ids: set[str], keys: list[str]
+) -> dict[str, list[tuple[Item, str]]]:
+    """For each of these tasks, its items and their kinds."""
+    tasks = answers["task"]
+    text = tasks.map(_id) if tasks.dtype.kind == "f" else tasks.astype("str").str.strip()
+    rows = answers.loc[text.isin(ids), [*keys, "kind"]].drop_duplicates(keys)
+    asked = defaultdict(list)
+    for *item, kind in rows.itertuples(index=False):
+        asked[_id(item[0])].append((tuple(item), kind))
+    return asked
+
+
+def _options(answers: pd.DataFrame) -> dict[Item, dict[str, Hashable]]:
+    """For each question, the labels that someone chose, by their folded spelling."""
+    codes, distinct = distinct_labels(answers["label"])
+    groups = answers.groupby("question").indices if "question" in answers else {None: slice(None)}
+    options: dict[Item, dict[str, Hashable]] = {}
+    for question, rows in groups.items():
+        values = (distinct[code] for code in pd.unique(codes[rows]))
+        labels = (x for value in values for x in (value if isinstance(value, tuple) else [value]))
+        options[() if question is None else (question,)] = {fold(x): x for x in labels}
+    return options

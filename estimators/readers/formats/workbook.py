@@ -1,0 +1,57 @@
+"""Excel and OpenDocument workbooks."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from crowdtell.schema import InputError
+
+from ...phrases import quote, some
+from ..names import find
+from ..source import Options, Source
+from .cells import as_text
+from .grid import HEAD_ROWS, column_names, find_header, roles, tidy
+
+
+def read_workbook(path: Path, options: Options) -> Source:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            sheets = {
+                name: book.get_sheet_by_name(name).to_python()
+                for name in _wanted(book.sheet_names, options.sheet)
+            }
+    except CalamineError as error:
+        raise InputError(
+            "the file is cut off, has a password, or is not a workbook; save it again as xlsx"
+        ) from error
+    heads = {name: _text(rows[:HEAD_ROWS]) for name, rows in sheets.items() if rows}
+    if not heads:
+        raise InputError("the file is empty")
+    name = max(heads, key=lambda name: _promise(heads[name], len(sheets[name]), options))
+    at = find_header(heads[name], options)
+    rows, header = _text(sheets[name][at + 1 :]), column_names(heads[name][at])
+    source = Source(path, tidy(pd.DataFrame(rows, columns=header, dtype="str")), options)
+    if others := [other for other in heads if other != name]:
+        source.notes.append(
+            f"Read the sheet {quote(name)} and not {some(others)}; --sheet chooses another."
+        )
+    return source
+
+
+def _wanted(names: list[str], sheet: str | None) -> list[str]:
+    if sheet is None:
+        return names
+    if found := find(names, [sheet]):
+        return [found]
+    raise InputError(f"there is no sheet {sheet!r}, only {some(names, 12)}")
+
+
+def _promise(head: list[list[str]], length: int, options: Options) -> tuple[int, int]:
+    named = max(roles(row, options) for row in head)
+    return (named, 0) if named == 3 else (0, length * len(head[0]))
+
+
+def _text(rows: list[list]) -> list[list[str]]:
+    return [[as_text(value) for value in row] for row in rows]

@@ -1,0 +1,173 @@
+"""Several files of any kind, as one answers table and an account of how they were read."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from crowdtell.schema import COLUMNS, InputError
+from crowdtell.schema.cells import read_cell
+
+from ..phrases import count, first, quote, some
+from .formats import load
+from .layouts import read_plain
+from .layouts.fields import KNOWN
+from .platforms import PLATFORMS, prolific
+from .source import Options, Source
+from .values.labels import settle_labels
+from .values.moments import read_moments
+from .values.numbers import settle_behaviors
+
+TEXT = ("task", "worker", "label", "question", "kind", KNOWN)
+ROUNDED_BY_EXCEL = r"\d[.,]\d+[eE]\+(1[1-9]|2\d)"
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a set of files holds.
+
+    answers: the answers table. `answers.attrs["notes"]` says how it was read.
+    workers: everyone who submitted, even if all that they left was empty.
+    submissions: the rows of any Prolific exports: participant, submission, status.
+    """
+
+    answers: pd.DataFrame
+    workers: pd.Index
+    submissions: pd.DataFrame | None = None
+
+
+def read_answers(*paths: str | Path | Sequence[str | Path], **options: Any) -> pd.DataFrame:
+    """The answers table of one or more files: tables, or the exports of a crowd platform.
+
+    The keywords, all optional, are the fields of `Options`. What was skipped or inferred is in
+    the table's `attrs["notes"]`, and from there reaches the notes of `analyze`.
+    """
+    groups = ([path] if isinstance(path, str | Path) else path for path in paths)
+    return read_job([path for group in groups for path in group], Options(**options)).answers
+
+
+def read_table(path: str | Path, encoding: str | None = None) -> pd.DataFrame:
+    """Any table, in any format that answers may have, with text in its cells."""
+    with naming(path):
+        return load(Path(path), Options(encoding=encoding)).table
+
+
+def read_job(paths: Sequence[str | Path], options: Options) -> Job:
+    sources, parts, submissions = [], [], []
+    for path in paths:
+        with naming(path):
+            source = load(Path(path), options)
+            source.among_others = len(paths) > 1
+            if prolific.recognizes(source):
+                submissions.append(prolific.read(source))
+            else:
+                parts.append(_read(source))
+        source.table = pd.DataFrame()  # only its log is needed from here on
+        sources.append(source)
+    with naming(first([str(path) for path in paths], 3)):
+        if not parts:
+            raise InputError(prolific.NO_ANSWERS if submissions else "no file was given")
+        answers, workers, notes = _finish(parts, sources, options)
+    answers.attrs["notes"] = _account(sources) + notes
+    return Job(answers, workers, pd.concat(submissions, ignore_index=True) if submissions else None)
+
+
+@contextmanager
+def naming(path: str | Path) -> Iterator[None]:
+    """Put the file's name before any complaint about it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _read(source: Source) -> pd.DataFrame:
+    if source.table.empty:
+        raise InputError("the file has a header but no rows, or is not a table")
+    platform = next((platform for platform in PLATFORMS if platform.recognizes(source)), None)
+    answers = platform.read(source) if platform else read_plain(source)
+    if platform:
+        source.integers = frozenset()
+    for name in set(TEXT) & set(answers.columns):
+        cells = answers[name].astype("str").fillna("")
+        cells = cells if name in ("label", KNOWN) else cells.str.strip()
+        guarded = cells.str.startswith("'")
+        answers[name] = (
+            cells.mask(guarded, cells[guarded].map(read_cell)) if guarded.any() else cells
+        )
+    for name in ("task", "worker"):
+        _refuse_rounded(answers[name], name)
+    source.table = answers
+    source.skip((answers["task"] == "") | (answers["worker"] == ""), "with no task or no worker")
+    answers = source.table
+    source.notes += settle_behaviors(answers)
+    if "submitted_at" in answers:
+        answers["submitted_at"] = read_moments(answers["submitted_at"])
+    return answers
+
+
+def _refuse_rounded(ids: pd.Series, role: str) -> None:
+    suspects = ids[ids.str.contains("+", regex=False)]
+    if len(rounded := suspects[suspects.str.fullmatch(ROUNDED_BY_EXCEL)]):
+        raise InputError(
+            f"a spreadsheet has rounded long {role} ids, as in {quote(rounded.iloc[0])}, so they "
+            f"cannot be told apart; use the original export, or name another column with --{role}"
+        )
+
+
+def _finish(
+    parts: list[pd.DataFrame], sources: list[Source], options: Options
+) -> tuple[pd.DataFrame, pd.Index, list[str]]:
+    given = pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0]
+    parts.clear()
+    if given.empty:
+        raise InputError(" ".join(["found no answers.", *_account(sources)]))
+    given = given.fillna({name: "" for name in ("question", "kind", KNOWN) if name in given})
+    for name in set.intersection(*(set(source.integers) for source in sources)) & {
+        "task",
+        "worker",
+    }:
+        given[name] = pd.to_numeric(given[name])
+    answers = settle_labels(given, options.kind).reset_index(drop=True)
+    if answers.empty:
+        raise InputError("every label cell is empty; name the column of answers with --label")
+    if all("label" in source.integers for source in sources) and answers["label"].dtype == "str":
+        answers["label"] = pd.to_numeric(answers["label"])
+    notes = _describe_kinds(answers)
+    if empty := len(given) - len(answers):
+        notes.append(f"Skipped {count(empty, 'empty cell')}: no answer was given there.")
+    return _in_order(answers), pd.Index(given["worker"].unique()), notes
+
+
+def _in_order(answers: pd.DataFrame) -> pd.DataFrame:
+    """Without the columns that say nothing, and with the rest in their usual order."""
+    if "question" in answers and (answers["question"] == answers["question"].iloc[0]).all():
+        del answers["question"]
+    for name in {KNOWN, "variant", "input_mode", "batch"} & set(answers.columns):
+        answers[name] = answers[name].mask(answers[name] == "")
+    names = [name for name in dict.fromkeys([*COLUMNS, *answers.columns]) if name in answers]
+    return answers[[name for name in names if answers[name].notna().any()]]
+
+
+def _describe_kinds(answers: pd.DataFrame) -> list[str]:
+    multi = answers["kind"] == "multi"
+    if not multi.any():
+        return []
+    named = "question" in answers and not multi.all()
+    which = some(answers.loc[multi, "question"].unique()) if named else "the answers"
+    return [f"Read {which} as multi-select."]
+
+
+def _account(sources: list[Source]) -> list[str]:
+    """How the files were read, with files that were read alike told together."""
+    files = defaultdict(list)
+    for source in sources:
+        files[source.layout].append(source.path.name)
+    lines = [f"Read {first(names, 3)} as {layout}." for layout, names in files.items()]
+    skipped = sum((source.skipped for source in sources), Counter())
+    lines += [f"Skipped {count(rows, 'row')} {reason}." for reason, rows in skipped.items()]
+    return lines + list(dict.fromkeys(note for source in sources for note in source.notes))

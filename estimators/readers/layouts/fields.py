@@ -1,0 +1,76 @@
+"""Forms with several fields: which hold answers, and a row for each of those."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from ...phrases import some
+from ..source import Source
+
+KNOWN = "known_label"  # the column in which a file's own gold travels with its answers
+SELF_REPORT = re.compile(r"confiden|certainty|difficulty$", re.I)
+
+
+def stack(
+    rows: pd.DataFrame,
+    fields: pd.DataFrame,
+    gold: pd.DataFrame | None = None,
+    into: str = "question",
+    keep_empty: bool = True,
+) -> pd.DataFrame:
+    """A copy of `rows` for each field, with the field's cell as `label` and its name as `into`."""
+    kept = {
+        name: np.arange(len(cells)) if keep_empty else np.flatnonzero(cells != "")
+        for name, cells in fields.items()
+    }
+    answers = rows.take(np.concatenate(list(kept.values()))).reset_index(drop=True)
+
+    def stacked(table: pd.DataFrame) -> pd.Series:
+        parts = [table[name] if keep_empty else table[name].take(at) for name, at in kept.items()]
+        return pd.concat(parts, ignore_index=True)
+
+    names = pd.array(list(kept), "str").repeat([len(at) for at in kept.values()])
+    answers[into] = answers[into] + ": " + names if into in rows else names
+    answers["label"] = stacked(fields)
+    if gold is not None and KNOWN not in rows:
+        answers[KNOWN] = stacked(gold.reindex(columns=list(kept), fill_value="").astype("str"))
+    return answers
+
+
+def submissions(source: Source, task: str, worker: str, **context: pd.Series) -> pd.DataFrame:
+    """A platform's columns for who did what and when, unless the user named others."""
+    columns = {"task": source.require("task", task), "worker": source.require("worker", worker)}
+    named = {"seconds": source.column("seconds"), KNOWN: source.column("gold_column")}
+    columns |= {role: name for role, name in named.items() if name}
+    return pd.DataFrame(context | {role: source.table[name] for role, name in columns.items()})
+
+
+def asked(source: Source, fields: pd.DataFrame, prefix: str = "") -> pd.DataFrame:
+    """The fields that the user chose, or else all that were filled in and can be wrong."""
+    names = [str(name) for name in fields if (fields[name] != "").any()]
+    if chosen := source.chosen(names, prefix):
+        return fields[chosen]
+    if not names:
+        raise source.lacks("no filled-in answers", "export the finished work with its results")
+    reports = [name for name in names if SELF_REPORT.search(name)]
+    if reports and len(reports) < len(names):
+        source.notes.append(
+            f"Left out {some(reports)}: a worker's own report has no wrong answer. "
+            "--label chooses the questions."
+        )
+        names = [name for name in names if name not in reports]
+    return fields[names]
+
+
+def answer_columns(
+    table: pd.DataFrame, tasks: pd.Series, workers: pd.Series, need_one: bool = True
+) -> list[str]:
+    """The columns that workers filled in, as against those that describe the task or the worker."""
+    names = [str(name) for name in table if (table[name] != "").any()]
+    by_task, by_worker = (table[names].groupby(key).nunique().max() for key in (tasks, workers))
+    names = [name for name in names if by_worker[name] > 1 or workers.is_unique] or names
+    if disputed := [name for name in names if by_task[name] > 1]:
+        return disputed
+    # With no disagreement to go by, the answers are the column with the fewest values.
+    return sorted(names, key=lambda name: table[name].nunique())[:1] if need_one else []

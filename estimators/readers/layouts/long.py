@@ -1,0 +1,136 @@
+"""A row for each worker and task."""
+
+import pandas as pd
+
+from crowdtell.schema import COLUMNS, behavior_columns
+
+from ...phrases import quote, some
+from ..formats.cells import text_column
+from ..names import TASK_AT_A_PINCH, USUAL, plain
+from ..source import Source
+from ..values.kinds import KINDS
+from ..values.moments import seconds_between
+from ..values.numbers import read_numbers
+from .checkboxes import gather_checkboxes
+from .fields import KNOWN, answer_columns, stack
+
+MILLISECONDS = ("ms", "milliseconds")
+
+
+def find_task(source: Source, besides: str | None) -> str | None:
+    if name := source.column("task", *USUAL["task"]):
+        return name
+    # A column with no repeats more likely numbers the rows.
+    taken = {besides, source.column("question"), *source.options.labels}
+    found = [
+        name for usual in TASK_AT_A_PINCH if (name := source.find(usual)) and name not in taken
+    ]
+    repeating = [name for name in found if besides and not source.table[name].is_unique]
+    return next(iter(repeating or found), None)
+
+
+def read_long(source: Source, task: str, worker: str) -> pd.DataFrame:
+    columns = {"task": task, "worker": worker} | _context(source, task)
+    table = source.table
+    rows = pd.DataFrame({role: table[name] for role, name in columns.items()}, copy=False)
+    used = set(columns.values())
+    if "seconds" in columns:
+        rows["seconds"] = _in_seconds(source, columns["seconds"])
+    elif "submitted_at" in columns and (start := source.find(*USUAL["started_at"])):
+        rows["seconds"] = seconds_between(table[start], rows["submitted_at"])
+        used.add(start)
+    fields, taken = _fields(source, [name for name in table if name not in used], rows)
+    if len(fields.columns) == 1:
+        columns["label"] = taken[0]
+    source.integers = frozenset(role for role, name in columns.items() if name in source.integers)
+    renamed = [f"{role} from {quote(name)}" for role, name in columns.items() if role != name]
+    source.layout = ", ".join(["a table with a row for each answer", *renamed])
+    _note_unused(source, [name for name in table if name not in used and name not in taken])
+    return stack(rows, fields) if len(fields.columns) > 1 else rows.assign(label=fields.iloc[:, 0])
+
+
+def _context(source: Source, task: str) -> dict[str, str]:
+    """The column for each role besides task, worker and label."""
+    table = source.table
+    found = {name: source.find(name) for name in (*COLUMNS[3:], KNOWN)}
+    for name in table:
+        if name.lower().startswith("behavior_"):
+            found["behavior_" + name[len("behavior_") :]] = name
+    found["question"] = source.column("question", *USUAL["question"])
+    found["seconds"] = source.column("seconds", *USUAL["seconds"])
+    found["submitted_at"] = source.find(*USUAL["submitted_at"])
+    found["variant"] = source.find(*USUAL["variant"])
+    found[KNOWN] = source.column("gold_column", KNOWN)
+    if (time := found["seconds"]) and plain(time) == "time" and _are_dates(table[time]):
+        found["seconds"], found["submitted_at"] = None, found["submitted_at"] or time
+    if kind := found["kind"]:
+        table[kind] = table[kind].str.strip().str.lower()
+        found["kind"] = kind if table[kind].isin([*KINDS, ""]).all() else None
+    question = found["question"]
+    if question and not source.options.question and _restates(table[question], table[task]):
+        found["question"] = None
+    taken = {task, *source.options.labels}
+    return {role: name for role, name in found.items() if name and name not in taken}
+
+
+def _are_dates(cells: pd.Series) -> bool:
+    return bool(cells.head(100).str.contains(r"\d[-/.]\d+[-/.]\d|^\d{10}").mean() > 0.5)
+
+
+def _restates(questions: pd.Series, tasks: pd.Series) -> bool:
+    """Whether `question` is each task's own wording, and not one of several things it asks."""
+    distinct = questions.nunique()
+    return distinct > 3 and distinct > tasks.nunique() / 2 and not _varies(questions, tasks)
+
+
+def _varies(cells: pd.Series, within: pd.Series) -> bool:
+    return bool((cells.groupby(within).nunique() > 1).any())
+
+
+def _in_seconds(source: Source, name: str) -> pd.Series:
+    cells = source.table[name]
+    if plain(name) == "rt" or (plain(name).endswith(MILLISECONDS)):
+        numbers = read_numbers(cells)
+        if plain(name) != "rt" or numbers.median() > 100:
+            source.notes.append(f"Took {quote(name)} to be in milliseconds.")
+            return numbers / 1000
+    return cells
+
+
+def _fields(source: Source, free: list[str], rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """The answers, a column for each question, and the file's columns that they came from."""
+    table = source.table
+    if chosen := source.chosen(list(table.columns)):
+        cells = {
+            name: text_column(table[name], table.index)
+            if table[name].dtype != "str"
+            else table[name]
+            for name in chosen
+        }
+        return gather_checkboxes(pd.DataFrame(cells)), chosen
+    if (label := source.find(*USUAL["label"])) in free:
+        return table[[label]], [label]
+    names = [
+        name
+        for name in free
+        if plain(name) not in USUAL["gold"] and not name.startswith(("(column ", "Unnamed: "))
+    ]
+    fields = gather_checkboxes(table[names])
+    gathered = [name for name in fields if name not in names]
+    asked = answer_columns(
+        fields.drop(columns=gathered), rows["task"], rows["worker"], not gathered
+    )
+    if not (gathered or asked):
+        raise source.lacks("no label column", "name it with --label")
+    return fields[gathered + asked], asked + [name for name in names if name not in fields]
+
+
+def _note_unused(source: Source, names: list[str]) -> None:
+    names = [name for name in names if name not in behavior_columns(names)]
+    if names:
+        source.notes.append(f"Columns not used: {some(names, 8)}.")
+    for name in names:
+        if plain(name) in USUAL["gold"]:
+            source.notes.append(
+                f"If {quote(name)} holds known labels, pass --gold-column {name!r}."
+            )

@@ -1,0 +1,65 @@
+"""The names that people give to columns."""
+
+import re
+from collections.abc import Iterable
+
+
+def _with_ids(names: str) -> list[str]:
+    return [name + suffix for name in names.split() for suffix in ("", "id")]
+
+
+# For each role, its names in order of preference, as `plain` spells them.
+USUAL = {
+    "task": _with_ids("task item hit unit example instance sample object stimulus trial"),
+    "worker": [
+        *_with_ids("worker annotator rater coder labeler labeller judge contributor performer"),
+        *("prolificpid", "prolificid", "turkerid", "annotatorname", "workername", "ratername"),
+        *_with_ids("participant respondent reviewer assessor grader observer user"),
+        *("username", "subject", "subjectid", "pid"),
+    ],
+    "label": [
+        *("label", "labels", "answer", "answers", "response", "annotation", "judgment"),
+        *("judgement", "rating", "choice", "choices", "vote", "class", "category", "tags"),
+        *("selected", "decision", "value"),
+    ],
+    "question": ["question", "questionid", "questionname"],
+    "seconds": [
+        *("seconds", "secs", "duration", "durationseconds", "durationinseconds", "durations"),
+        *("timespent", "timetaken", "timeseconds", "timesec", "times", "worktime", "elapsed"),
+        *("worktimeinseconds", "leadtime", "responsetime", "reactiontime", "rt", "durationms"),
+        *("timems", "rtms", "responsetimems", "milliseconds", "time"),
+    ],
+    "submitted_at": [
+        *("submittedat", "submittime", "submitted", "timestamp", "createdat", "completedat"),
+        *("finishedat", "endtime", "datetime", "date"),
+    ],
+    "started_at": ["startedat", "starttime", "started", "accepttime"],
+    "variant": ["variant", "condition", "arm"],
+    "gold": [
+        *("gold", "goldlabel", "goldanswer", "truth", "truelabel", "groundtruth"),
+        *("correctanswer", "correctlabel", "expected"),
+    ],
+}
+
+# These name the task only where nothing above does.
+TASK_AT_A_PINCH = [
+    *_with_ids("question image tweet document doc sentence review post video clip audio pair"),
+    *("id", "imageurl", "url", "filename", "file", "text"),
+]
+
+
+def plain(name: str) -> str:
+    """A column's name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def find(columns: Iterable[str], names: Iterable[str]) -> str | None:
+    """The column that bears the earliest of `names`, however either is spelled."""
+    columns = list(columns)
+    spelled = {plain(column): column for column in reversed(columns)}
+    for name in names:
+        if name in columns:
+            return name
+        if plain(name) and plain(name) in spelled:
+            return spelled[plain(name)]
+    return None

@@ -1,0 +1,71 @@
+"""The full report of CrowdFlower, Figure Eight or Appen: a row for each judgment."""
+
+import json
+
+import pandas as pd
+
+from crowdtell.schema import InputError
+
+from ...phrases import count
+from ..layouts.fields import answer_columns, asked, stack, submissions
+from ..source import Source
+from ..values.moments import seconds_between
+
+
+def recognizes(source: Source) -> bool:
+    ours = any(name.lower() == "_unit_id" for name in source.table.columns)
+    return ours or source.has("job_id", "judgments_count", "results")
+
+
+def read(source: Source) -> pd.DataFrame:
+    if not source.column("worker", "_worker_id"):
+        raise InputError(
+            "this CrowdFlower/Appen report has no row for each worker's judgment; "
+            "download the Full report instead"
+        )
+    submitted = source.cells("_created_at")
+    seconds = seconds_between(source.cells("_started_at"), submitted)
+    rows = submissions(source, "_unit_id", "_worker_id", seconds=seconds, submitted_at=submitted)
+    fields = asked(source, source.table[_questions(source, rows)])
+    gold = pd.DataFrame({name: _gold(source, str(name)) for name in fields})
+    for name in fields:
+        if _several(fields[name]).any() and name + "_gold" in source.table:
+            fields[name], gold[name] = _as_lists(fields[name]), _as_lists(gold[name])
+        elif (either := _several(gold[name])).any():
+            gold[name] = gold[name].mask(either, "")
+            tasks = count(rows.loc[either, "task"].nunique(), "task")
+            source.notes.append(f"Did not use the gold of {tasks} that accept several answers.")
+    source.layout = "a CrowdFlower/Appen full report"
+    if tainted := int((source.cells("_tainted").str.lower() == "true").sum()):
+        source.notes.append(f"Kept {count(tainted, 'judgment')} that the platform marked tainted.")
+    return stack(rows, fields, gold)
+
+
+def _questions(source: Source, rows: pd.DataFrame) -> list[str]:
+    """Nothing marks a column as an answer, but answers differ within a unit or can have gold."""
+    table = source.table
+    names = [
+        name
+        for name in table.columns
+        if not name.startswith(("_", "orig_")) and not name.endswith(("_gold", "_gold_reason"))
+    ]
+    if source.options.labels:
+        return names
+    units = rows["task"].nunique()
+    testable = [name for name in names if source.has(f"{name}_gold")]
+    testable = [name for name in testable if 0 < table[name][table[name] != ""].nunique() < units]
+    disputed = answer_columns(table[names], rows["task"], rows["worker"], need_one=not testable)
+    return [name for name in names if name in testable or name in disputed]
+
+
+def _gold(source: Source, name: str) -> pd.Series:
+    retired = source.cells("_golden").str.strip().str.lower().isin(["false", "0"])
+    return source.cells(f"{name}_gold").mask(retired, "")
+
+
+def _several(cells: pd.Series) -> pd.Series:
+    return cells.str.strip().str.contains("\n")
+
+
+def _as_lists(cells: pd.Series) -> pd.Series:
+    return cells.map(lambda cell: json.dumps(cell.splitlines()) if cell else "")

@@ -1,0 +1,51 @@
+"""Any export in which a hidden form field carried the snippet's own events."""
+
+import pandas as pd
+
+from crowdtell.schema import InputError, answers_table, reduce_events
+from crowdtell.schema.field import FIELD_PREFIX, read_fields
+
+from ...phrases import count
+from ..formats.cells import text_column
+from ..source import Source
+from .nested import expecting, parse
+
+
+def recognizes(source: Source) -> bool:
+    return any(len(cells) for cells in _carriers(source))
+
+
+def read(source: Source) -> pd.DataFrame:
+    fields = [field for cells in _carriers(source) for cell in cells for field in _fields(cell)]
+    whole, faults = [], []
+    for field in fields:
+        try:
+            read_fields([field])
+            whole.append(field)
+        except InputError as fault:
+            faults.append(fault)
+    if faults and not whole:
+        raise faults[0]
+    if faults:
+        source.notes.append(f"Skipped {count(len(faults), 'field')} of events. {faults[0]}")
+    answers = answers_table(reduce_events(read_fields(whole)))
+    source.layout = f"crowdtell's own events, from {count(len(whole), 'hidden field')}"
+    return answers.assign(label=text_column(answers["label"], answers.index))
+
+
+def _carriers(source: Source) -> list[pd.Series]:
+    texts = (cells for _, cells in source.table.items() if cells.dtype == "str")
+    return [cells[cells.str.contains(f'(?:^|"){FIELD_PREFIX}')] for cells in texts]
+
+
+def _fields(value: object) -> list[str]:
+    """A field is a cell of its own, or lies in the JSON that a form was packed into."""
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        return [field for item in items for field in _fields(item)]
+    if not isinstance(value, str) or FIELD_PREFIX not in value:
+        return []
+    if not value.startswith(("{", "[")):
+        return [value]
+    with expecting("a cell with crowdtell's events"):
+        return _fields(parse(value))

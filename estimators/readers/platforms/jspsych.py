@@ -1,0 +1,101 @@
+"""jsPsych's data: a row for each screen, of which only some are trials with an answer."""
+
+import pandas as pd
+
+from ...phrases import quote
+from ..formats.cells import as_text
+from ..layouts.fields import KNOWN
+from ..names import USUAL
+from ..source import Source
+from ..values.numbers import read_numbers
+from .nested import expecting, parse
+
+WORKER = ("PROLIFIC_PID", "subject_id", "subject", *USUAL["worker"], "subj_id", "run_id")
+# In jsPsych `task` names a phase of the experiment, and `trial_index` a place in a shuffled order.
+ITEM = ("item_id", "item", "stimulus_id", "stim_id", "task_id", "image", "word", "stimulus")
+RESPONSE = ("response", "button_pressed", "key_press", "choice", "responses", "answer")
+PHASE = ("task", "phase", "test_part", "trial_part", "screen")
+SCREENS = (
+    "instruction|preload|fullscreen|call-function|browser-check|external-html|virtual-chinrest"
+    "|initialize|calibrat|validat|fixation|feedback|welcome|consent|debrief"
+)
+ONWARD = r"press any key|(key|bar|space|enter|button|click|below).{0,20} to (continue|begin|start)"
+ONWARD_KEYS = (" ", "32", "13", "enter", "space")
+MEDIA = r"(?i).+\.(png|jpe?g|gif|svg|webp|mp[34]|wav|webm)"
+
+
+def recognizes(source: Source) -> bool:
+    return source.has("trial_type", "trial_index", "time_elapsed")
+
+
+def read(source: Source) -> pd.DataFrame:
+    source.skip(_screens(source), "of instructions and other screens")
+    responses = source.chosen(list(source.table.columns)) or list(RESPONSE)
+    source.skip(_first(source, responses).isin(["", "{}"]), "with no response")
+    source.skip(
+        _only_moved_on(source, _first(source, responses)), "of instructions and other screens"
+    )
+    named = source.column("task")
+    media = [name for name, cells in source.table.items() if cells.str.fullmatch(MEDIA).any()]
+    items = [named] if named else [*ITEM, *map(str, media)]
+    if (_first(source, items) != "").any():
+        source.skip(
+            _first(source, items) == "", "of questionnaires and other trials with no stimulus"
+        )
+    else:
+        items = ["internal_node_id", "trial_index"]
+        source.notes.append("Tasks are told apart by position; if they were shuffled, pass --task.")
+    worker = source.column("worker", *WORKER)
+    ids = source.cells(worker or "").replace("", None).ffill().bfill()
+    answers = pd.DataFrame(
+        {
+            "task": _first(source, items),
+            "worker": ids.fillna(source.path.stem),
+            "question": "response",
+            "label": _first(source, responses),
+            "kind": source.cells("trial_type").map({"survey-text": "text"}),
+            "seconds": read_numbers(source.cells("rt")) / 1000,
+            KNOWN: _first(source, [source.column("gold_column", "correct_response") or ""]),
+        }
+    )
+    task = next((name for name in items if (_first(source, [name]) != "").any()), items[0])
+    source.layout = (
+        f"jsPsych data, task from {quote(task)}, "
+        f"worker from {quote(worker) if worker else 'the name of the file'}"
+    )
+    return _unpack_surveys(answers)
+
+
+def _first(source: Source, names: list[str]) -> pd.Series:
+    """In each row, the first of these columns that is filled. Plugins differ in which they fill."""
+    found = source.cells()
+    for cells in map(source.cells, names):
+        found = found.mask((found == "") & ~cells.isin(["null", "undefined"]), cells)
+    return found
+
+
+def _screens(source: Source) -> pd.Series:
+    names = source.cells("trial_type")
+    for phase in PHASE:
+        names = names + " " + source.cells(phase)
+    return names.str.contains(SCREENS, case=False)
+
+
+def _only_moved_on(source: Source, responses: pd.Series) -> pd.Series:
+    """Screens that a plain key or button dismissed, which no field marks as instructions."""
+    onward = responses.str.lower().isin(ONWARD_KEYS) & source.cells("trial_type").str.contains(
+        "keyboard"
+    )
+    return onward | source.cells("stimulus").str.count("(?is)" + ONWARD).gt(0)
+
+
+def _unpack_surveys(answers: pd.DataFrame) -> pd.DataFrame:
+    """A survey plugin's response is a JSON object, with an answer for each question."""
+    packed = answers["label"].str.startswith('{"')
+    with expecting("a survey's response"):
+        rows = [
+            row | {"question": question, "label": as_text(value)}
+            for row in answers[packed].to_dict("records")
+            for question, value in parse(row["label"]).items()
+        ]
+    return pd.concat([answers[~packed], pd.DataFrame(rows)], ignore_index=True) if rows else answers

@@ -1,0 +1,49 @@
+"""Mechanical Turk's batch results: a row for each assignment, a column for each form field."""
+
+from typing import Any
+
+import pandas as pd
+
+from ...phrases import count, quote
+from ..formats.cells import text_table
+from ..layouts.checkboxes import gather_checkboxes
+from ..layouts.fields import asked, stack, submissions
+from ..source import Source
+from .nested import expecting, parse
+
+PREFIX = "Answer."
+
+
+def recognizes(source: Source) -> bool:
+    fields = any(name.lower().startswith(PREFIX.lower()) for name in source.table.columns)
+    return source.has("HITId", "WorkerId") and (fields or source.has("HITTypeId"))
+
+
+def read(source: Source) -> pd.DataFrame:
+    seconds, submitted = source.cells("WorkTimeInSeconds"), source.cells("SubmitTime")
+    rows = submissions(source, "HITId", "WorkerId", seconds=seconds, submitted_at=submitted)
+    fields = asked(source, gather_checkboxes(_fields(source), words=False), PREFIX)
+    source.layout = f"Mechanical Turk results, task from {quote(source.column('task', 'HITId'))}"
+    if rejected := int((source.cells("AssignmentStatus").str.lower() == "rejected").sum()):
+        source.notes.append(f"Kept {count(rejected, 'rejected assignment')}.")
+    return stack(rows, fields)
+
+
+def _fields(source: Source) -> pd.DataFrame:
+    table = source.table
+    names = [name for name in table.columns if name.lower().startswith(PREFIX.lower())]
+    fields = table[names].rename(columns=lambda name: name[len(PREFIX) :])
+    if packed := source.find(f"{PREFIX}taskAnswers"):  # a crowd-form, as one JSON value
+        with expecting(quote(packed)):
+            forms = [_flatten(parse(cell, [{}])[0]) for cell in table[packed]]
+        others = fields.drop(columns=packed[len(PREFIX) :])
+        fields = others.assign(**text_table(forms, table.index))
+    return fields
+
+
+def _flatten(form: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for key, value in form.items():
+        nested = isinstance(value, dict)
+        flat |= _flatten(value, f"{prefix}{key}.") if nested else {prefix + key: value}
+    return flat

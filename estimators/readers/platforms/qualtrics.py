@@ -1,0 +1,159 @@
+"""Qualtrics' responses: a row for each respondent, under two or three rows of headers.
+
+With Loop & Merge, as in `3_Q1`, each pass of the loop is a task. Otherwise each question is one.
+"""
+
+import json
+import re
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from ...phrases import count, quote, some
+from ..layouts.checkboxes import ticked_labels
+from ..layouts.fields import stack
+from ..layouts.wide import alike
+from ..source import Source
+from ..values.kinds import infer_kind
+from ..values.numbers import read_numbers
+from .nested import expecting, parse
+
+WORKER = ("PROLIFIC_PID", "participantId", "workerId", "worker", "ResponseId")
+NOT_REAL = r"preview|test|spam|^(1|2|8|9|12|17)$"
+METADATA = (
+    r"(StartDate|EndDate|Status|IPAddress|Progress|Duration \(in seconds\)|Finished|RecordedDate"
+    r"|ResponseId|Recipient.*|External(Data)?Reference|Location.*|DistributionChannel|UserLanguage"
+    r"|Q_.*|SC\d+|.*_DO(_.*)?|.*_(First Click|Last Click|Page Submit|Click Count)"
+    r"|.*_(Browser|Version|Operating System|Resolution))"
+)
+LOOPED = re.compile(r"(\d+)_(.+)")
+JOINING_COMMA = r",(?! |\d{3}\b)"  # an option's own commas have a space after them
+
+
+def recognizes(source: Source) -> bool:
+    return source.has("ResponseId", "StartDate", "EndDate")
+
+
+def read(source: Source) -> pd.DataFrame:
+    wording, ids = _take_headers(source)
+    status = source.cells("Status").str.lower()
+    source.skip(status.str.count(NOT_REAL) > 0, "of previews, tests and spam")
+    worker = source.require("worker", *WORKER)
+    workers = source.table[worker].mask(source.table[worker] == "", source.cells("ResponseId"))
+    names = [name for name in source.table.columns if name != worker]
+    chosen = source.chosen(names)
+    questions = chosen or [name for name in names if _is_question(name, wording, ids)]
+    fields = _gather_choices(source.table[questions], wording, ids)
+    typed = {name for name in fields if f"{name}{ids.get(name, {}).get('ImportId')}".count("_TEXT")}
+    kept = list(fields.columns) if chosen else _tasks(fields, typed)
+    if not kept:
+        raise source.lacks("no questions with choices", "name them with --label")
+    if rest := [name for name in fields if name not in kept]:
+        source.notes.append(
+            f"Left out {some(rest)}, as free text or not part of the task; --label chooses."
+        )
+    rows = pd.DataFrame({"worker": workers, "submitted_at": source.cells("EndDate")})
+    answers = stack(rows.assign(row=np.arange(len(rows))), fields[kept], keep_empty=False)
+    answers = _as_tasks(answers, typed)
+    source.layout = f"a Qualtrics export, worker from {quote(worker)}"
+    source.layout += f", with {count(answers['task'].nunique(), 'task')} in {some(kept, 3)}"
+    return answers.assign(seconds=_seconds(source, answers)).drop(columns="row")
+
+
+def _take_headers(source: Source) -> tuple[dict[str, str], dict[str, dict]]:
+    """Remove and return the rows with each column's wording and its internal id, where present."""
+    wording, ids = {}, {}
+    for _ in range(2):
+        row = (
+            {str(name): cell for name, cell in source.table.iloc[0].items()}
+            if len(source.table)
+            else {}
+        )
+        start = row.get(source.find("StartDate") or "", "0")
+        if start.startswith("{"):
+            with expecting("the row of import ids"):
+                ids = {name: parse(cell, {}) for name, cell in row.items()}
+        elif start and not re.search(r"\d", start):
+            wording = row
+        else:
+            break
+        source.table = source.table.iloc[1:]
+    return wording, ids
+
+
+def _is_question(name: str, wording: dict[str, str], ids: dict[str, dict]) -> bool:
+    if re.fullmatch(METADATA, name, re.I):
+        return False
+    if ids:
+        return "QID" in ids[name].get("ImportId", "")
+    return wording.get(name) != name  # embedded data has its name for its wording
+
+
+def _gather_choices(fields: pd.DataFrame, wording: dict, ids: dict) -> pd.DataFrame:
+    """Undo "split multi-value fields into columns"."""
+    groups = defaultdict(list)
+    for name in fields.columns:
+        if "choiceId" in ids.get(name, {}):
+            groups[name.rpartition("_")[0]].append(name)
+    for question, names in groups.items():
+        ticks = ~fields[names].isin(["", "0", "-99"]).to_numpy()
+        options = [wording.get(name, name).rpartition(" - ")[2] for name in names]
+        cells = np.where((fields[names] != "").any(axis=1), ticked_labels(ticks, options), "")
+        fields = fields.drop(columns=names).assign(**{question: cells})
+    return fields.replace("-99", "")  # seen but left unanswered
+
+
+def _tasks(fields: pd.DataFrame, typed: set[str]) -> list[str]:
+    """The columns that make up the job, without consent, demographics and the like."""
+    names = [name for name in fields.columns if (fields[name] != "").any()]
+    looped = [name for name in names if LOOPED.fullmatch(name)]
+    if len(looped) > 1:
+        return looped
+    same = pd.Series(range(len(fields)), fields.index)
+    names = [n for n in names if n not in typed and infer_kind(n, fields[n], same, True) != "text"]
+    similar = alike(fields[names])
+    return similar if len(similar) >= len(names) / 2 else names
+
+
+def _as_tasks(answers: pd.DataFrame, typed: set[str]) -> pd.DataFrame:
+    column, label = answers["question"], answers["label"]
+    parts = column.str.extract(LOOPED)
+    looped = parts[0].notna().all()
+    question = parts[1] if looped else column
+    text = column.isin(typed)
+    listed = label.str.startswith("[")
+    joined = label.astype(object).map(re.compile(JOINING_COMMA).search).notna() & ~text
+    multi = (joined | listed).groupby(question).transform("any")
+    split = label[multi & ~listed].map(lambda cell: json.dumps(re.split(JOINING_COMMA, cell)))
+    if not looped:  # a multi-select on which no one happened to tick two is still one
+        question = pd.Series("multi-select" if multi.any() else "choice", answers.index)
+        question = question.mask(~multi & ~_shares_options(label, multi), "choice").mask(
+            text, "text"
+        )
+    return answers.assign(
+        task=parts[0] if looped else column,
+        question=question,
+        label=label.mask(multi & ~listed, split),
+        kind=np.where(text, "text", ""),
+    )
+
+
+def _shares_options(label: pd.Series, multi: pd.Series) -> pd.Series:
+    options = {option for cell in label[multi].unique() for option in re.split(JOINING_COMMA, cell)}
+    return label.isin(options)
+
+
+def _seconds(source: Source, answers: pd.DataFrame) -> pd.Series:
+    """From timing questions where each task has its own, or else a share of the whole duration."""
+    timers = [name for name in source.table.columns if name.endswith("_Page Submit")]
+    tasks = list(answers["task"].unique())
+    own = {task: [name for name in timers if name.startswith(f"{task}_")] for task in tasks}
+    if not all(own.values()) and len(timers) == len(tasks):
+        own = {task: [name] for task, name in zip(tasks, timers, strict=True)}
+    rows = answers["row"].to_numpy()
+    if all(own.values()):
+        times = [sum(read_numbers(source.table[name]) for name in own[task]) for task in tasks]
+        return pd.Series(np.array(times)[pd.Index(tasks).get_indexer(answers["task"]), rows])
+    total = read_numbers(source.cells("Duration (in seconds)")).to_numpy()[rows]
+    return total / answers.groupby("row")["task"].transform("nunique")

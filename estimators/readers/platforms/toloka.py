@@ -1,0 +1,52 @@
+"""Toloka's assignments: a row for each task of a page, with INPUT, OUTPUT and GOLDEN columns."""
+
+import pandas as pd
+
+from ..layouts.fields import asked, stack, submissions
+from ..source import Source
+from ..values.moments import seconds_between
+
+UNFINISHED = ("SKIPPED", "EXPIRED", "ACTIVE")
+WORKER = ("ASSIGNMENT:worker_id", "ASSIGNMENT:user_id")
+
+
+def recognizes(source: Source) -> bool:
+    return not _group(source, "OUTPUT:").columns.empty
+
+
+def read(source: Source) -> pd.DataFrame:
+    worker = source.column("worker", *WORKER)
+    if not worker:
+        raise source.lacks(f"no {WORKER[0]}", "download Toloka's results with the Toloker's ID")
+    status = source.cells("ASSIGNMENT:status").str.strip().str.upper()
+    source.skip(status.isin(UNFINISHED), "of skipped, expired or unfinished work")
+    source.layout = "Toloka results"
+    if not (task := source.column("task", "ASSIGNMENT:task_id")):
+        inputs = _group(source, "INPUT:")
+        if inputs.columns.empty:
+            raise source.lacks("no ASSIGNMENT:task_id or INPUT column", "name one with --task")
+        task = "INPUT"
+        source.table[task] = [" / ".join(row) for row in inputs.to_numpy()]
+        source.layout += ", with each task named by its input"
+    submitted = source.cells("ASSIGNMENT:submitted")
+    rows = submissions(source, task, worker, seconds=_seconds(source), submitted_at=submitted)
+    return stack(
+        rows, asked(source, _group(source, "OUTPUT:"), "OUTPUT:"), _group(source, "GOLDEN:")
+    )
+
+
+def _group(source: Source, prefix: str) -> pd.DataFrame:
+    names = [name for name in source.table.columns if name.upper().startswith(prefix)]
+    return source.table[names].rename(columns=lambda name: name[len(prefix) :])
+
+
+def _seconds(source: Source) -> pd.Series:
+    started = source.cells("ASSIGNMENT:started")
+    seconds = seconds_between(started, source.cells("ASSIGNMENT:submitted"))
+    page = source.cells("ASSIGNMENT:assignment_id") + source.cells(*WORKER) + started
+    tasks = page.groupby(page).transform("size")
+    if ((tasks > 1) & seconds.notna()).any():
+        source.notes.append(
+            "Toloka times whole pages, so each task has an equal share of its page."
+        )
+    return seconds / tasks

@@ -1,0 +1,80 @@
+"""Zooniverse's classification export: a row for each subject seen, with its answers as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from crowdtell.schema import InputError
+
+from ...phrases import count, some
+from ..formats.cells import text_column
+from ..layouts.fields import KNOWN, submissions
+from ..source import Source
+from ..values.moments import seconds_between
+from .nested import expecting, parse
+
+DRAWING = object()
+
+
+def recognizes(source: Source) -> bool:
+    return source.has("classification_id", "annotations", "user_name")
+
+
+def read(source: Source) -> pd.DataFrame:
+    with expecting("'metadata'"):
+        metadata = [parse(cell, {}) for cell in source.cells("metadata")]
+        start, end = (
+            text_column((entry.get(key) for entry in metadata), source.table.index)
+            for key in ("started_at", "finished_at")
+        )
+    times = {"seconds": seconds_between(start, end), "submitted_at": source.cells("created_at")}
+    rows = submissions(source, "subject_ids", "user_name", **times)
+    workflows = source.cells("workflow_id")
+    prefixes = workflows + "/" if workflows.nunique() > 1 else source.cells()
+    with expecting("'annotations'"):
+        found = [
+            (row, prefix + question, value)
+            for row, (prefix, cell) in enumerate(
+                zip(prefixes, source.cells("annotations"), strict=True)
+            )
+            for question, value in _steps(parse(cell, []))
+        ]
+    drawn = {question for _, question, value in found if value is DRAWING}
+    questions = list(dict.fromkeys(question for _, question, _ in found if question not in drawn))
+    if not questions:
+        raise InputError("this Zooniverse export has no question or survey tasks, only drawings")
+    if drawn:
+        marks = count(sum(question in drawn for _, question, _ in found), "drawing")
+        source.notes.append(
+            f"Skipped {marks}, under {some(sorted(drawn))}: only choices are compared."
+        )
+    wanted = set(source.chosen(questions) or questions)
+    at, names, values = zip(*(step for step in found if step[1] in wanted), strict=True)
+    answers = rows.take(list(at)).reset_index(drop=True)
+    answers = answers.assign(question=list(names), label=text_column(values))
+    if KNOWN not in answers:
+        expert = source.cells("gold_standard").str.lower() == "true"
+        answers[KNOWN] = answers["label"].where(expert.to_numpy()[list(at)], "")
+    source.layout = "a Zooniverse classification export, with each subject as a task"
+    return answers
+
+
+def _steps(annotations: list[dict[str, Any]]) -> Iterator[tuple[str, Any]]:
+    for step in annotations:
+        value = step.get("value")
+        # A key such as T1 may ask something else in a later version of the workflow.
+        question = ": ".join(filter(None, [step["task"], (step.get("task_label") or "").strip()]))
+        marks = (
+            [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+        )
+        if not marks:
+            yield question, value
+        elif "task" in marks[0]:  # a combo of several tasks
+            yield from _steps(marks)
+        elif "choice" in marks[0]:  # a survey: the species seen
+            yield question, [mark["choice"] for mark in marks]
+        elif "select_label" in marks[0] or "option" in marks[0]:  # dropdowns
+            yield question, " > ".join(str(m.get("label") or m.get("value") or "") for m in marks)
+        else:
+            yield question, DRAWING

@@ -1,0 +1,104 @@
+"""What a reader is given, and what it gives back."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import pandas as pd
+
+from crowdtell.schema import InputError
+
+from ..phrases import some
+from .names import find
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a user may say about their files. Whatever they leave out is inferred.
+
+    task, worker, question, seconds, gold_column: the column that holds each.
+    label: the column or columns that hold answers; `*` matches any text.
+    kind: `single`, `multi` or `text`, for all questions or by question.
+    wide: there is a column for each worker.
+    encoding: of text files that are not UTF-8.
+    sheet: of a workbook.
+    """
+
+    task: str | None = None
+    worker: str | None = None
+    label: str | Sequence[str] = ()
+    question: str | None = None
+    seconds: str | None = None
+    gold_column: str | None = None
+    kind: str | Mapping[str, str] | None = None
+    wide: bool = False
+    encoding: str | None = None
+    sheet: str | None = None
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.label] if isinstance(self.label, str) else list(self.label)
+
+
+@dataclass
+class Source:
+    """One file as a table of text, with "" for an empty cell, and a log of how it was read.
+
+    Only a table with crowdtell's own column names may have behaviors that are numbers already.
+    """
+
+    path: Path
+    table: pd.DataFrame
+    options: Options = Options()
+    integers: frozenset[str] = frozenset()  # columns that the format itself typed as integers
+    among_others: bool = False
+    layout: str = ""
+    notes: list[str] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def find(self, *names: str) -> str | None:
+        return find(self.table.columns, names)
+
+    def has(self, *names: str) -> bool:
+        return all(self.find(name) for name in names)
+
+    def cells(self, *names: str) -> pd.Series:
+        """The first of these columns that there is, or else empty cells."""
+        name = self.find(*names)
+        return self.table[name] if name else pd.Series("", self.table.index, dtype="str")
+
+    def column(self, role: str, *names: str) -> str | None:
+        """The column that the user named for a role, or else the first of `names`."""
+        if named := getattr(self.options, role):
+            if found := self.find(named):
+                return found
+            raise self.lacks(f"no column named {named!r}")
+        return self.find(*names)
+
+    def require(self, role: str, *names: str) -> str:
+        if name := self.column(role, *names):
+            return name
+        raise self.lacks(f"no {role} column", f"name it with --{role}")
+
+    def chosen(self, names: Sequence[str], prefix: str = "") -> list[str]:
+        """Those of `names` that the user chose with the label option."""
+        chosen: list[str] = []
+        for pattern in (label.removeprefix(prefix) for label in self.options.labels):
+            matches = [name for name in names if fnmatchcase(name.lower(), pattern.lower())]
+            exact = None if "*" in pattern else find(names, [pattern])
+            if not (exact or matches):
+                raise InputError(f"--label {pattern!r} matches none of {some(names, 12)}")
+            chosen += [exact] if exact else matches
+        return list(dict.fromkeys(chosen))
+
+    def skip(self, rows: pd.Series, reason: str) -> None:
+        """Take rows out of the table, and count them."""
+        if rows.any():
+            self.skipped[reason] += int(rows.sum())
+            self.table = self.table[~rows]
+
+    def lacks(self, what: str, fix: str = "") -> InputError:
+        columns = some(self.table.columns, 12)
+        return InputError(f"found {what} among {columns}{'; ' + fix if fix else ''}")

@@ -1,0 +1,79 @@
+"""Dates and times, in UTC."""
+
+import warnings
+
+import pandas as pd
+import pyarrow as pa
+
+from .numbers import read_numbers
+
+DTYPE = "datetime64[us, UTC]"
+ZONES = {"PST": "-0800", "PDT": "-0700", "EST": "-0500", "EDT": "-0400", "UTC": "+0000"}
+DAY_AND_MONTH = r"^(\d\d?)([-./])(\d\d?)[-./]\d{2,4}\b"
+EXCEL_EPOCH = -25569  # in days
+
+
+def read_moments(cells: pd.Series) -> pd.Series:
+    """Timestamps, NaT where unreadable. One without a zone is taken to be in UTC."""
+    if cells.dtype.kind == "M":
+        return pd.to_datetime(cells, utc=True)
+    if cells.dtype.kind in "iuf":
+        return _from_numbers(cells.astype(float))
+    text = cells.astype("str")
+    for zone in ("UTC", None):
+        try:
+            moments = pa.array(text.mask(text == "")).cast(pa.timestamp("us", zone))
+        except pa.ArrowInvalid:
+            continue
+        return pd.to_datetime(moments.to_pandas(), utc=True).set_axis(cells.index)
+    codes, distinct = text.fillna("").factorize()
+    return _parse(pd.Series(distinct).str.strip()).take(codes).set_axis(cells.index)
+
+
+def seconds_between(start: pd.Series, end: pd.Series) -> pd.Series:
+    both = read_moments(pd.concat([start, end], ignore_index=True))
+    spans = both.iloc[len(start) :].set_axis(end.index) - both.iloc[: len(start)].set_axis(
+        end.index
+    )
+    return spans.dt.total_seconds()
+
+
+def _from_numbers(numbers: pd.Series) -> pd.Series:
+    """Excel's days, or seconds or milliseconds since 1970."""
+    typical = numbers.median()
+    if 30_000 < typical < 80_000:
+        numbers = (numbers + EXCEL_EPOCH) * 86_400
+    elif typical > 1e11:
+        numbers = numbers / 1000
+    micros = (numbers.where(numbers.abs() < 9e9) * 1e6).round()
+    return pd.to_datetime(micros, unit="us", utc=True).astype(DTYPE)
+
+
+def _parse(text: pd.Series) -> pd.Series:
+    numeric = text.str.fullmatch(r"\d+([.,]\d+)?")
+    if numeric.any() and numeric.sum() >= (text != "").sum() / 2:
+        return _from_numbers(read_numbers(text.where(numeric)))
+    for name, offset in ZONES.items():
+        text = text.str.replace(f" {name}", f" {offset}")
+    moments = _to_utc(text, format="ISO8601")
+    parts = text.str.extract(DAY_AND_MONTH).dropna()
+    first, second = parts[0].astype(int), parts[2].astype(int)
+    if (first > 12).any() or (second > 12).any() or parts.empty:
+        orders = [bool((first > 12).any())]
+    else:
+        orders = [False, True]
+    rest = text[moments.isna() & text.str.contains(r"\d")]
+    # Where both orders of day and month fit, the job is the one that took fewer months.
+    readings = [_spelled(rest, dayfirst) for dayfirst in orders]
+    return moments.fillna(min(readings, key=lambda read: read.max() - read.min()))
+
+
+def _spelled(text: pd.Series, dayfirst: bool) -> pd.Series:
+    moments = _to_utc(text, dayfirst=dayfirst)  # fast, in the format of the first
+    return moments.fillna(_to_utc(text[moments.isna()], dayfirst=dayfirst, format="mixed"))
+
+
+def _to_utc(text: pd.Series, dayfirst: bool = False, format: str | None = None) -> pd.Series:
+    with warnings.catch_warnings(action="ignore"):  # pandas warns of each format it guesses
+        moments = pd.to_datetime(text, errors="coerce", utc=True, dayfirst=dayfirst, format=format)
+    return moments.astype(DTYPE)

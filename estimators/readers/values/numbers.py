@@ -1,0 +1,69 @@
+"""Behaviors as numbers, however they were typed."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from crowdtell.schema import BEHAVIORS, behavior_columns
+
+from ...phrases import count, some
+
+SWITCHES = {"true": "1", "false": "0", "yes": "1", "no": "0"}
+CLOCK = r"^(?:(\d+):)?(\d+):(\d\d(?:\.\d+)?)$"
+WITH_UNITS = r"(?:\d+ days? [\d:.]+)|(?:[\d.]+ ?(?:h|hours?|m|min|minutes?|ms|s|sec|seconds?) ?)+"
+
+
+def settle_behaviors(answers: pd.DataFrame) -> list[str]:
+    """Make each behavior column floats, in place, and say what could not be read."""
+    notes = []
+    for name in behavior_columns(answers.columns):
+        cells = answers[name]
+        numbers = read_numbers(cells)
+        impossible = np.isinf(numbers) | ((numbers < 0) & (name in BEHAVIORS))
+        unread = cells[(numbers.isna() & cells.notna()) | impossible].astype("str")
+        unread = unread[unread.str.strip() != ""]
+        answers[name] = numbers.mask(impossible) if impossible.any() else numbers
+        if len(unread):
+            notes.append(
+                f"Treated {count(len(unread), 'value')} of {name} as missing, "
+                f"being negative or not a number: {some(unread.unique(), 3)}."
+            )
+    return notes
+
+
+def read_numbers(cells: pd.Series) -> pd.Series:
+    """Floats, NaN where unreadable. Durations such as `00:01:05` are in seconds."""
+    if cells.dtype.kind == "m":
+        return cells.dt.total_seconds()
+    if cells.dtype.kind in "biuf":
+        return cells.astype(float)
+    text = cells.astype("str")
+    try:
+        numbers = pa.array(text.mask(text == "")).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        codes, distinct = text.fillna("").factorize()
+        numbers = _parse(pd.Series(distinct)).to_numpy()[codes]
+    return pd.Series(numbers, cells.index)
+
+
+def _parse(text: pd.Series) -> pd.Series:
+    text = text.str.strip().str.lower().replace(SWITCHES).str.removeprefix("'")
+    text = _decimal_points(text.str.replace("(\\d)[ '’\xa0\u202f](\\d{3})", r"\1\2", regex=True))
+    numbers = pd.to_numeric(text, errors="coerce").astype(float)
+    rest = text[numbers.isna()]
+    hours, minutes, seconds = (part.astype(float) for _, part in rest.str.extract(CLOCK).items())
+    spans = pd.to_timedelta(rest[rest.str.fullmatch(WITH_UNITS)], errors="coerce")
+    clock = hours.fillna(0) * 3600 + minutes * 60 + seconds
+    return numbers.fillna(clock).fillna(spans.dt.total_seconds())
+
+
+def _decimal_points(text: pd.Series) -> pd.Series:
+    """`1,234` is over a thousand only where the rest of the column does not use decimal commas."""
+    commas = text.str.contains(r"\d,\d")
+    thousands = text.str.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+    points = text.str.contains(r"\d\.\d")
+    if thousands[commas].all() and (points.any() or commas.mean() < 0.5):
+        return text.str.replace(",", "")
+    grouped = text.str.fullmatch(r"-?\d{1,3}(\.\d{3})+,\d+")
+    text = text.mask(grouped, text.str.replace(".", ""))
+    return text.mask(thousands & points, text.str.replace(",", "")).str.replace(",", ".")
