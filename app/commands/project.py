@@ -1,6 +1,8 @@
 import csv
 import sys
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 import click
@@ -12,7 +14,10 @@ from crowdtell.sdk_js import embed_markup
 from ._store import db_option, open_store
 
 if TYPE_CHECKING:
-    from crowdtell.collector import Project
+    from crowdtell.collector import Project, Store
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+JOB_OPTIONS = ("items", "labels", "prompt", "answers_per_task", "encoding")
 
 
 @click.group("project")
@@ -57,15 +62,32 @@ def settings_options(function: Callable[..., None]) -> Callable[..., None]:
 
 @command.command()
 @click.argument("name")
+@click.option("--items", type=FILE, help="Host these: a table with task, and text or image.")
+@click.option("--labels", callback=_split, metavar="A,B", help="The answers to choose from.")
+@click.option("--prompt", help="The question that workers are asked.")
+@click.option("--answers-per-task", type=click.IntRange(1), help="Workers for each item [3].")
+@click.option("--encoding", metavar="NAME", help="Of items that are not UTF-8, such as cp1252.")
+@click.option("--config", type=FILE, help="A job.toml, for everything else about a hosted job.")
 @settings_options
-def create(name: str, db: str, **settings: Any) -> None:
-    """Create a project, and print the markup to paste into its task page.
+def create(name: str, config: Path | None, db: str, **settings: Any) -> None:
+    """Create a project: print the markup for your task page, or host the task and print its link.
 
     \b
-    Example:
+    Examples:
       crowdtell project create tweets --url https://crowd.example.org
+      crowdtell project create tweets --items items.csv --labels yes,no
+      crowdtell project create tweets --config job.toml
     """
-    _describe(open_store(db, create=True).projects.create(name, **settings))
+    options = {option: settings.pop(option) for option in JOB_OPTIONS}
+    fill = None
+    if config or any(value is not None for value in options.values()):
+        from crowdtell.collector.hosted.setup import host
+        from crowdtell.jobs.definition import define_job
+
+        job, items = define_job(config, **options)
+        fill = partial(host, job=job, given=items)
+    store = open_store(db, create=True)
+    _describe(store, store.projects.create(name, fill, **settings))
 
 
 @command.command()
@@ -78,8 +100,8 @@ def update(name: str, db: str, **settings: Any) -> None:
     Example:
       crowdtell project update tweets --origins https://example.org
     """
-    projects = open_store(db).projects
-    _describe(projects.update(projects.named(name), **settings))
+    store = open_store(db)
+    _describe(store, store.projects.update(store.projects.named(name), **settings))
 
 
 @command.command()
@@ -93,11 +115,12 @@ def show(name: str, secret: bool, db: str) -> None:
     Example:
       crowdtell project show tweets
     """
-    project = open_store(db).projects.named(name)
+    store = open_store(db)
+    project = store.projects.named(name)
     if secret:
         click.echo(project.secret)
     else:
-        _describe(project)
+        _describe(store, project)
 
 
 @command.command("list")
@@ -145,12 +168,17 @@ def sign(
         )
 
 
-def _describe(project: "Project") -> None:
-    click.echo("Paste this into the <head> of your task page:\n")
-    click.echo(embed_markup(project.url, project.key, project.variants))
-    click.echo(
-        "\nWhile you try the page, add ?ct_preview to its address to stay out of the answers."
-    )
+def _describe(store: "Store", project: "Project") -> None:
+    from crowdtell.jobs.description import describe_job
+
+    if hosted := describe_job(store, project):
+        click.echo(hosted)
+    else:
+        click.echo("Paste this into the <head> of your task page:\n")
+        click.echo(embed_markup(project.url, project.key, project.variants))
+        click.echo(
+            "\nWhile you try the page, add ?ct_preview to its address to stay out of the answers."
+        )
     if project.origins:
         click.echo(f"Events are taken only from: {', '.join(project.origins)}")
     if project.signed:

@@ -2,7 +2,7 @@
 
 import hmac
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -54,8 +54,13 @@ class Projects:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create(self, name: str, **settings: Any) -> Project:
-        """Add a project. The settings are `url`, `signed`, `origins` and `variants`."""
+    def create(
+        self, name: str, fill: Callable[[Connection, Project], None] | None = None, **settings: Any
+    ) -> Project:
+        """Add a project. The settings are `url`, `signed`, `origins` and `variants`.
+
+        `fill` runs in the same transaction, so that a project is never left half made.
+        """
         if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME_LENGTH):
             raise InputError(f"A project's name takes 1 to {MAX_NAME_LENGTH} printable characters.")
         project = Project(0, name, secrets.token_hex(8), secrets.token_hex(32), **_clean(settings))
@@ -64,7 +69,10 @@ class Projects:
             if connection.scalar(select(projects.c.id).where(projects.c.name == name)):
                 raise InputError(f"There is already a project named {name!r}.")
             new_id = connection.execute(insert(projects).returning(projects.c.id), row).scalar_one()
-        return replace(project, id=new_id)
+            project = replace(project, id=new_id)
+            if fill:
+                fill(connection, project)
+        return project
 
     def update(self, project: Project, **settings: Any) -> Project:
         """Change settings. Running collectors follow at once."""

@@ -144,10 +144,11 @@ def test_the_rate_is_limited_for_each_address_and_window(monkeypatch):
 
 
 def test_a_hook_hears_each_submit_once_and_cannot_cost_an_event(client, store, project):
-    def hook(connection, project, page, submit):
-        connection.execute(insert(credentials).values(digest=submit.task.encode()))
-        if submit.task == "bad":
-            connection.execute(insert(credentials).values(digest=None))
+    def hook(connection, submits):
+        for _, _, submit in submits:
+            connection.execute(insert(credentials).values(digest=submit.task.encode()))
+            if submit.task == "bad":
+                connection.execute(insert(credentials).values(digest=None))
 
     store.submit_hooks.append(hook)
     content = batch(project, answer("good") + answer("bad", seq=4) + answer("fine", seq=8))

@@ -1,0 +1,1 @@
+"""Running a job: its definition, the model that follows it, and planning its cost."""

@@ -1,0 +1,69 @@
+"""A job as a requester writes it down: `job.toml`, or options on the command line."""
+
+import tomllib
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from crowdtell.collector.hosted.job import Job
+from crowdtell.collector.hosted.setup import Item
+from crowdtell.estimators.phrases import some
+from crowdtell.schema import InputError
+
+from .items import read_items
+from .settings import FILES, check_job, parse_job
+
+ONE_QUESTION = ("labels", "prompt", "kind")
+
+
+def define_job(config: Path | None, **options: Any) -> tuple[Job, list[Item]]:
+    """Options that are not None replace the file's settings."""
+    settings = _read_toml(config) if config else {}
+    settings |= {name: value for name, value in options.items() if value is not None}
+    files = {name: settings.pop(name) for name in FILES if name in settings}
+    encoding = settings.pop("encoding", None)
+    if "items" not in files:
+        raise InputError("A hosted job needs a file of items: --items, or `items` in job.toml.")
+    if question := {name: settings.pop(name) for name in ONE_QUESTION if name in settings}:
+        if "questions" in settings:
+            raise InputError(f"With [[questions]], {some(question)} belong inside each question.")
+        settings["questions"] = [question]
+    if not _tables(settings) or not all("labels" in each for each in _tables(settings)):
+        raise InputError("Each question needs labels: --labels a,b, or `labels` in job.toml.")
+    for each in _tables(settings):
+        if isinstance(each["labels"], list):
+            each["labels"] = [_as_label(label) for label in each["labels"]]
+
+    job = parse_job(settings)
+    items = read_items(files["items"], job, encoding)
+    if "practice" in files:
+        items += read_items(files["practice"], job, encoding, practice=True)
+    roles = Counter(item.role for item in items)
+    if repeated := [task for task, n in Counter(item.task for item in items).items() if n > 1]:
+        raise InputError(
+            f"Each item needs a task id of its own, but these repeat: {some(repeated)}."
+        )
+    if not roles["task"]:
+        raise InputError("Every item has a gold answer, so there is nothing left to label.")
+    check_job(job, roles["task"], roles["practice"])
+    return job, items
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not TOML in UTF-8: {error}") from error
+    return settings | {
+        name: path.parent / str(settings[name]) for name in FILES if name in settings
+    }
+
+
+def _tables(settings: dict[str, Any]) -> list[dict[str, Any]]:
+    questions = settings.get("questions")
+    return [q for q in questions if isinstance(q, dict)] if isinstance(questions, list) else []
+
+
+def _as_label(label: object) -> object:
+    """TOML lets a scale be written without quotes."""
+    return str(label).strip() if type(label) in (str, int, float) else label

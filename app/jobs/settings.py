@@ -1,0 +1,38 @@
+"""Check a job's settings, whether they come from a file or from the dashboard."""
+
+import re
+from difflib import get_close_matches
+from typing import Any
+
+import msgspec
+
+from crowdtell.collector.hosted.job import Job, Question
+from crowdtell.schema import InputError
+
+FILES = ("items", "practice")
+
+
+def parse_job(settings: dict[str, Any]) -> Job:
+    for name in ("retrain", "exclude"):
+        if isinstance(settings.get(name), bool):
+            settings[name] = "automatic" if settings[name] else "off"
+    try:
+        return msgspec.convert(settings, Job, strict=False)
+    except msgspec.ValidationError as error:
+        cause = str(error).replace("`$.", "`")
+        if unknown := re.search(r"unknown field `(.*?)`", cause):
+            known = (*Job.__struct_fields__, *Question.__struct_fields__, *FILES)
+            near = get_close_matches(unknown[1], known, 1)
+            cause = f"there is no setting `{unknown[1]}`" + "".join(f"; try `{n}`" for n in near)
+        raise InputError(f"The job's settings are not valid: {cause}.") from error
+
+
+def check_job(job: Job, tasks: int, practices: int) -> None:
+    """Refuse settings that these items cannot serve."""
+    if job.budget is not None and job.budget < tasks:
+        raise InputError(
+            f"The budget counts answers, and {job.budget:,} is less than one for each of the "
+            f"{tasks:,} tasks."
+        )
+    if job.retrain != "off" and not (practices or job.instructions):
+        raise InputError("To retrain workers, the job needs a practice round or instructions.")

@@ -1,0 +1,45 @@
+"""Verdicts in force, the log of what was done about them, and when a fit is out of date."""
+
+import time
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from .pool import Pool
+from .tables import actions, estimates, fits, overrides
+
+
+def log(connection: Connection, project_id: int, text: str, worker: str | None = None) -> None:
+    row = {"project_id": project_id, "worker": worker, "at": time.time(), "text": text}
+    connection.execute(insert(actions), row)
+
+
+def measure_due(pool: Pool, worker: str) -> tuple[str, str]:
+    """The verdict that the job acts on, "retrain", "exclude" or none, and the grounds."""
+    switches = {"retrain": pool.job.retrain, "exclude": pool.job.exclude}
+    if set(switches.values()) == {"off"}:
+        return "", ""
+    own, modelled = (
+        pool.connection.execute(
+            select(table).where(table.c.project_id == pool.project_id, table.c.worker == worker)
+        ).first()
+        for table in (overrides, estimates)
+    )
+    if own and switches.get(own.verdict, "off") != "off":
+        return own.verdict, "It is your own verdict."
+    if not own and modelled and switches.get(modelled.verdict) == "automatic":
+        return modelled.verdict, modelled.details["reason"]
+    return "", ""
+
+
+def revise(connection: Connection, project_id: int) -> None:
+    """Note that something a fit depends on has changed."""
+    own = update(fits).where(fits.c.project_id == project_id)
+    connection.execute(own.values(revision=fits.c.revision + 1))
+
+
+def forget_erased(connection: Connection, project_id: int) -> None:
+    """Drop what was derived from an erased worker's answers. Others' evidence may name them."""
+    connection.execute(delete(estimates).where(estimates.c.project_id == project_id))
+    connection.execute(delete(fits).where(fits.c.project_id == project_id))
+    if pool := Pool.of(connection, project_id):
+        pool.recount()

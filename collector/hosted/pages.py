@@ -1,0 +1,210 @@
+"""The workers' pages. Their links are relative, so they work under any prefix."""
+
+import base64
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from flask import Blueprint, Response, abort, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection, select
+
+from crowdtell.schema.events import MAX_ID_LENGTH, Label
+from crowdtell.sdk_js import STYLE
+
+from ..store import Project
+from ..store.projects import by_keys
+from ..web import current_store
+from . import journey
+from .journey import Step
+from .participant import Participant, visiting
+from .pool import Pool
+from .pool.assign import release
+from .tables import images
+
+blueprint = Blueprint(
+    "hosted", __name__, url_prefix="/work", static_folder="static", template_folder="templates"
+)
+
+WORKER_PARAMETERS = ("worker", "PROLIFIC_PID", "participantId", "workerId")
+PREVIEW_TASKS = 3
+STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
+POLICY = (
+    f"default-src 'self'; img-src * data:; style-src 'self' 'sha256-{STYLE_HASH}'; "
+    "base-uri 'none'; form-action 'self'"
+)
+
+
+def workers_link(project: Project) -> str:
+    return f"{project.url}/work/{project.key}"
+
+
+@blueprint.get("/<key>")
+def show(key: str) -> ResponseReturnValue:
+    if _is_preview():
+        return _preview(key)
+    if not _worker():
+        with current_store().read() as connection:
+            project, pool = _open(connection, key)
+        if project.signed:
+            abort(403, "This job needs your personal link. Ask the requester for it.")
+        return _page(project, pool, Step("welcome"))
+    with _visit(key) as (pool, person):
+        step = journey.next_step(pool, person)
+    return _page(person.project, pool, step, person)
+
+
+@blueprint.post("/<key>")
+def act(key: str) -> ResponseReturnValue:
+    if _is_preview():
+        return _preview(key)
+    action = request.form.get("ct_action")
+    with _visit(key) as (pool, person):
+        if action == "stop":
+            release(pool, person)
+            return _page(person.project, pool, Step("stopped"), person)
+        if "ct_task" in request.form:
+            item, outcome = journey.assignment(pool, person.worker, request.form["ct_task"])
+            if not item:
+                abort(409, "This task was not given to you.")
+            if not outcome:
+                journey.keep_answer(pool, person.project, person.worker, item.task, _labels(pool))
+        elif request.form.get("ct_step", type=int) == person.step < len(journey.introduction(pool)):
+            step = journey.introductory_step(pool, person.step)
+            if action == "decline":
+                return _page(person.project, pool, Step("declined"))
+            person.step += 1
+            if step.item:
+                feedback = Step("feedback", step.item)
+                return _page(person.project, pool, feedback, person, given=_labels(pool))
+    return redirect(_here(key), 303)
+
+
+@blueprint.get("/<key>/content")
+def content(key: str) -> ResponseReturnValue:
+    """An item's content, for the worker who has it, where the page's source does not hold it."""
+    with current_store().read() as connection:
+        project, pool = _open(connection, key)
+        worker = _checked_worker(connection, project)
+        item, outcome = journey.assignment(pool, worker, request.args.get("ct_task", ""))
+    if not item or outcome:
+        abort(404, "This task is not yours now.")
+    return {"text": item.text, "image": item.image}
+
+
+@blueprint.get("/<key>/images/<name>")
+def image(key: str, name: str) -> Response:
+    with current_store().read() as connection:
+        project, _ = _open(connection, key)
+        query = select(images).where(images.c.project_id == project.id, images.c.name == name)
+        row = (name.isalnum() and connection.execute(query).first()) or abort(404)
+    headers = {
+        "Cache-Control": "private, max-age=86400, immutable",
+        "Content-Security-Policy": "sandbox",  # an SVG opened alone may not run its scripts
+    }
+    return Response(row.content, mimetype=row.mimetype, headers=headers)
+
+
+@blueprint.after_request
+def protect(response: Response) -> Response:
+    if response.status_code < 400:
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+    response.headers.setdefault("Cache-Control", "no-store")
+    response.headers["Referrer-Policy"] = "same-origin"  # the address holds the worker's id
+    return response
+
+
+def _open(connection: Connection, key: str) -> tuple[Project, Pool]:
+    project = by_keys(connection, [key]).get(key)
+    pool = project and Pool.of(connection, project.id)
+    if not project or not pool:
+        abort(404, "No job has this link. Check that it was copied whole.")
+    return project, pool
+
+
+@contextmanager
+def _visit(key: str) -> Iterator[tuple[Pool, Participant]]:
+    with current_store().write() as connection:
+        project, pool = _open(connection, key)
+        with visiting(connection, project, _checked_worker(connection, project)) as person:
+            yield pool, person
+
+
+def _worker() -> str:
+    return next(
+        filter(None, (request.args.get(name, "").strip() for name in WORKER_PARAMETERS)), ""
+    )
+
+
+def _checked_worker(connection: Connection, project: Project) -> str:
+    worker = _worker()
+    if not (0 < len(worker) <= MAX_ID_LENGTH and worker.isprintable()):
+        abort(400, f"A worker's id takes 1 to {MAX_ID_LENGTH} printable characters.")
+    if not project.vouches_for(worker, request.args.get("ct_sig", "").strip()):
+        abort(403, "This link is not signed for your id. Ask the requester for yours.")
+    if current_store().is_erased(connection, project, worker):
+        abort(410, "This id's data was erased, so it cannot be used for this job again.")
+    return worker
+
+
+def _is_preview() -> bool:
+    """As the snippet judges it. An id in braces is a placeholder that was never filled in."""
+    unaccepted = request.args.get("assignmentId") == "ASSIGNMENT_ID_NOT_AVAILABLE"
+    return "ct_preview" in request.args or unaccepted or _worker().startswith(("{", "${"))
+
+
+def _preview(key: str) -> ResponseReturnValue:
+    """The first pages and tasks, with nothing assigned or kept."""
+    with current_store().read() as connection:
+        project, pool = _open(connection, key)
+        if project.signed and not project.vouches_for(_worker(), request.args.get("ct_sig")):
+            abort(403, "This job can be previewed only from its dashboard.")
+        before = len(journey.introduction(pool))
+        last = before + min(PREVIEW_TASKS, pool.tasks)
+        index = min(max(request.form.get("ct_step", -1, type=int) + 1, 0), last)
+        if 0 < index <= before and "ct_practice" in request.form:
+            step = Step("feedback", journey.introductory_step(pool, index - 1).item or abort(400))
+            return _page(project, pool, step, index=index - 1, given=_labels(pool), preview=True)
+        if index < before:
+            step = journey.introductory_step(pool, index)
+        elif index < last:
+            step = Step("task", pool.item(pool.practices + index - before + 1))
+        else:
+            step = Step("previewed")
+    return _page(project, pool, step, index=index, preview=True)
+
+
+def _labels(pool: Pool) -> dict[str, Label]:
+    questions = pool.job.questions
+    if request.form.get("ct_action") == "report" and pool.job.not_displayed:
+        return {question.name: question.not_displayed for question in questions}
+    labels = {}
+    for question in questions:
+        label = question.read(request.form.getlist(question.name))
+        if label is None:
+            abort(400, "Go back and choose one of the answers to each question.")
+        labels[question.name] = label
+    return labels
+
+
+def _here(key: str) -> str:
+    return f"{key}?{request.query_string.decode('latin-1')}"
+
+
+def _page(
+    project: Project, pool: Pool, step: Step, person: Participant | None = None, **more: Any
+) -> str:
+    template = {"practice": "task", "task": "task", "feedback": "feedback"}.get(step.name, "notice")
+    context = {"index": person.step if person else 0, "style": STYLE} | more
+    return render_template(
+        f"hosted/{template}.html",
+        project=project,
+        pool=pool,
+        job=pool.job,
+        step=step.name,
+        item=step.item,
+        person=person,
+        here=_here(project.key),
+        **context,
+    )

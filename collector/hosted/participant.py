@@ -1,0 +1,65 @@
+"""One worker's standing in a hosted job."""
+
+import base64
+import hmac
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, insert, select, update
+
+from ..store import Project
+from .job import Job
+from .tables import participants
+
+OWN = participants.c.project_id == bindparam("project"), participants.c.worker == bindparam("who")
+FIND = select(participants).where(*OWN)
+SAVE = update(participants).where(*OWN)
+
+
+@dataclass
+class Participant:
+    project: Project
+    worker: str
+    joined_at: float
+    seen_at: float
+    step: int = 0  # how many of the pages before the tasks are behind them
+    tasks: int = 0  # to be paid
+    position: int = 0
+    current: int | None = None
+    measure: str = ""
+    retrained_after: int | None = None
+
+    def digest(self, purpose: str) -> bytes:
+        """Bits that a worker cannot foresee. No id holds a NUL, so they are no id's signature."""
+        message = f"{purpose}\0{self.worker}".encode()
+        return hmac.digest(self.project.secret.encode(), message, "sha256")
+
+    def completion_code(self, job: Job) -> str:
+        return job.completion_code or base64.b32encode(self.digest("code")[:5]).decode()
+
+    def columns(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "project"}
+
+
+@contextmanager
+def visiting(connection: Connection, project: Project, worker: str) -> Iterator[Participant]:
+    """A worker's row, saved if it changes. So nothing is kept of one who only looks or declines."""
+    key = {"project": project.id, "who": worker}
+    row = connection.execute(FIND, key).first()
+    person = Participant(project, *(row[1:] if row else (worker, time.time(), time.time())))
+    before = person.columns()
+    yield person
+    if person.columns() == before:
+        return
+    if row:
+        connection.execute(SAVE, key | person.columns())
+    else:
+        connection.execute(insert(participants), {"project_id": project.id} | person.columns())
+
+
+def everyone(connection: Connection, project: Project) -> Iterator[Participant]:
+    query = select(participants).where(participants.c.project_id == project.id).order_by("worker")
+    return (Participant(project, *row[1:]) for row in connection.execute(query))

@@ -1,0 +1,95 @@
+// What the workers' pages add to plain forms, which work without it.
+import { loadOnPress } from "./content.js";
+import { watchKeys } from "./keys.js";
+
+const RETRY = 1500;
+const TIME_TO_READ = 3000;
+
+/** @type {(selector: string) => any} */
+const find = (selector) => document.querySelector(selector);
+
+async function isReachable() {
+  const reply = await fetch("../health", { cache: "no-store" }).catch(() => null);
+  return reply?.ok;
+}
+
+/** @param {() => void} [meanwhile] */
+async function untilReachable(meanwhile) {
+  while (!(await isReachable())) {
+    meanwhile?.();
+    await new Promise((resolve) => setTimeout(resolve, RETRY));
+  }
+}
+
+let sending = false;
+
+/**
+ * The snippet's events go first. The form then carries the answer too, in case they did not arrive.
+ * @param {HTMLFormElement} form
+ */
+async function send(form) {
+  sending = true;
+  find("main").setAttribute("aria-busy", "true");
+  if (!(await window.crowdtell?.flush(RETRY))) {
+    await untilReachable(() => {
+      find("[role=status]").textContent =
+        "The connection is lost. Keep this page open, and your answer will be sent when it is back.";
+    });
+    await window.crowdtell?.flush();
+  }
+  HTMLFormElement.prototype.submit.call(form);
+}
+
+/** @param {HTMLFormElement} form */
+function runTask(form) {
+  /** @type {HTMLFormElement?} */
+  const report = find("#report");
+  for (const own of [form, report]) {
+    own?.addEventListener("submit", (event) => {
+      event.preventDefault();
+      if (sending) return;
+      if (own === report) reportUndisplayed(form);
+      send(own);
+    });
+  }
+  // An answer that is on its way can no longer be changed.
+  form.addEventListener("click", (event) => sending && event.preventDefault(), true);
+  watchKeys(form, () => sending);
+  loadOnPress(form);
+  (find("[data-ct-button]") ?? find(".choices input")).focus({ preventScroll: true });
+}
+
+/** @param {HTMLFormElement} form */
+function reportUndisplayed(form) {
+  const label = "not displayed";
+  const answers = [...form.querySelectorAll("input")]
+    .filter(({ type }) => type !== "hidden")
+    .map(({ name, type }) => [name, type === "checkbox" ? [label] : label]);
+  window.crowdtell?.submit(form.getAttribute("data-ct-task") ?? "", Object.fromEntries(answers));
+}
+
+/** A link with no id gets a random one, which this browser keeps so that the worker can resume. */
+function enterAnonymously() {
+  const key = `crowdtell-worker:${location.pathname}`;
+  let worker = `guest-${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
+  try {
+    worker = localStorage.getItem(key) ?? worker;
+    localStorage.setItem(key, worker);
+  } catch {
+    // The id is still in the address.
+  }
+  const address = new URL(location.href);
+  address.searchParams.set("worker", worker);
+  find("#welcome").hidden = true;
+  location.replace(address);
+}
+
+if (find("[data-ct-task]")) runTask(find("[data-ct-task]"));
+if (find("#welcome")) enterAnonymously();
+if (find("[data-leave]")) setTimeout(() => find("[data-leave]").click(), TIME_TO_READ);
+if (find("[data-retry]")) {
+  const seconds = find("[data-retry]").dataset.retry;
+  setTimeout(() => untilReachable().then(() => location.reload()), seconds * 1000);
+}
+// A page restored by the Back button shows a task that is already answered.
+addEventListener("pageshow", (event) => event.persisted && location.replace(location.href));
