@@ -58,6 +58,7 @@ def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any
     metavar="[QUESTION=]KIND",
     help="single, multi or text, where the guess is wrong.",
 )
+@click.option("--missing", metavar="TEXT", help="A label, such as NA, that stands for no answer.")
 @click.option("--wide", is_flag=True, help="The table has a column for each worker.")
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
 @click.option("--encoding", metavar="NAME", help="Of files that are not UTF-8, such as cp1252.")

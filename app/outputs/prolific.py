@@ -44,7 +44,7 @@ def make_roster(
 
 
 def _join(ids: pd.Index, submissions: pd.DataFrame) -> pd.DataFrame:
-    """Each worker's submission, whether the study recorded the participant's id or the session's."""
+    """Each worker's submission, whether they go by the participant's id or the session's."""
     keyed = pd.concat(
         submissions.set_axis(submissions[key].str.lower()) for key in ("participant", "submission")
     )

@@ -103,6 +103,8 @@ def _read(source: Source) -> pd.DataFrame:
         _refuse_rounded(answers[name], name)
     source.table = answers
     source.skip((answers["task"] == "") | (answers["worker"] == ""), "with no task or no worker")
+    if missing := source.options.missing:
+        source.skip(source.table["label"].str.strip() == missing, f"with {quote(missing)}")
     answers = source.table
     source.notes += settle_behaviors(answers)
     if "submitted_at" in answers:

@@ -21,6 +21,7 @@ class Options:
     task, worker, question, seconds, gold_column: the column that holds each.
     label: the column or columns that hold answers; `*` matches any text.
     kind: `single`, `multi` or `text`, for all questions or by question.
+    missing: the text, such as `NA`, that stands for no answer.
     wide: there is a column for each worker.
     encoding: of text files that are not UTF-8.
     sheet: of a workbook.
@@ -33,6 +34,7 @@ class Options:
     seconds: str | None = None
     gold_column: str | None = None
     kind: str | Mapping[str, str] | None = None
+    missing: str | None = None
     wide: bool = False
     encoding: str | None = None
     sheet: str | None = None

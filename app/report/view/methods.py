@@ -39,7 +39,7 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
         sample = "a random audit of" if measured["sample"] == "audit" else "the gold for"
         sentences.append(
             f"Against {sample} {count(measured['tasks'], 'task')}, accuracy was "
-            f"{measured['accuracy']:.1%} (90% interval {measured['low']:.1%} to {measured['high']:.1%})."
+            + "{accuracy:.1%} (90% interval {low:.1%} to {high:.1%}).".format(**measured)
         )
     verdicts = job["verdicts"]
     sentences.append(

@@ -13,7 +13,7 @@ from ...readers.values.moments import read_moments
 from ...readers.values.numbers import settle_behaviors
 from .gold import Gold, match_gold
 from .kinds import settle_kinds
-from .spelling import merge_spellings
+from .spelling import fold, merge_spellings
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,11 @@ def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
             answers[name] = np.asarray(answers[name])
     if "question" in answers and answers["question"].hasnans:
         answers["question"] = answers["question"].astype("str").fillna("")
+    ids = pd.Series(answers["worker"].dropna().unique())
+    if len(twins := ids[ids.map(fold).duplicated(keep=False)]):
+        notes.append(
+            f"Kept apart worker ids that differ only in case: {some(sorted(twins, key=fold))}."
+        )
     nameless = answers["task"].isna() | answers["worker"].isna()
     if nameless.any():
         notes.append(f"Skipped {count(nameless.sum(), 'row')} with no task or no worker.")

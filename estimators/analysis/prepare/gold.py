@@ -133,5 +133,8 @@ def _options(answers: pd.DataFrame) -> dict[Item, dict[str, Hashable]]:
     for question, rows in groups.items():
         values = (distinct[code] for code in pd.unique(codes[rows]))
         labels = (x for value in values for x in (value if isinstance(value, tuple) else [value]))
-        options[() if question is None else (question,)] = {fold(x): x for x in labels}
+        options[() if question is None else (question,)] = spellings = {fold(x): x for x in labels}
+        # A column of gold with gaps has often been through floats.
+        for text in [text for text in spellings if text.lstrip("-").isdigit()]:
+            spellings.setdefault(f"{text}.0", spellings[text])
     return options

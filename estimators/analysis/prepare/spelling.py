@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -57,7 +58,7 @@ def distinct_labels(labels: pd.Series) -> tuple[np.ndarray, list[Hashable]]:
 def fold(label: object) -> str:
     """What is left of a label without case, outer spaces or type."""
     whole = isinstance(label, float) and label.is_integer()
-    return f"{label:.0f}" if whole else str(label).strip().casefold()
+    return f"{label:.0f}" if whole else normalize("NFC", str(label)).strip().casefold()
 
 
 def label_order(label: object) -> tuple[bool, object]:

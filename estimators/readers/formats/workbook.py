@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -19,7 +20,7 @@ def read_workbook(path: Path, options: Options) -> Source:
     try:
         with CalamineWorkbook.from_path(path) as book:
             sheets = {
-                name: book.get_sheet_by_name(name).to_python()
+                name: _rows(book, name, merges=path.suffix.lower() != ".ods")
                 for name in _wanted(book.sheet_names, options.sheet)
             }
     except CalamineError as error:
@@ -38,6 +39,16 @@ def read_workbook(path: Path, options: Options) -> Source:
             f"Read the sheet {quote(name)} and not {some(others)}; --sheet chooses another."
         )
     return source
+
+
+def _rows(book: Any, name: str, merges: bool) -> list[list]:
+    """A sheet's cells. One that is merged down a column, as a task often is, fills its rows."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows
 
 
 def _wanted(names: list[str], sheet: str | None) -> list[str]:

@@ -67,10 +67,23 @@ def answer_columns(
     table: pd.DataFrame, tasks: pd.Series, workers: pd.Series, need_one: bool = True
 ) -> list[str]:
     """The columns that workers filled in, as against those that describe the task or the worker."""
-    names = [str(name) for name in table if (table[name] != "").any()]
-    by_task, by_worker = (table[names].groupby(key).nunique().max() for key in (tasks, workers))
+    names = [str(name) for name, cells in table.items() if not _numbers_rows(str(name), cells)]
+    names = [name for name in names if (table[name] != "").any()]
+    by_worker = table[names].groupby(workers).nunique().max()
     names = [name for name in names if by_worker[name] > 1 or workers.is_unique] or names
-    if disputed := [name for name in names if by_task[name] > 1]:
+    if disputed := [name for name in names if _disputed(table[name][tasks != ""], tasks)]:
         return disputed
     # With no disagreement to go by, the answers are the column with the fewest values.
     return sorted(names, key=lambda name: table[name].nunique())[:1] if need_one else []
+
+
+def _numbers_rows(name: str, cells: pd.Series) -> bool:
+    looks_it = re.search(r"(^|[_ ])(id|index|row)$|Id$", name) or cells.str.isdigit().all()
+    return bool(looks_it) and len(cells) > 3 and cells.is_unique
+
+
+def _disputed(cells: pd.Series, tasks: pd.Series) -> bool:
+    """Whether cells differ within tasks, and are not each task's own text with a stray edit."""
+    by_task = cells.groupby(tasks)
+    share = (by_task.nunique() > 1).mean()
+    return bool(share >= 0.5 or (share > 0 and not by_task.first().is_unique))

@@ -44,6 +44,8 @@ def read_long(source: Source, task: str, worker: str) -> pd.DataFrame:
         columns["label"] = taken[0]
     source.integers = frozenset(role for role, name in columns.items() if name in source.integers)
     renamed = [f"{role} from {quote(name)}" for role, name in columns.items() if role != name]
+    if len(fields.columns) > 1:
+        renamed.append(f"the questions {some(fields.columns)}")
     source.layout = ", ".join(["a table with a row for each answer", *renamed])
     _note_unused(source, [name for name in table if name not in used and name not in taken])
     return stack(rows, fields) if len(fields.columns) > 1 else rows.assign(label=fields.iloc[:, 0])

@@ -5,6 +5,8 @@ from collections import Counter
 
 import pandas as pd
 
+from crowdtell.schema import InputError
+
 from ...phrases import count, quote, some
 from ..names import USUAL, plain
 from ..source import Source
@@ -38,7 +40,8 @@ def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFr
         names, key = [key, *names], "row number"
         table = table.assign(**{key: (table.index + 1).astype("str")})
     rows = pd.DataFrame({role: table[name] for role, name in ({down: key} | context).items()})
-    answers = stack(rows, table[names], into=across, keep_empty=False)
+    answers = stack(rows, _whole_numbers(table[names]), into=across, keep_empty=False)
+    _question_na(source, answers["label"], cells=table[names].size)
     source.integers = frozenset([down] if key in source.integers else [])
     source.layout = (
         f"a wide table, {down} from {quote(key)}, "
@@ -49,6 +52,29 @@ def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFr
     return answers
 
 
+def _whole_numbers(fields: pd.DataFrame) -> pd.DataFrame:
+    """pandas writes 1 as 1.0, but only in the columns that have gaps."""
+    whole, pointed = (
+        [name for name, cells in fields.items() if cells.str.fullmatch(pattern).all()]
+        for pattern in (r"-?\d+", r"(-?\d+\.0)?")
+    )
+    mended = {str(name): fields[name].str.removesuffix(".0") for name in pointed if whole}
+    return fields.assign(**mended)
+
+
+def _question_na(source: Source, labels: pd.Series, cells: int) -> None:
+    """R fills the gaps of a wide table with NA, which may also be someone's label."""
+    share = (labels == "NA").mean()
+    if source.options.missing is not None or not share > 0:
+        return
+    if share > 0.3 and len(labels) == cells >= 30:
+        raise InputError(
+            f"{share:.0%} of the cells are 'NA'; pass --missing NA if that means no answer, "
+            "or --missing '' if it is a label"
+        )
+    source.notes.append("Took 'NA' as a label; pass --missing NA if it means no answer.")
+
+
 def alike(table: pd.DataFrame) -> list[str]:
     """The columns that draw on the same labels as some other column."""
     labels = {name: _labels(table[name]) for name in table}
@@ -56,7 +82,7 @@ def alike(table: pd.DataFrame) -> list[str]:
     return [
         str(name)
         for name, found in labels.items()
-        if 2 * sum(times for label, times in found.items() if columns_with[label] > 1)
+        if 4 * sum(times for label, times in found.items() if columns_with[label] > 1)
         >= max(found.total(), 1)
     ]
 
@@ -65,7 +91,7 @@ def _labels(cells: pd.Series) -> Counter[str]:
     found: Counter[str] = Counter()
     for cell, times in cells.value_counts().items():
         for part in re.split(r"[|;,]", str(cell).casefold()):
-            if label := part.strip(" []'\""):
+            if label := part.strip(" []'\"").removesuffix(".0"):
                 found[label] += times
     return found
 

@@ -1,6 +1,7 @@
 """The full report of CrowdFlower, Figure Eight or Appen: a row for each judgment."""
 
 import json
+import re
 
 import pandas as pd
 
@@ -11,10 +12,17 @@ from ..layouts.fields import answer_columns, asked, stack, submissions
 from ..source import Source
 from ..values.moments import seconds_between
 
+METADATA = (
+    *("_unit_id", "_worker_id", "_id", "_created_at", "_started_at", "_golden", "_missed"),
+    *("_tainted", "_channel", "_trust", "_ip", "_country", "_region", "_city"),
+)
+NO_QUESTION = re.compile(r"^_|^orig_|[_ ]gold([_ ]reason)?$", re.I)
+
 
 def recognizes(source: Source) -> bool:
     ours = any(name.lower() == "_unit_id" for name in source.table.columns)
-    return ours or source.has("job_id", "judgments_count", "results")
+    as_json = source.has("job_id", "judgments_count", "results")
+    return ours or as_json or source.has("_unit_id", "_worker_id", "_tainted")
 
 
 def read(source: Source) -> pd.DataFrame:
@@ -29,7 +37,7 @@ def read(source: Source) -> pd.DataFrame:
     fields = asked(source, source.table[_questions(source, rows)])
     gold = pd.DataFrame({name: _gold(source, str(name)) for name in fields})
     for name in fields:
-        if _several(fields[name]).any() and name + "_gold" in source.table:
+        if _several(fields[name]).any() and source.has(f"{name}_gold"):
             fields[name], gold[name] = _as_lists(fields[name]), _as_lists(gold[name])
         elif (either := _several(gold[name])).any():
             gold[name] = gold[name].mask(either, "")
@@ -44,11 +52,8 @@ def read(source: Source) -> pd.DataFrame:
 def _questions(source: Source, rows: pd.DataFrame) -> list[str]:
     """Nothing marks a column as an answer, but answers differ within a unit or can have gold."""
     table = source.table
-    names = [
-        name
-        for name in table.columns
-        if not name.startswith(("_", "orig_")) and not name.endswith(("_gold", "_gold_reason"))
-    ]
+    own = set(map(source.find, METADATA))
+    names = [name for name in table.columns if name not in own and not NO_QUESTION.search(name)]
     if source.options.labels:
         return names
     units = rows["task"].nunique()

@@ -1,6 +1,5 @@
 """Label Studio's exports: JSON, with annotations inside each task; and flat, as CSV or JSON-MIN."""
 
-from collections import Counter
 from typing import Any
 
 import pandas as pd
@@ -14,13 +13,15 @@ from ..source import Source
 from .nested import expecting, parse
 
 FLAT = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
+CANCELED = "of skipped or canceled work"
+UNTOUCHED = "for tasks that no one has annotated"
 REGION = {"start", "x", "points", "rle", "ranges", "sequence"}
 WHOLE_TASK = {"choices", "taxonomy", "rating", "number", "pairwise", "textarea", "datetime"}
 
 
 def recognizes(source: Source) -> bool:
     nested = source.has("id", "data") and source.find("annotations", "completions")
-    return bool(nested) or source.has("id", "annotator", "annotation_id", "lead_time")
+    return bool(nested) or source.has("annotator", "annotation_id", "lead_time")
 
 
 def read(source: Source) -> pd.DataFrame:
@@ -38,20 +39,20 @@ def read(source: Source) -> pd.DataFrame:
 def _nested(source: Source) -> tuple[list[dict[str, Any]], set[str]]:
     """Make the table a row for each annotation; return their fields, and which are free text."""
     rows, forms, texts = [], [], set()
-    regions: Counter[str] = Counter()
+    regions = 0
     columns = (source.cells("id"), source.cells("data"), source.cells("annotations", "completions"))
     for task, data, annotations in zip(*columns, strict=True):
         if not (annotations := parse(annotations, [])):
-            source.skipped["for tasks that no one has annotated"] += 1
+            source.skipped[UNTOUCHED] += 1
         for annotation in annotations:
             if annotation.get("was_cancelled") or annotation.get("skipped"):
-                source.skipped["of skipped or canceled work"] += 1
+                source.skipped[CANCELED] += 1
                 continue
             form = {}
             for result in annotation.get("result") or []:
                 kind, value = result.get("type"), result.get("value", {})
                 if kind not in WHOLE_TASK or REGION & set(value):
-                    regions[kind] += 1
+                    regions += 1
                     continue
                 form[result["from_name"]] = _answer(value)
                 texts |= {result["from_name"]} if kind == "textarea" else set()
@@ -60,9 +61,7 @@ def _nested(source: Source) -> tuple[list[dict[str, Any]], set[str]]:
             kept = {key: annotation.get(key) for key in ("created_at", "lead_time", "ground_truth")}
             rows.append(parse(data, {}) | kept | {"id": task, "annotator": who})
             forms.append(form)
-    marks = f"{count(regions.total(), 'span or region')}".replace(
-        "span or regions", "spans or regions"
-    )
+    marks = count(regions, "marked region")
     if not any(forms):
         found = f"only {marks}" if regions else "no finished annotations"
         raise InputError(f"this Label Studio export has {found}; crowdtell compares choices")
@@ -73,7 +72,8 @@ def _nested(source: Source) -> tuple[list[dict[str, Any]], set[str]]:
 
 
 def _flat(source: Source) -> list[dict[str, Any]]:
-    source.skip(source.cells("annotator") == "", "for tasks that no one has annotated")
+    source.skip(source.cells("annotator") == "", UNTOUCHED)
+    source.skip(source.cells("was_cancelled").str.lower() == "true", CANCELED)
     table = source.table.drop(columns=[name for name in map(source.find, FLAT) if name])
     if not source.options.labels:  # the task's own data is mixed in with the answers
         table = table[answer_columns(table, source.cells("id"), source.cells("annotator"))]

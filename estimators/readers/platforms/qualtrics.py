@@ -10,6 +10,8 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
+from crowdtell.schema.cells import parse_list
+
 from ...phrases import count, quote, some
 from ..layouts.checkboxes import ticked_labels
 from ..layouts.fields import stack
@@ -19,7 +21,7 @@ from ..values.kinds import infer_kind
 from ..values.numbers import read_numbers
 from .nested import expecting, parse
 
-WORKER = ("PROLIFIC_PID", "participantId", "workerId", "worker", "ResponseId")
+WORKER = ("PROLIFIC_PID", "participantId", "workerId", "worker")
 NOT_REAL = r"preview|test|spam|^(1|2|8|9|12|17)$"
 METADATA = (
     r"(StartDate|EndDate|Status|IPAddress|Progress|Duration \(in seconds\)|Finished|RecordedDate"
@@ -27,6 +29,12 @@ METADATA = (
     r"|Q_.*|SC\d+|.*_DO(_.*)?|.*_(First Click|Last Click|Page Submit|Click Count)"
     r"|.*_(Browser|Version|Operating System|Resolution))"
 )
+PERSONAL = re.compile(
+    r"^(age|gender|sex|education|consent)\n|\bI (agree to|consent)|do you consent|old are you"
+    r"|\byour (\w+ ){0,3}(age|gender|sex|education|language|country|ethnicity|race|income)\b",
+    re.I,
+)
+ASKS_FOR_ID = re.compile(r"(prolific|worker|participant|m?turk) ?id", re.I)
 LOOPED = re.compile(r"(\d+)_(.+)")
 JOINING_COMMA = r",(?! |\d{3}\b)"  # an option's own commas have a space after them
 
@@ -39,14 +47,15 @@ def read(source: Source) -> pd.DataFrame:
     wording, ids = _take_headers(source)
     status = source.cells("Status").str.lower()
     source.skip(status.str.count(NOT_REAL) > 0, "of previews, tests and spam")
-    worker = source.require("worker", *WORKER)
+    entered = [name for name, text in wording.items() if ASKS_FOR_ID.search(text)]
+    worker = source.require("worker", *WORKER, *entered, "ResponseId")
     workers = source.table[worker].mask(source.table[worker] == "", source.cells("ResponseId"))
     names = [name for name in source.table.columns if name != worker]
     chosen = source.chosen(names)
     questions = chosen or [name for name in names if _is_question(name, wording, ids)]
     fields = _gather_choices(source.table[questions], wording, ids)
     typed = {name for name in fields if f"{name}{ids.get(name, {}).get('ImportId')}".count("_TEXT")}
-    kept = list(fields.columns) if chosen else _tasks(fields, typed)
+    kept = list(fields.columns) if chosen else _tasks(fields, typed, wording)
     if not kept:
         raise source.lacks("no questions with choices", "name them with --label")
     if rest := [name for name in fields if name not in kept]:
@@ -104,7 +113,7 @@ def _gather_choices(fields: pd.DataFrame, wording: dict, ids: dict) -> pd.DataFr
     return fields.replace("-99", "")  # seen but left unanswered
 
 
-def _tasks(fields: pd.DataFrame, typed: set[str]) -> list[str]:
+def _tasks(fields: pd.DataFrame, typed: set[str], wording: dict[str, str]) -> list[str]:
     """The columns that make up the job, without consent, demographics and the like."""
     names = [name for name in fields.columns if (fields[name] != "").any()]
     looped = [name for name in names if LOOPED.fullmatch(name)]
@@ -112,36 +121,29 @@ def _tasks(fields: pd.DataFrame, typed: set[str]) -> list[str]:
         return looped
     same = pd.Series(range(len(fields)), fields.index)
     names = [n for n in names if n not in typed and infer_kind(n, fields[n], same, True) != "text"]
+    names = [name for name in names if not PERSONAL.search(f"{name}\n{wording.get(name)}")]
     similar = alike(fields[names])
     return similar if len(similar) >= len(names) / 2 else names
 
 
 def _as_tasks(answers: pd.DataFrame, typed: set[str]) -> pd.DataFrame:
     column, label = answers["question"], answers["label"]
-    parts = column.str.extract(LOOPED)
-    looped = parts[0].notna().all()
-    question = parts[1] if looped else column
     text = column.isin(typed)
-    listed = label.str.startswith("[")
-    joined = label.astype(object).map(re.compile(JOINING_COMMA).search).notna() & ~text
-    multi = (joined | listed).groupby(question).transform("any")
-    split = label[multi & ~listed].map(lambda cell: json.dumps(re.split(JOINING_COMMA, cell)))
-    if not looped:  # a multi-select on which no one happened to tick two is still one
-        question = pd.Series("multi-select" if multi.any() else "choice", answers.index)
-        question = question.mask(~multi & ~_shares_options(label, multi), "choice").mask(
-            text, "text"
-        )
-    return answers.assign(
-        task=parts[0] if looped else column,
-        question=question,
-        label=label.mask(multi & ~listed, split),
-        kind=np.where(text, "text", ""),
-    )
-
-
-def _shares_options(label: pd.Series, multi: pd.Series) -> pd.Series:
-    options = {option for cell in label[multi].unique() for option in re.split(JOINING_COMMA, cell)}
-    return label.isin(options)
+    options = {cell: parse_list(cell) or re.split(JOINING_COMMA, cell) for cell in label.unique()}
+    several = label.map(lambda cell: len(options[cell]) > 1 or cell[:2] == '["') & ~text
+    parts = column.str.extract(LOOPED)
+    if parts[0].notna().all():
+        task, question = parts[0], parts[1]
+        multi = several.groupby(question).transform("any")
+    else:
+        # A multi-select on which no one happened to tick two is known by its options.
+        ticked = {option for cell in label[several].unique() for option in options[cell]}
+        fitting = (several | label.isin(ticked)).groupby(column)
+        multi = fitting.transform("all") | several.groupby(column).transform("any")
+        task, question = column, np.select([text, multi], ["text", "multi-select"], "choice")
+    sets = label[multi].map(lambda cell: json.dumps(options[cell]))
+    kind = np.select([text, multi], ["text", "multi"], "single")
+    return answers.assign(task=task, question=question, label=label.mask(multi, sets), kind=kind)
 
 
 def _seconds(source: Source, answers: pd.DataFrame) -> pd.Series:

@@ -22,6 +22,7 @@ def recognizes(source: Source) -> bool:
 
 
 def read(source: Source) -> pd.DataFrame:
+    source.skip(source.cells("annotations") == "", "with no annotations")
     with expecting("'metadata'"):
         metadata = [parse(cell, {}) for cell in source.cells("metadata")]
         start, end = (
@@ -64,7 +65,9 @@ def _steps(annotations: list[dict[str, Any]]) -> Iterator[tuple[str, Any]]:
     for step in annotations:
         value = step.get("value")
         # A key such as T1 may ask something else in a later version of the workflow.
-        question = ": ".join(filter(None, [step["task"], (step.get("task_label") or "").strip()]))
+        question = ": ".join(
+            filter(None, [step.get("task"), (step.get("task_label") or "").strip()])
+        )
         marks = (
             [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
         )

@@ -27,7 +27,7 @@ def infer_kind(question: str, cells: pd.Series, tasks: pd.Series, alone: bool) -
     for cell, times in zip(counts.index, counts, strict=True):
         for label in read_set(cell, separator) if separator else [cell]:
             uses[label] += times
-    if _reads_as_prose(question, uses, alone) and not _agreed(cells, tasks):
+    if _reads_as_prose(question, uses, alone or separator == "|") and not _agreed(cells, tasks):
         return "text"
     return "multi" if separator else "single"
 

@@ -35,7 +35,7 @@ def settle_labels(answers: pd.DataFrame, kind: str | Mapping[str, str] | None) -
 
 
 def read_sets(cells: pd.Series, insist: bool = False) -> np.ndarray:
-    """Each cell of a multi-select as a list. With `insist`, any comma separates as a last resort."""
+    """Each cell of a multi-select as a list. With `insist`, commas will do as separators."""
     codes, distinct = cells.factorize()
     separator = find_separator(distinct, declared=True) or "|"
     if insist and not distinct.str.contains(r"[|;\n]|^\[").any():

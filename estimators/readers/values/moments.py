@@ -45,8 +45,8 @@ def _from_numbers(numbers: pd.Series) -> pd.Series:
         numbers = (numbers + EXCEL_EPOCH) * 86_400
     elif typical > 1e11:
         numbers = numbers / 1000
-    micros = (numbers.where(numbers.abs() < 9e9) * 1e6).round()
-    return pd.to_datetime(micros, unit="us", utc=True).astype(DTYPE)
+    millis = (numbers.where(numbers.abs() < 9e9) * 1000).round()
+    return pd.to_datetime(millis, unit="ms", utc=True).astype(DTYPE)
 
 
 def _parse(text: pd.Series) -> pd.Series:

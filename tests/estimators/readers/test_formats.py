@@ -1,0 +1,142 @@
+import datetime as dt
+import io
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from crowdtell.estimators import read_answers
+from crowdtell.schema import InputError
+
+CLEAN = "task,worker,label,seconds\nt1,ann,café,1.5\nt1,bob,NA,2\n007,ann,0,3\n007,bob,None,4\n"
+ROWS = [
+    ("t1", "ann", "café", 1.5),
+    ("t1", "bob", "NA", 2),
+    ("007", "ann", "0", 3),
+    ("007", "bob", "None", 4),
+]
+COLUMNS = ("task", "worker", "label", "seconds")
+TABLE = pd.DataFrame(ROWS, columns=COLUMNS)
+SEMICOLONS = CLEAN.replace(",", ";").replace("1.5", "1,5")
+
+RESAVED = {
+    "clean": CLEAN,
+    "byte order mark": "\ufeff" + CLEAN,
+    "windows": CLEAN.replace("\n", "\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "no last newline": CLEAN.rstrip(),
+    "semicolons": SEMICOLONS,
+    "separator hint": "sep=;\n" + SEMICOLONS,
+    "tabs": CLEAN.replace(",", "\t"),
+    "title": "Pets, batch 3\nExported:,2024-01-01\n\n" + CLEAN,
+    "title with commas above semicolons": "Pets, all, of, them, again\n" + SEMICOLONS,
+    "padded title": "Pets,,,\n,,,\n" + CLEAN,
+    "blank rows": CLEAN.replace("\n", "\n\n,,,\n"),
+    "trailing commas": CLEAN.replace("\n", ",,\n"),
+    "spaces after commas": CLEAN.replace(",", ", "),
+    "quoted": TABLE.to_csv(index=False, quoting=1),
+    "row numbers": TABLE.to_csv(),
+    "joined files": CLEAN.replace("007,ann", "task,worker,label,seconds\n007,ann"),
+    "other names": CLEAN.replace("task,worker,label,seconds", "Item ID,ANNOTATOR,Answer ,Duration"),
+    "json lines": TABLE.to_json(orient="records", lines=True),
+    "json": TABLE.to_json(orient="records", indent=2),
+}
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, lines in sheets.items():
+        sheet = book.create_sheet(name)
+        for line in lines:
+            sheet.append(line)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("how", RESAVED)
+def test_a_resaved_file_reads_as_the_clean_one(how, read, rows):
+    assert rows(read(RESAVED[how]), *COLUMNS) == ROWS
+
+
+def test_parquet_reads_as_the_clean_file(read, rows):
+    assert rows(read(TABLE.to_parquet(), "answers.parquet"), *COLUMNS) == ROWS
+
+
+def test_the_sheet_with_answers_is_found_below_its_title(read, rows, told):
+    content = workbook(About=[["Read me"]] * 9, Data=[["Pets"], [], COLUMNS, *ROWS])
+    answers = read(content, "answers.xlsx")
+    assert rows(answers, *COLUMNS) == ROWS
+    assert "Read the sheet 'Data' and not 'About'" in told(answers)
+    with pytest.raises(InputError, match="no sheet 'Other', only"):
+        read(content, "answers.xlsx", sheet="Other")
+
+
+def test_a_workbooks_numbers_and_times_read_as_they_look(read, rows):
+    content = workbook(Data=[COLUMNS, [17, 123456789012345, 1, dt.time(0, 1, 5)]])
+    assert rows(read(content, "a.xlsx"), *COLUMNS) == [("17", "123456789012345", "1", 65)]
+
+
+def test_a_cell_merged_down_a_column_fills_its_rows(read, rows):
+    nested = TABLE.set_index(["task", "worker"])
+    nested.to_excel(saved := io.BytesIO(), startrow=2, startcol=1)
+    assert rows(read(saved.getvalue(), "a.xlsx"), *COLUMNS) == ROWS
+
+
+def test_integers_of_a_typed_format_stay_integers(read, rows):
+    record = {"task": 1234567890123456789, "worker": "7", "label": -1}
+    for answers in (
+        read([record], "a.json"),
+        read(pd.DataFrame([record]).to_parquet(), "a.parquet"),
+    ):
+        assert rows(answers) == [(1234567890123456789, "7", -1)]
+
+
+def test_cells_may_span_lines_and_rows_may_end_early(read, rows):
+    answers = read('task,worker,label,note\n"a\nb",w,yes,hi\nc,w,no\nd,w,no')
+    assert rows(answers) == [("a\nb", "w", "yes"), ("c", "w", "no"), ("d", "w", "no")]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_another_encoding_is_read_only_when_named(encoding, read, rows):
+    with pytest.raises(InputError, match="--encoding"):
+        read(CLEAN.encode(encoding))
+    assert rows(read(CLEAN.encode(encoding), encoding=encoding), *COLUMNS) == ROWS
+
+
+def test_a_stray_byte_deep_in_a_file_is_not_garbled(read):
+    with pytest.raises(InputError, match="--encoding"):
+        read(CLEAN.encode() + b"t,w,x,1\n" * 9000 + "t,w,é,1\n".encode("cp1252"))
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        (b"", "a.csv", "empty"),
+        ("\ufeff\n \n", "a.csv", "empty"),
+        ("task,worker,label\n", "a.csv", "no rows"),
+        (bytes(range(256)), "a.csv", "binary"),
+        (CLEAN + "t2,an", "a.csv", "cut off in line 6"),
+        (CLEAN + 't2,ann,cat,"1', "a.csv", "quote in line 6"),
+        (CLEAN + 't2,ann,cat,"1\nt2,bob,cat,2\n', "a.csv", "quote in line 6"),
+        (CLEAN + "t2,ann,cat,dog,1\n", "a.csv", "line 6 has 5 cells"),
+        (RESAVED["json lines"][:-9], "a.jsonl", "cut off or broken in line 4"),
+        ("[" * 100_000, "a.json", "nested too deeply"),
+        ("[1, 2]", "a.json", "not a list of objects"),
+        (TABLE.to_parquet()[:-20], "a.parquet", "cut off"),
+        (workbook(Data=ROWS)[:-99], "a.xlsx", "cut off"),
+        (b"PK", "a.zip", "unpack"),
+        ("task,worker,label\n1.23457E+18,w,a\n", "a.csv", "rounded long task ids"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
+)
+def test_a_broken_file_is_refused_in_one_line_with_its_name(content, name, cause, read):
+    with pytest.raises(InputError, match=f"{name}: .*{cause}") as refusal:
+        read(content, name)
+    assert "\n" not in str(refusal.value)
+
+
+def test_a_missing_file_and_a_folder_are_named(tmp_path):
+    with pytest.raises(InputError, match="no such file"):
+        read_answers(tmp_path / "none.csv")
+    with pytest.raises(InputError, match="is a folder"):
+        read_answers(tmp_path)

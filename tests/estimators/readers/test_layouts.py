@@ -1,0 +1,115 @@
+import pytest
+
+from crowdtell.estimators import read_answers
+from crowdtell.estimators.readers import read_gold
+from crowdtell.schema import InputError
+
+ANSWERS = {("t1", "ann", "cat"), ("t1", "bob", "cat"), ("t2", "ann", "dog"), ("t3", "bob", "dog")}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "task,ann,bob\nt1,cat,cat\nt2,dog,\nt3,,dog\n",
+        "Pets\n,ann,bob\nt1,cat,cat\nt2,dog,\nt3,,dog\n",
+        "id;text;ann;bob;gold\nt1;A purr;cat;cat;cat\nt2;A bark;dog;;dog\nt3;A wag;;dog;dog\n",
+        "worker,t1,t2,t3\nann,cat,dog,\nbob,cat,,dog\n",
+        "question,worker,answer\nt1,ann,cat\nt1,bob,cat\nt2,ann,dog\nt3,bob,dog\n",
+        "id,image,user,species\n1,t1,ann,cat\n2,t1,bob,cat\n3,t2,ann,dog\n4,t3,bob,dog\n",
+    ],
+)
+def test_long_and_wide_tables_hold_the_same_answers(content, read, rows):
+    assert set(rows(read(content))) == ANSWERS
+
+
+def test_a_worker_who_agrees_with_no_one_keeps_their_column(read):
+    answers = read(
+        "task,ann,bob,cy\n1,cat,cat,fish\n2,dog,dog,fish\n3,dog,cat,fish\n4,cat,cat,fish\n",
+        wide=True,
+    )
+    assert set(answers["worker"]) == {"ann", "bob", "cy"}
+
+
+def test_unusual_names_are_asked_for_and_then_used(read, rows):
+    content = "pic,who,pet\nt1,ann,cat\nt1,bob,cat\nt2,ann,dog\nt3,bob,dog\n"
+    with pytest.raises(
+        InputError, match=r"among 'pic', 'who', 'pet'; name them with --task, --worker"
+    ):
+        read(content)
+    assert set(rows(read(content, task="PIC", worker="who", label="pet"))) == ANSWERS
+    with pytest.raises(InputError, match="no column named 'person'"):
+        read(content, worker="person")
+
+
+@pytest.mark.parametrize(
+    "content", ["task,label\n1,a\n2,b\n", "task,label,prediction\n1,a,a\n2,b,b\n"]
+)
+def test_a_table_with_no_workers_is_not_taken_for_a_wide_one(content, read):
+    with pytest.raises(InputError, match="no worker column"):
+        read(content)
+
+
+def test_files_of_different_shapes_are_read_together(save, rows):
+    first = save([{"task": 1, "worker": "ann", "label": "cat", "seconds": 2}], "first.json")
+    bob = save("item;answer\n1;dog\n2;cat\n", "bob.csv")
+    assert rows(read_answers(first, bob)) == [
+        ("1", "ann", "cat"),
+        ("1", "bob", "dog"),
+        ("2", "bob", "cat"),
+    ]
+
+
+def test_other_columns_stay_out_of_the_table(read, told):
+    answers = read("task,worker,label,age,truth,behavior_scroll\n1,a,x,30,x,-2\n")
+    assert list(answers) == ["task", "worker", "label", "kind", "behavior_scroll"]
+    assert "--gold-column 'truth'" in told(answers)
+    assert read("task,worker,label,truth\n1,a,x,y\n", gold_column="truth")["known_label"][0] == "y"
+
+
+def test_each_tasks_own_wording_is_not_a_question_of_its_own(read):
+    lines = [f"{task},Is {task} odd?,{worker},yes" for task in range(5) for worker in "ab"]
+    assert "question" not in read("\n".join(["task,question,worker,label", *lines]))
+
+
+def test_a_column_for_each_question_is_read_by_its_kind(read):
+    answers = read(
+        "task,worker,age,text,mood,topics,comment\n"
+        "1,a,30,Hi,glad,x|y,It was hard to say\n1,b,41,Hi,sad,x,\n"
+        "2,a,30,Yo,sad,,Not sure about this\n2,b,41,Yo,sad,y,Seems rather gloomy\n"
+    )
+    kinds = answers.groupby("question")["kind"].agg(["first", "size"])
+    assert kinds.T.to_dict("list") == {
+        "mood": ["single", 4],
+        "topics": ["multi", 4],
+        "comment": ["text", 3],
+    }
+
+
+def test_rows_with_no_task_or_worker_are_counted(read, told):
+    assert "Skipped 2 rows with no task or no worker" in told(
+        read("task,worker,label\n1,a,x\n,a,x\nTotal,,2\n")
+    )
+
+
+def test_gold_is_read_by_task_or_by_task_and_question(save):
+    assert read_gold(save("ID;Truth\n007;NA\n")).to_dict() == {"007": "NA"}
+    by_question = {("1", "mood"): "sad", ("1", "topics"): "x|y"}
+    assert read_gold(save("task,mood,topics\n1,sad,x|y\n")).to_dict() == by_question
+    assert (
+        read_gold(save("task,question,label\n1,mood,sad\n1,topics,x|y\n")).to_dict() == by_question
+    )
+
+
+def test_an_audit_sheets_empty_cells_are_not_gold(save):
+    assert read_gold(save("task,your_label\n1,\n2,cat\n")).to_dict() == {"2": "cat"}
+
+
+def test_a_wide_table_full_of_na_needs_a_word_on_what_that_means(read):
+    content = "task,a,b,c\n" + "".join(f"{n},x,NA,x\n{n}b,NA,x,x\n" for n in range(5))
+    with pytest.raises(InputError, match="--missing NA"):
+        read(content)
+    assert (len(read(content, missing="NA")), len(read(content, missing=""))) == (20, 30)
+
+
+def test_whole_numbers_are_one_label_in_columns_with_and_without_gaps(read):
+    assert read("task,a,b\n7,1,1.0\n8,0,\n")["label"].tolist() == ["1", "0", "1"]

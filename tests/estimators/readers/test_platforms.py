@@ -1,0 +1,267 @@
+import json
+
+import pytest
+
+from crowdtell.estimators import read_answers
+from crowdtell.schema import InputError
+
+
+def mturk(fields, *assignments):
+    header = ["HITId", "HITTypeId", "WorkerId", "SubmitTime", "WorkTimeInSeconds", "Input.url"]
+    lines = [
+        ["H1", "T", f"W{at}", "Fri Mar 01 12:00:00 PST 2024", "9", "x.png", *cells]
+        for at, cells in enumerate(assignments)
+    ]
+    return [[*header, *(f"Answer.{field}" for field in fields), "Approve", "Reject"], *lines]
+
+
+def test_mturk_rows_may_omit_approve_and_reject(read, rows):
+    answers = read(mturk(["pet.label"], ["cat"], ["dog"]))
+    assert rows(answers, "task", "worker", "label", "seconds") == [
+        ("H1", "W0", "cat", 9),
+        ("H1", "W1", "dog", 9),
+    ]
+    assert answers["submitted_at"][0].hour == 20
+
+
+def test_mturk_fields_are_questions_that_can_be_chosen(read, rows):
+    content = mturk(["q1", "q2", "other"], ["1", "0", "a"], ["0", "", "b"])
+    assert read(content)["question"].value_counts().to_dict() == {"q1": 2, "q2": 1, "other": 2}
+    assert set(read(content, label="Answer.q*")["question"]) == {"q1", "q2"}
+
+
+@pytest.mark.parametrize(
+    "fields", [["cat.on", "dog.on"], ["pet.cat", "pet.dog"], ["cat.cat", "dog.dog"]]
+)
+def test_mturk_crowd_forms_give_sets_or_radio_choices(fields, read):
+    assert read(mturk(fields, ["true", "true"], ["false", "false"]))["label"].tolist() == [
+        ["cat", "dog"],
+        [],
+    ]
+    assert read(mturk(fields, ["true", "false"], ["false", "true"]))["label"].tolist() == [
+        "cat",
+        "dog",
+    ]
+
+
+def test_mturk_forms_packed_as_json_are_unpacked(read, rows):
+    form = json.dumps([{"pet": {"cat": True, "dog": False}, "size": "big"}])
+    assert set(rows(read(mturk(["taskAnswers"], [form])), "question", "label")) == {
+        ("pet", "cat"),
+        ("size", "big"),
+    }
+
+
+def test_toloka_shares_a_pages_time_keeps_gold_and_skips_unfinished_work(read, rows, told):
+    parts = ("assignment_id", "worker_id", "status", "started", "submitted")
+    page = ["a1", "w1", "APPROVED", "2024-03-01T10:00:00.000", "2024-03-01T10:00:30.000"]
+    answers = read(
+        [
+            ["INPUT:image", "OUTPUT:pet", "GOLDEN:pet", *(f"ASSIGNMENT:{part}" for part in parts)],
+            ["1.png", "cat", "dog", *page],
+            ["2.png", "dog", "", *page],
+            ["1.png", "", "dog", "a2", "w2", "SKIPPED", page[3], ""],
+        ]
+    )
+    assert rows(answers, "task", "label", "seconds") == [("1.png", "cat", 15), ("2.png", "dog", 15)]
+    assert answers["known_label"].dropna().tolist() == ["dog"]
+    assert "Skipped 1 row of skipped" in told(answers)
+
+
+def test_crowdflower_tells_answers_from_inputs(read, rows):
+    header = ["_unit_id", "_created_at", "_golden", "_started_at", "_worker_id"]
+    times = ["3/1/2024 10:00:20", "true", "3/1/2024 10:00:00"]
+    answers = read(
+        [
+            [*header, "pets", "confidence", "text", "pets_gold"],
+            ["1", *times, "7", "cat\ndog", "high", "Two", "cat\ndog"],
+            ["1", *times, "8", "cat", "low", "Two", "cat\ndog"],
+            ["2", *times, "7", "", "low", "None", ""],
+        ]
+    )
+    assert rows(answers, "label", "seconds") == [(["cat", "dog"], 20), (["cat"], 20), ([], 20)]
+    assert json.loads(answers["known_label"][0]) == ["cat", "dog"]
+
+
+def annotation(worker, *results, **more):
+    return {"completed_by": worker, "lead_time": 4.5, "result": list(results)} | more
+
+
+def choice(name, kind, **value):
+    return {"from_name": name, "type": kind, "value": value}
+
+
+def test_label_studio_reads_choices_and_skips_the_rest(read, rows, told):
+    span = choice("names", "labels", start=0, end=3, labels=["Person"])
+    cat, tree = choice("pet", "choices", choices=["cat"]), [["a", "b"], ["c"]]
+    annotations = [
+        annotation(
+            {"id": 1}, cat, span, choice("topic", "taxonomy", taxonomy=tree), ground_truth=True
+        ),
+        annotation(2, cat, choice("why", "textarea", text=["It purrs"])),
+        annotation(3, was_cancelled=True),
+    ]
+    answers = read([{"id": 40, "data": {"id": "mine"}, "annotations": annotations}], "a.json")
+    assert set(rows(answers, "task", "seconds")) == {("40", 4.5)}
+    assert rows(answers, "worker", "question", "kind", "label") == [
+        ("1", "pet", "single", "cat"),
+        ("2", "pet", "single", "cat"),
+        ("1", "topic", "multi", ["a > b", "c"]),
+        ("2", "topic", "multi", []),
+        ("2", "why", "text", "It purrs"),
+    ]
+    assert answers["known_label"].notna().tolist() == [True, False, True, False, False]
+    assert "1 row of skipped or canceled" in told(answers)
+    assert "Skipped 1 marked region" in told(answers)
+    with pytest.raises(InputError, match="only 1 marked region"):
+        read([{"id": 1, "data": {}, "annotations": [annotation(1, span)]}], "a.json")
+
+
+def test_label_studios_flat_export_is_read_too(read, rows):
+    answers = read(
+        [
+            ["annotation_id", "annotator", "id", "lead_time", "pets", "text"],
+            ["1", "1", "40", "2", '{"choices": ["cat", "dog"]}', "Two"],
+            ["2", "2", "40", "3", "cat", "Two"],
+        ]
+    )
+    assert rows(answers) == [("40", "1", ["cat", "dog"]), ("40", "2", ["cat"])]
+
+
+def test_zooniverse_reads_questions_surveys_and_combos_but_not_drawings(read, rows, told):
+    steps = [
+        {"task": "T0", "value": [{"task": "T1", "task_label": "Day?", "value": "Yes"}]},
+        {"task": "T2", "value": [{"choice": "ZEBRA", "answers": {}}]},
+        {"task": "T3", "value": [{"x": 1, "y": 2, "tool": 0}]},
+    ]
+    times = {"started_at": "2024-03-01T10:00:00.0Z", "finished_at": "2024-03-01T10:00:07.5Z"}
+    header = [
+        "classification_id",
+        "user_name",
+        "gold_standard",
+        "metadata",
+        "annotations",
+        "subject_ids",
+    ]
+    answers = read([header, ["1", "ann", "true", json.dumps(times), json.dumps(steps), "55"]])
+    assert rows(answers, "task", "question", "label", "seconds") == [
+        ("55", "T1: Day?", "Yes", 7.5),
+        ("55", "T2", ["ZEBRA"], 7.5),
+    ]
+    assert answers["known_label"][0] == "Yes"
+    assert "Skipped 1 drawing" in told(answers)
+    with pytest.raises(InputError, match="'annotations' is cut off"):
+        read([header, ["1", "ann", "", "{}", '[{"task"', "55"]])
+
+
+def screens(*trials):
+    return [{"trial_index": at, "time_elapsed": at, "rt": 500} | t for at, t in enumerate(trials)]
+
+
+def test_jspsych_skips_screens_and_names_workers_by_file(save, rows, told):
+    keys = {"trial_type": "html-keyboard-response"}
+    data = screens(
+        {"trial_type": "instructions"},
+        keys | {"stimulus": "Welcome. Press any key.", "response": "k"},
+        keys | {"stimulus": "+", "response": None},
+        keys | {"stimulus": "BLUE", "response": "f", "task": "response", "correct_response": "j"},
+        {"trial_type": "image-button-response", "stimulus": "a.png", "response": 0},
+        {"trial_type": "survey-text", "response": {"age": "30"}},
+    )
+    answers = read_answers(save(data, "p1.json"), save(data, "p2.json"))
+    assert rows(answers) == [
+        (t, p, label) for p in ("p1", "p2") for t, label in [("BLUE", "f"), ("a.png", "0")]
+    ]
+    assert rows(answers, "seconds", "known_label")[0] == (0.5, "j")
+    assert "Skipped 4 rows of instructions" in told(answers)
+
+
+def test_jspsych_surveys_about_an_item_are_its_questions(read, rows):
+    trial = {
+        "trial_type": "survey-multi-select",
+        "item": "i1",
+        "subject": "s",
+        "response": {"pets": ["a"], "n": 2},
+    }
+    assert rows(read(screens(trial), "a.json"), "task", "question", "label") == [
+        ("i1", "pets", ["a"]),
+        ("i1", "n", "2"),
+    ]
+
+
+def qualtrics(columns, *responses):
+    ids = [
+        {"ImportId": name}
+        for name in ("startDate", "endDate", "status", "duration", "_recordId", "PROLIFIC_PID")
+    ]
+    header = [
+        "StartDate",
+        "EndDate",
+        "Status",
+        "Duration (in seconds)",
+        "ResponseId",
+        "PROLIFIC_PID",
+    ]
+    wording = ["Start Date", "End Date", "Response Type", *header[3:]]
+    start = ["2024-03-01 10:00:00", "2024-03-01 10:01:00"]
+    lines = [
+        [*start, "IP Address", "60", f"R_{at}", f"p{at}", *cells]
+        for at, cells in enumerate(responses)
+    ]
+    return [
+        [*header, *columns],
+        [*wording, *(f"Which? - {name[-1]}" for name in columns)],
+        [
+            json.dumps(each)
+            for each in ids + [{"ImportId": "QID1"} | more for more in columns.values()]
+        ],
+        [*start, "Survey Preview", "5", "R_x", "", *responses[0]],
+        *lines,
+    ]
+
+
+def test_qualtrics_questions_are_tasks_without_demographics_or_previews(read, rows, told):
+    columns = {"Q1": {}, "Q2": {}, "Age": {}, "Q4": {"ImportId": "QID4_TEXT"}}
+    answers = read(qualtrics(columns, ["Yes, sure", "No", "30", "Hi"], ["No", "", "41", ""]))
+    assert rows(answers, "task", "worker", "label", "seconds") == [
+        ("Q1", "p0", "Yes, sure", 30),
+        ("Q1", "p1", "No", 60),
+        ("Q2", "p0", "No", 30),
+    ]
+    assert "Skipped 1 row of previews" in told(answers)
+    assert "Left out 'Age', 'Q4'" in told(answers)
+
+
+def test_qualtrics_loops_are_tasks_with_their_own_times(read, rows):
+    columns = {
+        name: {} for name in ("Consent", "1_Q1", "1_T_Page Submit", "2_Q1", "2_T_Page Submit")
+    }
+    answers = read(qualtrics(columns, ["Yes", "cat,dog, small", "3.5", "cat", "2"]))
+    assert rows(answers, "task", "label", "seconds") == [
+        ("1", ["cat", "dog, small"], 3.5),
+        ("2", ["cat"], 2),
+    ]
+
+
+def test_qualtrics_split_columns_are_one_set(read, rows):
+    columns = {f"Q{q}_{c}": {"choiceId": c} for q in (1, 2) for c in "ab"}
+    answers = read(qualtrics(columns, ["1", "1", "", "1"]))
+    assert rows(answers, "task", "label") == [("Q1", ["a", "b"]), ("Q2", ["b"])]
+
+
+@pytest.mark.parametrize(
+    ("content", "lack"),
+    [
+        ("Submission id,Participant id,Status,Time taken\ns,p,APPROVED,9\n", "holds no answers"),
+        ("_unit_id,_trusted_judgments,pet\n1,3,cat\n", "download the Full report"),
+        ("INPUT:image,OUTPUT:pet,CONFIDENCE:pet\n1,cat,99%\n", "no ASSIGNMENT:worker_id"),
+        ("HITId,HITTypeId,WorkerId,Answer.pet\n1,T,w,\n", "no filled-in answers"),
+        (
+            "trial_type,trial_index,time_elapsed\ninstructions,0,9\n",
+            "no answers.*1 row of instructions",
+        ),
+    ],
+)
+def test_an_export_without_answers_says_what_it_lacks(content, lack, read):
+    with pytest.raises(InputError, match=lack):
+        read(content)

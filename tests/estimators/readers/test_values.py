@@ -1,0 +1,128 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from crowdtell.schema import InputError
+
+SETS = [["a", "b"], ["b"], [], ["a", "c"], ["a"], ["b", "c"]]
+
+
+@pytest.fixture
+def column(read):
+    """Read a table whose last columns hold these cells, for two workers a task."""
+
+    def column(cells, header=("label",), **options):
+        cells = [[cell] if isinstance(cell, str) else cell for cell in cells]
+        lines = [[at // 2, at % 2, *cell] for at, cell in enumerate(cells)]
+        return read([["task", "worker", *header], *lines], **options)
+
+    return column
+
+
+def test_labels_that_look_missing_or_numeric_are_verbatim(column):
+    labels = ["NA", "None", "null", "0", "007", "nan", "N/A", "1.0", "-1", "TRUE"]
+    assert column(labels)["label"].tolist() == labels
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["b|a", "b", "", "a|c", "a", "b|c"],
+        ["a;b", "b", "", "a;c", "a;", "b;c"],
+        ["a; b", "b", "", "a; c", "a", "c; b"],
+        ["a, b", "b", "", "a, c", "a", "c, b"],
+        ['["a","b"]', '["b"]', "[]", '["a", "c"]', '["a"]', '["b","c","b"]'],
+        ["['a', 'b']", "['b']", "", "['a' 'c']", "['a']", "['b', 'c']"],
+    ],
+)
+def test_every_spelling_of_a_multi_select_gives_the_same_sets(cells, column):
+    assert column(cells)["label"].tolist() == SETS
+
+
+@pytest.mark.parametrize("name", ["{}", "label_{}", "pets.{}", "pets [{}]", "pets___{}"])
+@pytest.mark.parametrize("marks", [("0", "1"), ("FALSE", "TRUE"), ("", "x"), ("no", "yes")])
+def test_a_checkbox_column_for_each_option_gives_the_same_sets(name, marks, column):
+    cells = [[marks[option in chosen] for option in "abc"] for chosen in SETS]
+    assert column(cells, [name.format(option) for option in "abc"])["label"].tolist() == SETS
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["Yes, clearly", "Yes, maybe", "Yes", "No"],
+        ["Yes; clearly", "Yes; maybe", "No", "No"],
+        ["1,5", "1", "5", "2,5"],
+        ["[unclear]", "clear", "R&amp;D", "clear"],
+    ],
+)
+def test_punctuation_inside_a_single_label_does_not_split_it(labels, column):
+    assert column(labels)["label"].tolist() == labels
+
+
+def test_the_kind_can_be_named(column):
+    assert column(["a|b", "c"], kind="single")["label"].tolist() == ["a|b", "c"]
+    assert column(["a,b", ""], kind="multi")["label"].tolist() == [["a", "b"], []]
+    with pytest.raises(InputError, match="single, multi or text"):
+        column(["a"], kind="many")
+
+
+def test_an_empty_cell_is_no_answer_to_a_single_choice(column, told):
+    answers = column(["a", "", " ", "b"])
+    assert answers["label"].tolist() == ["a", "b"]
+    assert "Skipped 2 empty cells" in told(answers)
+
+
+def test_an_empty_cell_in_a_wide_multi_select_is_no_answer(read, rows):
+    answers = read("task,ann,bob\n1,a|b,\n2,a,b|a\n")
+    assert rows(answers) == [
+        ("1", "ann", ["a", "b"]),
+        ("2", "ann", ["a"]),
+        ("2", "bob", ["a", "b"]),
+    ]
+
+
+def test_long_options_that_recur_are_not_free_text(column):
+    options = ["The first one is better", "The second one is better"]
+    assert set(column(options * 5)["kind"]) == {"single"}
+    assert set(column([f"I think that it is {n}" for n in range(10)])["kind"]) == {"text"}
+
+
+def test_a_guarded_formula_reads_back(column):
+    assert column(["'=1+1", "'tis"])["label"].tolist() == ["=1+1", "'tis"]
+
+
+def test_times_are_read_or_else_missing_and_counted(column, told):
+    cells = ["1,5", "00:01:05", "2:03.5", "12 s", "1m 5s", "1.234,5", "", "-3", "slow", "inf"]
+    answers = column([["a", cell] for cell in cells], ["label", "seconds"])
+    np.testing.assert_array_equal(
+        answers["seconds"], [1.5, 65, 123.5, 12, 65, 1234.5, *[np.nan] * 4]
+    )
+    assert "Treated 3 values of seconds as missing" in told(answers)
+
+
+def test_a_comma_among_decimal_points_marks_thousands(column):
+    answers = column([["a", "1,234"], ["a", "2.5"]], ["label", "seconds"])
+    assert answers["seconds"].tolist() == [1234, 2.5]
+
+
+def test_seconds_come_from_milliseconds_or_from_start_and_end(column):
+    assert column([["a", "1500"]], ["label", "rt_ms"])["seconds"][0] == 1.5
+    span = [["a", "2024-03-01 23:59:50", "2024-03-02 00:00:05"]]
+    assert column(span, ["label", "Start time", "End time"])["seconds"][0] == 15
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2024-03-01T20:00:00Z", "2024-03-02T21:00:00+01:00"],
+        ["3/1/2024 8:00 PM", "3/2/2024 8:00 PM"],
+        ["01/03/2024 20:00", "02/03/2024 20:00"],
+        ["01.03.2024 20:00", "02.03.2024 20:00"],
+        ["Fri Mar 01 12:00:00 PST 2024", "2024-03-02 20:00:00 UTC"],
+        ["1709323200", "1709409600"],
+        ["1709323200000", "1709409600000"],
+    ],
+)
+def test_every_spelling_of_a_date_gives_the_same_moment(cells, column):
+    answers = column([["a", cell] for cell in cells], ["label", "timestamp"])
+    assert answers["submitted_at"].tolist() == list(pd.date_range("2024-03-01 20:00Z", periods=2))
