@@ -23,5 +23,4 @@ def command(out: str, db: str) -> None:
     from crowdtell.collector.store.backup import backup
 
     store = open_store(db)
-    backup(store, out)
-    click.echo(f"Copied {store.name}")
+    click.echo(f"Copied {store.name} to {backup(store, out)}")

@@ -1,5 +1,5 @@
 import csv
-import sys
+import io
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -160,12 +160,12 @@ def sign(
         raise InputError("--ids must be a UTF-8 text file with an id on each line.") from error
     if not names:
         raise InputError("Name the workers to sign, or give a file of them with --ids.")
-    table = csv.writer(sys.stdout, lineterminator="\n")
-    table.writerow(["worker", "link" if page else "signature"])
+    table = io.StringIO()
+    write = csv.writer(table, lineterminator="\n").writerow
+    write(["worker", "link" if page else "signature"])
     for worker in names:
-        table.writerow(
-            [write_cell(worker), project.link(page, worker) if page else project.sign(worker)]
-        )
+        write([write_cell(worker), project.link(page, worker) if page else project.sign(worker)])
+    click.echo(table.getvalue().encode(), nl=False)  # UTF-8, whatever the locale
 
 
 def _describe(store: "Store", project: "Project") -> None:

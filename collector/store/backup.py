@@ -13,11 +13,13 @@ from .store import ROWS_AT_ONCE, Store
 from .tables import metadata, projects
 
 
-def backup(store: Store, target: str | Path) -> None:
-    """Copy one snapshot of every table to a new SQLite file, or to an empty PostgreSQL database."""
+def backup(store: Store, target: str | Path) -> str:
+    """Copy one snapshot of every table to a new SQLite file, or to an empty PostgreSQL database.
+
+    Returns the copy's name, with no password in it.
+    """
     if is_url(target):
-        _copy(store, target)
-        return
+        return _copy(store, target)
     path = Path(target)
     if path.exists() or Path(f"{path}-wal").exists():
         raise InputError(f"{path} or its -wal file exists, and a backup replaces nothing.")
@@ -25,9 +27,10 @@ def backup(store: Store, target: str | Path) -> None:
     with TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
         _copy(store, Path(folder, path.name))
         os.rename(Path(folder, path.name), path)
+    return str(path)
 
 
-def _copy(store: Store, target: str | Path) -> None:
+def _copy(store: Store, target: str | Path) -> str:
     with Store(target) as copy:
         with store.read() as source, copy.write() as destination:
             if destination.scalar(select(projects.c.id).limit(1)):
@@ -42,6 +45,7 @@ def _copy(store: Store, target: str | Path) -> None:
         if copy.path:
             with copy.autocommit() as connection:  # one file, with nothing left in a log beside it
                 connection.exec_driver_sql("PRAGMA journal_mode = DELETE")
+    return copy.name
 
 
 def _advance_sequences(connection: Connection) -> None:

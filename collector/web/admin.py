@@ -6,7 +6,7 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
 from ..store import Store
-from . import current_store
+from . import current_store, wants_page
 
 blueprint = Blueprint("admin", __name__)
 
@@ -33,7 +33,7 @@ def guard() -> ResponseReturnValue | None:
         if not bearer and request.method not in ("GET", "HEAD"):
             _refuse_other_origins()
         return None
-    if request.method == "GET" and request.accept_mimetypes.best == "text/html":
+    if request.method == "GET" and wants_page():
         return redirect(url_for("admin.sign_in"))
     raise Unauthorized(
         "Send the admin secret as 'Authorization: Bearer SECRET'.",
@@ -47,6 +47,11 @@ def keep_private(response: Response) -> Response:
         response.headers["Cache-Control"] = "no-store"
         response.headers["X-Frame-Options"] = "DENY"
     return response
+
+
+@blueprint.get("/")
+def front_door() -> ResponseReturnValue:
+    return redirect(_home())
 
 
 @blueprint.route("/sign-in", methods=["GET", "POST"])

@@ -1,12 +1,13 @@
 """Errors that name their cause: as a page for a browser, and otherwise as JSON."""
 
-from flask import Blueprint, Response, current_app, render_template, request
+from flask import Blueprint, Response, current_app, render_template
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from ..intake.limits import TOO_LARGE
 from ..intake.reply import Reply
 from ..store import Unavailable
+from . import wants_page
 
 blueprint = Blueprint("errors", __name__)
 
@@ -33,7 +34,7 @@ def _respond(status: int, cause: str, headers: dict[str, str]) -> Response:
     reply = Reply.of(status, error=cause)
     response = Response(reply.body, status, headers)
     response.headers.update(reply.headers)
-    if request.accept_mimetypes.best == "text/html":
+    if wants_page():
         response.set_data(render_template("error.html", cause=cause))
         response.mimetype = "text/html"
     return response

@@ -44,5 +44,8 @@ def test_a_sign_in_link_signs_one_browser_in(page, served):
     assert page.request.get(f"{url}/admin/sign-out").status == 405  # past the guard
     page.context.clear_cookies()
     assert page.request.get(f"{url}/admin/sign-out").status == 401
+    page.goto(url)
+    page.get_by_label("Admin secret").wait_for()
+    page.goto("about:blank")
     page.goto(link)
     page.get_by_text("the link was already used").wait_for()

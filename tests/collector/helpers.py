@@ -2,6 +2,7 @@
 
 import json
 import socket
+from functools import partial
 from http.client import HTTPConnection, HTTPResponse
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -9,6 +10,8 @@ from urllib.parse import urlsplit
 import msgspec
 import pytest
 
+from crowdtell.collector.hosted.job import Job, Question
+from crowdtell.collector.hosted.setup import Item, host
 from crowdtell.schema import Batch
 
 
@@ -28,6 +31,12 @@ def batch(project, events=None, **page):
     page = {"id": "page-1", "worker": "w1", "origin": 1.75e12} | page
     events = answer() if events is None else events
     return {"v": 1, "project": project.key, "page": page, "events": events}
+
+
+def hosted_project(store, name):
+    job = Job(questions=[Question(labels=["yes", "no"])], answers_per_task=1000)
+    items = [Item(task, "Some text") for task in ("t1", "t2")]
+    return store.projects.create(name, partial(host, job=job, given=items))
 
 
 def add(store, project, *batches):

@@ -9,7 +9,7 @@ from crowdtell.schema import InputError
 
 from .helpers import batch, only_sqlite, post, stored
 
-BROWSER = {"Accept": "text/html,*/*;q=0.8"}
+BROWSER = {"Accept": "text/html,image/webp,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"}
 
 
 @pytest.fixture

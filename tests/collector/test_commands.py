@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from crowdtell.collector import Store
-from crowdtell.collector.store.backup import backup
+from crowdtell.collector import Store, create_app
 from crowdtell.simulator import simulate
 
 from .helpers import add, answer, batch, only_sqlite
@@ -114,9 +113,11 @@ def test_an_id_in_two_browsers_at_once_is_flagged(cli, store, project):
 def test_every_earlier_format_opens_with_the_same_answers(cli, db, folder):
     expected = rows(folder / "answers.csv")
     shutil.copy(folder / "store.sqlite", "old.sqlite")
-    with Store("old.sqlite") as old:
-        backup(old, db)
+    cli("backup", "--db", "old.sqlite", "--out", db)
     cli("import", str(folder / "events.jsonl"), "--project", "imported")
     for name in ("sample", "imported"):
         assert [{key: row[key] for key in expected[0]} for row in exported(cli, name)] == expected
     assert "Added 0" in cli("import", str(folder / "events.jsonl"), "--project", "sample")
+    with Store(db) as store:
+        link = f"/work/{store.projects.named('sample').key}?worker=new"
+        assert create_app(store).test_client().get(link).status_code == 200

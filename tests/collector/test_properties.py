@@ -12,7 +12,7 @@ from msgspec import to_builtins
 from crowdtell.schema import reduce_events
 from crowdtell.simulator import simulate
 
-from .helpers import batch, post
+from .helpers import batch, hosted_project, post
 
 NAMES = count()
 TEXT = st.text(st.characters(exclude_categories=()) | st.sampled_from("\0\ud800%/'"), max_size=8)
@@ -24,6 +24,7 @@ VALUES = st.recursive(
 LATIN = st.text(st.characters(min_codepoint=32, max_codepoint=255), max_size=12)
 HEADERS = ["Accept", "Authorization", "Content-Type", "Cookie", "Host", "If-None-Match", "Origin"]
 HEADERS += ["Range", "X-Forwarded-For", "X-Forwarded-Prefix", "X-Forwarded-Proto"]
+FIELDS = ["worker", "done", "secret", "label", "ct_task", "ct_step", "ct_action", "ct_preview"]
 PLAUSIBLE = ["text/html", "Bearer ", "Basic ", "multipart/form-data; boundary=", "crowdtell_admin="]
 
 
@@ -35,6 +36,12 @@ def examples(number):
         deadline=None,
         suppress_health_check=list(HealthCheck),
     )
+
+
+@pytest.fixture
+def project(store):
+    """A hosted one, so that its pages and its submit hook are reached too."""
+    return hosted_project(store, "hosted")
 
 
 @pytest.fixture(scope="module")
@@ -70,13 +77,16 @@ def places(value):
 
 @examples(120)
 @given(data=st.data())
-def test_no_value_in_a_batch_breaks_the_collector_or_the_export(client, store, project, data):
+def test_no_value_in_a_batch_breaks_the_collector_or_the_export(
+    client, store, project, caplog, data
+):
     content = batch(project, id=str(next(NAMES)), worker=str(next(NAMES)), signature="s", skew=0)
     content["sent"] = 1.75e12
     container, key = data.draw(st.sampled_from(list(places(content))))
     container[key] = data.draw(VALUES)
     cursor = store.changes(project).cursor
     assert post(client, content).status_code in (200, 400, 404)
+    assert "Traceback" not in caplog.text
     for row in store.answers(project, store.changes(project, cursor).workers):
         assert row["seconds"] is None or 0 <= row["seconds"] < 1e9
 
@@ -93,8 +103,12 @@ def test_no_bytes_in_a_batch_break_the_collector(client, project, start, length,
 @given(data=st.data())
 def test_no_request_to_any_endpoint_causes_a_500(client, store, project, data):
     rule = data.draw(st.sampled_from(sorted(client.application.url_map.iter_rules(), key=str)))
-    part = st.sampled_from([project.key, "crowdtell", "js", "1"]) | st.binary().map(_escaped)
-    path = re.sub("<.*?>", lambda _: data.draw(part), rule.rule)
+    part = st.sampled_from([project.key, "crowdtell", "js", "1", "t1", "yes"]) | st.binary().map(
+        _escaped
+    )
+    fields = st.dictionaries(st.sampled_from(FIELDS), part).map(_joined)
+    key = data.draw(st.just(project.key) | part)
+    path = re.sub("<.*?>", lambda _: data.draw(part), rule.rule.replace("<key>", key))
     value = st.builds(str.__add__, st.sampled_from(["", *PLAUSIBLE]), LATIN)
     headers = data.draw(st.dictionaries(st.sampled_from(HEADERS), value, max_size=3))
     if data.draw(st.booleans()):
@@ -103,8 +117,8 @@ def test_no_request_to_any_endpoint_causes_a_500(client, store, project, data):
     reply = client.application.test_client(use_cookies=False).open(
         path,
         method=data.draw(st.sampled_from(sorted(rule.methods))),
-        query_string=f"{data.draw(st.sampled_from(['done', 'worker']))}={data.draw(part)}",
-        data=data.draw(st.binary() | part.map(lambda text: f"secret={text}")),
+        query_string=data.draw(fields),
+        data=data.draw(fields | st.binary()),
         content_type=headers.get("Content-Type", "application/x-www-form-urlencoded"),
         environ_overrides=overrides,
     )
@@ -113,3 +127,7 @@ def test_no_request_to_any_endpoint_causes_a_500(client, store, project, data):
 
 def _escaped(raw):
     return "".join(f"%{byte:02x}" for byte in raw)
+
+
+def _joined(fields):
+    return "&".join(f"{name}={value}" for name, value in fields.items())

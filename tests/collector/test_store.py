@@ -14,7 +14,7 @@ from crowdtell.collector.store.migrations import VERSION_TABLE
 from crowdtell.collector.store.tables import metadata, seen
 from crowdtell.schema import InputError
 
-from .helpers import add, answer, batch, only_sqlite, post, stored
+from .helpers import add, answer, batch, hosted_project, only_sqlite, post, stored
 
 
 def contents(store):
@@ -82,7 +82,8 @@ def test_changes_name_only_the_workers_with_new_events(store, project, cli):
 
 
 def test_an_erased_worker_is_gone_and_stays_gone(client, store, project, cli):
-    other = store.projects.create("other")
+    other = hosted_project(store, "other")
+    assert client.get(f"/work/{other.key}?worker=person-x").status_code == 200
     theirs = [batch(p, answer(label="my-words"), worker="person-x") for p in (project, other)]
     for content in (*theirs, batch(project)):
         post(client, content)
@@ -92,6 +93,7 @@ def test_an_erased_worker_is_gone_and_stays_gone(client, store, project, cli):
     for late in (*theirs, batch(project, id="later", worker="person-x")):
         reply = post(client, late)
         assert (reply.status_code, reply.json["stored"], len(reply.json["rejected"])) == (200, 0, 4)
+    assert client.get(f"/work/{other.key}?worker=person-x").status_code == 410
     assert "Added 0 events" in cli("import", "old.jsonl", "--project", "tweets")
     assert [row["worker"] for row in store.answers(project)] == ["w1"]
     with store.read() as connection:
@@ -134,7 +136,8 @@ def test_a_backup_taken_under_load_holds_all_that_came_before(client, store, pro
     assert "replaces nothing" in cli("backup", "--out", "copies/monday.db", fails=True)
 
 
-def test_a_backup_moves_everything_to_postgresql(store, project, cli, postgres):
+def test_a_backup_moves_everything_to_postgresql(store, cli, postgres):
+    project = hosted_project(store, "hosted")
     add(store, project, batch(project), batch(project, worker="w2"))
     store.credentials.first_secret()
     cli("erase", "--worker", "w2")
