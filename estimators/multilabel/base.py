@@ -57,8 +57,10 @@ class SetAggregator(Labeller):
     def _label(self, data: pd.DataFrame, true_labels: TrueLabels) -> pd.Series:
         model, answers = self._base(), SetAnswers(data, true_labels)
         self._answers, self._labels = answers, answers.labels
-        chosen = as_lists(self._choose(answers, model), answers.labels)
-        return pd.Series(chosen, answers.tasks, name="agg_label")
+        return self._as_series(self._choose(answers, model))
+
+    def _as_series(self, chosen: sparse.csr_array) -> pd.Series:
+        return pd.Series(as_lists(chosen, self._labels), self._answers.tasks, name="agg_label")
 
 
 class ThresholdAggregator(SetAggregator):
@@ -66,12 +68,15 @@ class ThresholdAggregator(SetAggregator):
 
     threshold: float
 
+    def labels_above(self, threshold: float) -> pd.Series:
+        """The fitted labels at another threshold."""
+        return self._as_series(self._above(threshold))
+
     def _subsets(self, labels: int) -> list[list[int]]:
         raise NotImplementedError
 
     def _choose(self, answers: SetAnswers, model: Aggregator) -> sparse.csr_array:
-        if not 0 <= self.threshold <= 1:
-            raise InputError(f"threshold must be from 0 to 1, not {self.threshold!r}")
+        _check(self.threshold)
         totals = np.zeros((len(answers.labels), len(answers.tasks)))
         fits = np.zeros((len(answers.labels), 1))
         self.n_iter_, self.converged_ = 0, True
@@ -83,7 +88,11 @@ class ThresholdAggregator(SetAggregator):
             self.converged_ &= model.converged_
         totals /= fits
         self._marginals = totals.clip(max=1, out=totals).T
-        return sparse.csr_array(self._marginals > self.threshold + TINY)
+        return self._above(self.threshold)
+
+    def _above(self, threshold: float) -> sparse.csr_array:
+        _check(threshold)
+        return sparse.csr_array(self._marginals > threshold + TINY)  # rounding settles no tie
 
     def _probas(self) -> np.ndarray:
         return self._marginals
@@ -94,3 +103,8 @@ def marginals(votes: Votes, beliefs: np.ndarray, holds: sparse.csr_array) -> np.
     if votes.shortlisted:
         return (votes.by_class(beliefs) @ sparse.csr_array(holds)).toarray().T
     return holds.T @ beliefs
+
+
+def _check(threshold: float) -> None:
+    if not 0 <= threshold <= 1:
+        raise InputError(f"threshold must be from 0 to 1, not {threshold!r}")
