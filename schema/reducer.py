@@ -1,6 +1,5 @@
 """From events to the answers table. No other code computes a behavior."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from .attempt import Attempt, Row
+from .browsers import browser_counter
 from .clock import start_times
 from .columns import COLUMNS
 from .events import AnyEvent, Batch, Page
@@ -18,8 +18,7 @@ from .replay import replay
 if TYPE_CHECKING:
     import pandas as pd
 
-LAST_PLAUSIBLE_DATE = 1e13  # milliseconds since 1970; the year 2286
-AT_ONCE = 300_000  # milliseconds
+FIRST_DATE, LAST_DATE = 1e12, 1e13  # milliseconds since 1970: the years 2001 and 2286
 
 
 @dataclass(slots=True)
@@ -64,34 +63,23 @@ def _reduce_worker(loads: dict[Page, Load]) -> Iterable[Row]:
     for page in sorted(loads, key=lambda page: (starts[page], page.id)):
         start, by_seq = starts[page], loads[page].events
         events = [by_seq[seq] for seq in sorted(by_seq)]
-        submissions += [(start + t, page.browser, r) for t, r in replay(page, events, attempts)]
+        submissions += [
+            (start + t, timed, page.browser, rows)
+            for t, timed, rows in replay(page, events, attempts)
+        ]
     submissions.sort(key=itemgetter(0))
 
-    times: defaultdict[str | None, list[float]] = defaultdict(list)
-    for at, browser, _ in submissions:
-        times[browser].append(at)
-    times.pop(None, None)
-
+    browsers_at = browser_counter((at, browser) for at, _, browser, _ in submissions)
     answers: dict[tuple[str, str], Row] = {}
-    for at, browser, rows in submissions:
+    for at, timed, browser, rows in submissions:
         for row in rows:
             first = answers.setdefault((row["task"], row["question"]), row)
             if first is not row:
                 first["repeats"] += 1
                 continue
             row["repeats"] = 0
-            if 0 < at < LAST_PLAUSIBLE_DATE:
+            if timed and FIRST_DATE < at < LAST_DATE:
                 row["submitted_at"] = datetime.fromtimestamp(round(at) / 1000, UTC)
             if browser:
-                row["browsers"] = 1 if len(times) == 1 else _browsers(at, browser, times)
+                row["browsers"] = browsers_at(at)
     return answers.values()
-
-
-def _browsers(at: float, own: str, times: dict[str | None, list[float]]) -> int:
-    """Another browser counts if it answered shortly before and shortly after: no mere handover."""
-
-    def surrounds(others: list[float]) -> bool:
-        after = bisect_left(others, at)
-        return 0 < after < len(others) and max(at - others[after - 1], others[after] - at) < AT_ONCE
-
-    return 1 + sum(surrounds(others) for browser, others in times.items() if browser != own)

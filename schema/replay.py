@@ -27,6 +27,7 @@ LONGEST_PAGE_LOAD = 90 * 86_400_000  # milliseconds
 
 class Submission(NamedTuple):
     t: float
+    timed: bool  # if not, `t` is 0
     rows: list[Row]
 
 
@@ -93,7 +94,7 @@ def replay(
             revealed.pop(task, None)
             if current is attempt:
                 current = None
-            submission = Submission(now, attempt.rows(context, event))
+            submission = Submission(now, timed, attempt.rows(context, event))
             earlier = tentative.pop(task, None)
             if not event.tentative:
                 del attempts[task]

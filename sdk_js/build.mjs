@@ -13,6 +13,10 @@ const BUNDLES = {
   "crowdtell-jspsych.mjs": "jspsych",
 };
 
+// Properties that only our own modules see, which can therefore have short names.
+const PRIVATE =
+  /^(bodies|adopt|takeDropped|sendNow|send|contents|element|life|seenAt|submittedAt|refused|choices|remember|inputMode)$/;
+
 /** Terser goes over esbuild's output because it makes the script about 4 % smaller. */
 async function bundle(entry, module) {
   const { outputFiles } = await build({
@@ -20,12 +24,13 @@ async function bundle(entry, module) {
     format: module ? "esm" : "iife",
     target: "es2021",
     bundle: true,
+    mangleProps: PRIVATE,
     write: false,
   });
   const { code } = await minify(outputFiles[0].text, {
     module,
     ecma: 2020,
-    compress: { passes: 2 },
+    compress: { passes: 3, pure_getters: true, unsafe_arrows: true },
   });
   return `${code}\n`;
 }

@@ -17,7 +17,8 @@ function taskNamed(id) {
 
 /** @param {Label | Record<string, Label>} answer */
 function toAnswers(answer) {
-  const byQuestion = typeof answer === "object" && !Array.isArray(answer) && !answer.text;
+  const isText = `${Object.keys(answer)}` === "text" && typeof Object(answer).text === "string";
+  const byQuestion = typeof answer === "object" && !Array.isArray(answer) && !isText;
   return Object.entries(byQuestion ? answer : { label: answer })
     .filter(([, label]) => label != null && label !== "")
     .map(([question, label]) => toAnswer(question, /** @type {Label} */ (label)));

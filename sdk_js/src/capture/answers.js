@@ -100,6 +100,6 @@ export function submitForm(form, event) {
     submit(task, answers, event && true);
   }
   turnToFirstInView();
-  outlet?.send(form);
+  outlet?.send(submitted[0] && form);
   return submitted;
 }

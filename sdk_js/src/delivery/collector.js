@@ -73,7 +73,8 @@ export function toCollector({ project, collector = "" }, page) {
         signal: AbortSignal.timeout?.(30000),
       }));
     } catch {
-      // No reply: the status stays 0.
+      // Leaving the page fails the promise but not the request, which `pagehide` must not repeat.
+      await new Promise((resolve) => setTimeout(resolve, 100));
     }
     inFlight.delete(key);
     if (status && status < 500 && status !== 408 && status !== 429) {
@@ -119,7 +120,9 @@ export function toCollector({ project, collector = "" }, page) {
       new Promise((resolve) => {
         waiting.add(resolve);
         setTimeout(resolve, milliseconds, false);
-        failures = 0;
+        // The worker is waiting, so any backoff starts afresh.
+        clearTimeout(retryTimer);
+        retryTimer = failures = 0;
         guard(sendNow)();
       }),
   };

@@ -1,0 +1,3 @@
+import jsPsychExtensionCrowdtell from "./jspsych.js";
+
+Object.assign(window, { jsPsychExtensionCrowdtell });

@@ -73,7 +73,7 @@ function watchSubmits(root) {
         delete task.tentative?.tentative;
         task.tentative = undefined;
       }
-      outlet?.send(form);
+      outlet?.send(submitted[0] && form);
     };
     listen(root, "submit", settle, { capture: false, once: true });
   });
@@ -84,7 +84,9 @@ function addContent(content) {
   const task = byElement.get(/** @type {Element} */ (content.closest("[data-ct-task]")));
   if (!task?.element) return;
   task.contents.add(content);
-  if (variant !== "none" && !task.button?.isConnected) {
+  if (variant === "none") {
+    task.element.querySelector("[data-ct-button]")?.setAttribute("hidden", "");
+  } else if (!task.button?.isConnected) {
     addButton(task, task.element, content);
     if (current === task) record("show", task, { concealed: true }, mark);
   }

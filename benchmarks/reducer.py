@@ -1,0 +1,40 @@
+"""Reducing events to answers, beside crowd-kit's Dawid-Skene fitting those answers.
+
+    python benchmarks/reducer.py [--answers 1000000]
+
+Needs crowd-kit. The crowd is simulated, and times are the process's CPU time.
+"""
+
+import argparse
+import time
+from itertools import groupby
+
+import msgspec
+from crowdkit.aggregation import DawidSkene
+
+from crowdtell.schema import Batch, answers_table, reduce_events
+from crowdtell.simulator import simulate
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--answers", type=int, default=1_000_000)
+    count = parser.parse_args().answers
+    crowd = simulate(tasks=count // 5, workers=count // 100, answers_per_task=5)
+    stored = [msgspec.json.encode(batch) for batch in crowd.batches("key")]
+
+    start = time.process_time()
+    batches = map(msgspec.json.Decoder(Batch).decode, stored)
+    by_worker = groupby(batches, key=lambda batch: batch.page.worker)  # as the store reads them
+    answers = answers_table(row for _, own in by_worker for row in reduce_events(own))
+    ours = time.process_time() - start
+
+    start = time.process_time()
+    DawidSkene().fit_predict(answers[["task", "worker", "label"]])
+    theirs = time.process_time() - start
+    print(f"{len(answers):,} answers from stored JSON to a data frame: {ours:.1f} s")
+    print(f"crowd-kit's Dawid-Skene: {theirs:.1f} s; ratio {theirs / ours:.2f} (target: 1 or more)")
+
+
+if __name__ == "__main__":
+    main()

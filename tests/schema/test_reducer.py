@@ -1,0 +1,269 @@
+import math
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from crowdtell.schema import COLUMNS, Batch, answers_table, reduce_events
+from crowdtell.schema import events as ev
+
+NOON = 1_800_000_000_000
+HOUR = 3_600_000
+TIMES = ["seconds", "answer_seconds", "view_seconds", "away_seconds"]
+
+
+def show(t, task="a"):
+    return ev.Show(0, t, task, 40, True)
+
+
+def choose(t, label, task="a"):
+    return ev.Choose(0, t, task, "label", label)
+
+
+def submit(t, label="yes", task="a", others=(), **fields):
+    kind = "multi" if isinstance(label, list) else "single"
+    return ev.Submit(0, t, task, [ev.Answer("label", kind, label), *others], **fields)
+
+
+def view(start, end, task="a"):
+    return ev.Reveal(0, start, task), ev.Conceal(0, end, task)
+
+
+def load(*events, origin=NOON, behind=None, **page):
+    numbered = [msgspec.structs.replace(event, seq=seq) for seq, event in enumerate(events)]
+    clocks = () if behind is None else (origin, origin + behind)
+    return Batch(1, "key", ev.Page(f"p{origin}", "ann", origin, **page), numbered, *clocks)
+
+
+def rows(*batches):
+    return list(reduce_events(batches))
+
+
+def pick(row, *names):
+    return [row[name] for name in names]
+
+
+USUAL = [show(1000), *view(2000, 4500), choose(5000, "yes"), submit(6000)]
+
+
+def test_every_behavior_of_an_answer():
+    [row] = rows(
+        load(
+            show(1000),
+            *view(2000, 4500),
+            choose(5000, "no"),
+            ev.Activity(0, 5000, "a", 100, 20, 3, 1),
+            ev.Away(0, 6000),
+            ev.Back(0, 8000),
+            *view(8000, 8250),
+            choose(9000, "yes"),
+            ev.Activity(0, 9000, "a", 50),
+            submit(11_000, input_mode="touch", automated=False),
+            variant="hold",
+            batch="pilot",
+            browser="b",
+        )
+    )
+    assert row == {
+        "task": "a",
+        "worker": "ann",
+        "label": "yes",
+        "question": "label",
+        "kind": "single",
+        "submitted_at": datetime.fromtimestamp(NOON / 1000 + 11, UTC),
+        "variant": "hold",
+        "input_mode": "touch",
+        "batch": "pilot",
+        "repeats": 0,
+        "browsers": 1,
+        "seconds": 10,
+        "answer_seconds": 8,
+        "changes": 1,
+        "views": 2,
+        "view_seconds": 2.75,
+        "chars": 40,
+        "away_seconds": 2,
+        "pointer_pixels": 150,
+        "scroll_pixels": 20,
+        "keys": 3,
+        "pastes": 1,
+        "automated": False,
+        "lost_events": 0,
+    }
+
+
+def test_what_was_not_recorded_is_missing_and_a_button_never_pressed_is_zero():
+    bare, plain, unpressed = rows(
+        load(submit(5), ev.Show(0, 5, "b"), submit(9, task="b"), show(9, "c"), submit(9, task="c"))
+    )
+    assert pick(bare, *TIMES, "views", "changes", "keys", "chars") == [None] * 8
+    assert pick(plain, "seconds", "views", "view_seconds") == [0.004, None, None]
+    assert pick(unpressed, "views", "view_seconds") == [0, 0]
+
+
+def test_an_attempt_adds_up_across_page_loads_without_the_time_between():
+    first = load(show(0), choose(500, "no"), ev.Reveal(0, 1000, "a"), ev.Leave(0, 3000))
+    [row] = rows(load(*USUAL, origin=NOON + HOUR), first)
+    assert pick(row, "seconds", "answer_seconds", "views", "view_seconds") == [8, 7, 2, 4.5]
+    assert row["changes"] == 1
+
+
+def test_time_counts_toward_one_task_at_once():
+    events = show(0), show(1000, "b"), show(4000), submit(4500), submit(9000, task="b")
+    assert [row["seconds"] for row in rows(load(*events))] == [1.5, 3]
+
+
+def test_only_unticking_changes_a_multi_select():
+    ticks = [["x"], ["x", "y"], ["y"], ["z", "y"]]
+    [row] = rows(load(show(0), *(choose(1, tick) for tick in ticks), submit(2, ["y", "z"])))
+    assert row["changes"] == 1
+
+
+def test_an_answer_that_was_not_seen_chosen_has_no_time_of_choice():
+    [row] = rows(load(show(0), choose(1000, "no"), submit(2000, "yes")))
+    assert pick(row, "seconds", "answer_seconds", "changes") == [2, None, None]
+
+
+def test_previews_give_no_answers():
+    assert rows(load(*USUAL, preview=True)) == []
+
+
+def test_the_first_submission_stands_even_from_a_tab_that_was_opened_later():
+    older_tab = load(show(0), submit(HOUR, "no"))
+    [row] = rows(older_tab, load(*USUAL, origin=NOON + 1000))
+    assert pick(row, "label", "seconds", "repeats") == ["yes", 5, 1]
+
+
+WHY = [ev.Answer("why", "text", "Because")]
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        ([], ["no", 1, 0]),
+        ([submit(3000, tentative=True)], ["no", 1, 1]),
+        ([ev.Accept(0, 1000, "a"), show(1000), submit(3000)], ["no", 1, 1]),
+        ([submit(3000)], ["yes", 3, 0]),
+        ([submit(3000, tentative=True), ev.Accept(0, 3000, "a")], ["yes", 3, 0]),
+        ([submit(3000, tentative=True, corrects=True)], ["yes", 3, 0]),
+        ([submit(3000, tentative=True, others=WHY)], ["yes", 3, 0]),
+    ],
+)
+def test_a_canceled_submit_stands_unless_it_is_seen_to_be_corrected(ending, expected):
+    row = rows(load(show(0), submit(1000, "no", tentative=True), show(1000), *ending))[0]
+    assert pick(row, "label", "seconds", "repeats") == expected
+
+
+@pytest.mark.parametrize("t", [-1, math.nan, math.inf, 1e15, 1500, 7000])
+def test_an_impossible_time_leaves_times_missing_and_the_rest_intact(t):
+    events = [show(1000), *view(2000, t), choose(5000, "yes"), submit(6000)]
+    later = load(show(0, "b"), submit(2000, task="b"), origin=NOON + HOUR)
+    row, other = rows(load(*events), later)
+    assert pick(row, *TIMES, "submitted_at") == [None] * 5
+    assert pick(row, "label", "views", "changes") == ["yes", 1, 0]
+    assert other["seconds"] == 2
+
+
+def test_an_impossible_time_does_not_let_a_second_answer_replace_the_first():
+    [row] = rows(load(show(-1), submit(1000, "yes"), show(1000), submit(500, "no")))
+    assert pick(row, "label", "repeats") == ["yes", 1]
+
+
+@pytest.mark.parametrize("origin", [-5, 0, math.nan, 1e300])
+def test_an_impossible_date_is_missing_and_durations_stand(origin):
+    [row] = rows(load(*USUAL, origin=origin))
+    assert row["seconds"] == 5
+    assert row["submitted_at"] is None
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [{"skew": 2 * HOUR}, {"behind": 2 * HOUR}, {"behind": 2 * HOUR, "browser": "phone"}],
+)
+def test_a_slow_clock_does_not_put_a_later_submission_first(evidence):
+    later = load(show(0), submit(1000, "no"), origin=NOON - HOUR, **evidence)
+    [row] = rows(load(*USUAL, behind=80), later)
+    assert pick(row, "label", "repeats") == ["yes", 1]
+    assert rows(later)[0]["submitted_at"].timestamp() == (NOON + HOUR) / 1000 + 1
+
+
+def test_a_slow_request_does_not_reorder_a_browsers_page_loads():
+    first = load(*USUAL, behind=HOUR + 30_000)
+    second = load(show(0), submit(1000, "no"), origin=NOON + 7000, behind=HOUR)
+    assert rows(first, second)[0]["label"] == "yes"
+
+
+@pytest.mark.parametrize("missing", range(4))
+def test_a_missing_event_is_counted_and_leaves_behavior_missing(missing):
+    batch = load(*USUAL, show(6000, "b"), submit(7000, task="b"))
+    del batch.events[missing]
+    row, other = rows(batch)
+    assert pick(row, "label", "lost_events") == ["yes", 1]
+    assert pick(row, *TIMES, "views", "changes") == [None] * 6
+    assert pick(other, "seconds", "lost_events") == [1, 0]
+
+
+def test_events_that_a_lost_event_stands_in_for_are_counted_once():
+    batch = load(*USUAL)
+    batch.events[:4] = [ev.Lost(0, 1000, "a", 4)]
+    assert pick(rows(batch)[0], "lost_events", "seconds") == [4, None]
+
+
+@pytest.mark.parametrize(
+    ("minutes", "expected"),
+    [
+        ({"laptop": [0, 1], "phone": [2, 3]}, [1, 1, 1, 1]),
+        ({"laptop": [0, 2], "phone": [1, 3]}, [1, 2, 2, 1]),
+        ({"laptop": [0, 60], "phone": [1]}, [1, 1, 1]),
+    ],
+    ids=["a handover", "at once", "back much later"],
+)
+def test_browsers_counts_those_at_work_at_once(minutes, expected):
+    loads = (
+        load(submit(0, task=f"t{minute}"), origin=NOON + minute * 60_000, browser=browser)
+        for browser, own in minutes.items()
+        for minute in own
+    )
+    assert [row["browsers"] for row in rows(*loads)] == expected
+
+
+def test_the_table_has_question_only_where_one_task_asks_several():
+    own_names = [ev.Submit(0, 0, task, [ev.Answer(f"q_{task}", "single", "x")]) for task in "ab"]
+    assert "question" not in answers_table(rows(load(*own_names)))
+    assert list(answers_table(rows(load(submit(0, others=WHY))))["question"]) == ["label", "why"]
+    assert answers_table([]).empty
+
+
+tasks = st.sampled_from("ab")
+times = st.floats() | st.integers(0, 9000)
+any_event = st.one_of(
+    st.builds(show, times, tasks),
+    st.builds(choose, times, st.none() | tasks | st.lists(tasks), tasks),
+    st.builds(submit, times, tasks, tasks, tentative=st.booleans(), corrects=st.booleans()),
+    st.builds(ev.Submit, st.just(0), times, tasks, st.just([])),
+    st.builds(ev.Lost, st.just(0), times, tasks, st.integers(0, 3)),
+    *(st.builds(kind, st.just(0), times, tasks) for kind in (ev.Reveal, ev.Conceal, ev.Accept)),
+    *(st.builds(kind, st.just(0), times) for kind in (ev.Away, ev.Back, ev.Leave)),
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(any_event, max_size=12), st.booleans())
+def test_any_events_give_an_answer_for_each_submitted_task_and_no_impossible_time(events, in_order):
+    if in_order:
+        events = [msgspec.structs.replace(e, t=100 * seq) for seq, e in enumerate(events)]
+    answers = rows(load(*events))
+    submitted = {event.task for event in events if isinstance(event, ev.Submit) and event.answers}
+    assert sorted(row["task"] for row in answers) == sorted(submitted)
+    for row in answers:
+        assert all(row[name] is None or 0 <= row[name] <= row["seconds"] for name in TIMES)
+
+
+def test_the_manual_describes_every_column_and_event():
+    manual = (Path(__file__).parents[2] / "docs/formats.md").read_text(encoding="utf-8")
+    types = [event.__struct_config__.tag for event in ev.Event.__subclasses__()]
+    assert {*COLUMNS, *types} <= set(re.findall(r"`(\w+)`", manual))
