@@ -15,10 +15,17 @@ if TYPE_CHECKING:
     from crowdtell.collector import Store
 
 
-def build_app(store: "Store", rate: int) -> "Flask":
+@contextmanager
+def full_app(store: "Store", **options: Any) -> Iterator["Flask"]:
+    """The collector with its dashboard, refitting in the background until the block ends."""
     from crowdtell.collector import create_app
+    from crowdtell.dashboard import add_dashboard
+    from crowdtell.jobs.refit.scheduler import Scheduler
 
-    return create_app(store, rate=rate)
+    app = create_app(store, **options)
+    with Scheduler(store) as scheduler:
+        add_dashboard(app, scheduler)
+        yield app
 
 
 @dataclass(frozen=True)

@@ -168,6 +168,27 @@ def sign(
     click.echo(table.getvalue().encode(), nl=False)  # UTF-8, whatever the locale
 
 
+@command.command()
+@click.argument("name")
+@db_option
+def payments(name: str, db: str) -> None:
+    """Print each worker's count of tasks in a hosted job, and their completion code, as CSV.
+
+    \b
+    Example:
+      crowdtell project payments tweets > payments.csv
+    """
+    from crowdtell.collector.hosted.pool import Pool
+    from crowdtell.jobs.payments import payments_csv
+
+    store = open_store(db)
+    project = store.projects.named(name)
+    with store.read() as connection:
+        if not (pool := Pool.of(connection, project.id)):
+            raise InputError(f"{name!r} hosts no tasks; `analyze` counts its workers' answers.")
+        click.echo(payments_csv(pool, project), nl=False)
+
+
 def _describe(store: "Store", project: "Project") -> None:
     from crowdtell.jobs.description import describe_job
 

@@ -11,7 +11,7 @@ from ._store import db_option, open_store
 )
 @db_option
 def command(port: int, host: str, rate: int | None, db: str) -> None:
-    """Receive and store events from task pages.
+    """Receive events, and serve hosted tasks and the dashboard.
 
     \b
     Example:
@@ -19,13 +19,14 @@ def command(port: int, host: str, rate: int | None, db: str) -> None:
     """
     from crowdtell.collector.intake.limits import DEFAULT_RATE
     from crowdtell.collector.server import serve
-    from crowdtell.server import build_app
+    from crowdtell.server import full_app
 
     store = open_store(db, create=True)
 
     def announce(url: str) -> None:
         if secret := store.credentials.first_secret():
             click.echo(f"Admin secret: {secret}\nKeep it safe: it is shown only this once.")
-        click.echo(f"Listening on {url} and storing in {store.name}")
+        click.echo(f"Listening on {url} and storing in {store.name}\nDashboard: {url}/admin/")
 
-    serve(build_app(store, rate or DEFAULT_RATE), host, port, announce)
+    with full_app(store, rate=rate or DEFAULT_RATE) as app:
+        serve(app, host, port, announce)

@@ -31,10 +31,11 @@ def measure_due(pool: Pool, worker: str) -> tuple[str, str]:
     return "", ""
 
 
-def revise(connection: Connection, project_id: int) -> None:
-    """Note that something a fit depends on has changed."""
+def revise(connection: Connection, project_id: int, *, cancel: bool = False) -> None:
+    """Note that something a fit depends on has changed. `cancel` discards a fit under way."""
     own = update(fits).where(fits.c.project_id == project_id)
-    connection.execute(own.values(revision=fits.c.revision + 1))
+    changes = {"claim": None, "busy_until": None} if cancel else {}
+    connection.execute(own.values(revision=fits.c.revision + 1, **changes))
 
 
 def forget_erased(connection: Connection, project_id: int) -> None:

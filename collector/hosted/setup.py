@@ -49,7 +49,7 @@ def host(connection: Connection, project: Project, job: Job, given: Sequence[Ite
             golds=counts["gold"],
             practices=counts["practice"],
             untouched=counts["task"] if job.adaptive else 0,
-            **dict.fromkeys(("finished", "undisplayed", "held", "spent"), 0),
+            **dict.fromkeys(("finished", "undisplayed", "held", "spent", "received"), 0),
         )
     )
     files = {item.image for item in given if isinstance(item.image, Path)}

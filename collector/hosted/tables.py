@@ -33,7 +33,7 @@ jobs = Table(
     Column("settings", Text, nullable=False),
     Column("paused", Boolean, nullable=False),
     *_counts("tasks", "golds", "practices", "untouched", "finished", "undisplayed", "held"),
-    *_counts("spent"),
+    *_counts("spent", "received"),
     Column("unjudged_since", Double),  # when the oldest answer that no fit has seen arrived
 )
 
@@ -102,6 +102,7 @@ fits = Table(
     Column("fitted_revision", Integer),
     Column("fitted_batch", BigInteger),
     Column("fitted_at", Double),
+    Column("claim", Text),  # names the one fit that may write its results
     Column("busy_until", Double),
     Column("error", Text),
     Column("overview", JSON),  # holds no worker's id

@@ -47,6 +47,7 @@ class Database:
         url = _parse(db)
         self.path = Path(url.database or "") if url.drivername == "sqlite" else None
         self.name = str(self.path or url.set(drivername="postgresql", query={}))  # with no password
+        self.address = str(self.path or url.render_as_string(hide_password=False))
         self.engine = _sqlite(self.path, create) if self.path else _postgresql(url)
         self._inode = self._find_file()
         self._turn = threading.Lock()  # SQLite's own wait polls, so a busy thread would starve it

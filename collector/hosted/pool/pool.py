@@ -45,6 +45,7 @@ class Pool:
     undisplayed: int
     held: int
     spent: int  # answers paid for, gold included. Erasing a worker gives none back
+    received: int  # those, and answers that came unassigned, as by an import
     unjudged_since: float | None
 
     @classmethod
@@ -67,6 +68,21 @@ class Pool:
         spent = self.job.budget is not None and self.spent >= self.job.budget
         return spent or self.finished + self.undisplayed == self.tasks
 
+    @property
+    def progress(self) -> float:
+        settled = (self.finished + self.undisplayed) / self.tasks
+        if self.job.budget is None or self.complete:
+            return max(settled, self.complete)
+        spent = self.spent / self.job.budget
+        return max(settled, spent) if self.job.target_confidence else spent
+
+    def await_model(self) -> None:
+        """Ask for a refit, if this job acts on one."""
+        if not (self.job.needs_model and self.received):
+            self.set(unjudged_since=None)
+        elif self.unjudged_since is None:
+            self.set(unjudged_since=time.time())
+
     def run(self, statement: Any, **values: object) -> Any:
         """Execute a statement that has a `project` parameter."""
         return self.connection.execute(statement, {"project": self.project_id, **values})
@@ -86,6 +102,15 @@ class Pool:
     def find(self, condition: ColumnElement[bool]) -> Any:
         query = select(items).where(items.c.project_id == self.project_id, condition)
         return self.connection.execute(query).first()
+
+    def numbers(self) -> dict[str, int]:
+        """Of the tasks that may yet be assigned, by id."""
+        query = select(items.c.task, items.c.number).where(
+            items.c.project_id == self.project_id,
+            items.c.role == "task",
+            items.c.queue != Queue.UNDISPLAYED.value,
+        )
+        return dict(self.connection.execute(query).tuples().all())
 
     def places(self, numbers: Iterable[int] | None = None) -> dict[int, Places]:
         rows = self.run(PLACES) if numbers is None else self.run(NUMBERED, numbers=list(numbers))
@@ -120,7 +145,7 @@ class Pool:
         spending = ("answers_per_task", "target_confidence", "budget", "max_answers")
         if any(getattr(earlier, name) != getattr(job, name) for name in spending):
             self.recount()
-        self.set(unjudged_since=time.time() if job.needs_model else None)
+        self.await_model()
 
     def recount(self) -> None:
         """Count every item's answers anew, and forget what the model made of them."""
@@ -140,4 +165,4 @@ class Pool:
                 places.answers, places.reports, places.held = counts.get(number, (0, 0, 0))
                 places.dismissed = min(places.dismissed, places.reports)
                 places.judged, places.wanted = 0, 1
-        self.set(unjudged_since=time.time() if self.job.needs_model else None)
+        self.await_model()

@@ -84,6 +84,6 @@ def _record(pool: Pool, submits: list[tuple[str, Submit]]) -> None:
     pool.run_each(ADD, unasked)
     pool.run_each(SAVE_ASSIGNMENT, [row | {"held_until": None} for row in assigned])
     pool.run_each(CREDIT, [{"who": r["who"], "item": r["item"], "now": now} for r in assigned])
-    pool.set(spent=pool.spent + len(assigned))
-    if (assigned or unasked) and pool.job.needs_model and pool.unjudged_since is None:
-        pool.set(unjudged_since=now)
+    pool.set(spent=pool.spent + len(assigned), received=pool.received + len(assigned + unasked))
+    if assigned or unasked:
+        pool.await_model()

@@ -30,7 +30,8 @@ def upgrade() -> None:
         _project(),
         *_required(sa.Text, "settings"),
         *_required(sa.Boolean, "paused"),
-        *_required(sa.Integer, "tasks golds practices untouched finished undisplayed held spent"),
+        *_required(sa.Integer, "tasks golds practices untouched finished undisplayed held"),
+        *_required(sa.Integer, "spent received"),
         *_optional(sa.Double, "unjudged_since"),
     )
     op.create_table(
@@ -78,7 +79,7 @@ def upgrade() -> None:
         *_optional(sa.Integer, "fitted_revision"),
         *_optional(sa.BigInteger, "fitted_batch"),
         *_optional(sa.Double, "fitted_at busy_until"),
-        *_optional(sa.Text, "error"),
+        *_optional(sa.Text, "claim error"),
         *_optional(sa.JSON, "overview"),
     )
     op.create_table(

@@ -1,0 +1,65 @@
+"""The requester labels a random sample, blind to the crowd's answers, to measure the accuracy."""
+
+from typing import Any
+
+from flask import abort, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import delete, insert
+
+from crowdtell.collector.hosted.oversight import revise
+from crowdtell.collector.hosted.tables import audits, items
+
+from .page import Watched, back_to, blueprint, given, watching
+
+
+@blueprint.get("/<key>/audit")
+def audit(key: str) -> str:
+    with watching(key) as watched:
+        fit = watched.fit()
+        overview = fit and fit.overview
+        done = watched.all(watched.rows(audits).order_by("task", "question"))
+        labelled = {(row.task, row.question) for row in done}
+        left = [
+            (task, asked)
+            for asked in (overview["audit"] if overview else [])
+            for task in asked["tasks"]
+            if (task, asked["question"]) not in labelled
+        ]
+        # Skipping only moves on: leaving hard tasks out for good would flatter the result.
+        skipped = request.args.get("skipped", 0, type=int) % (len(left) or 1)
+        task, asked = left[skipped] if left else (None, None)
+        return watched.render(
+            "audit",
+            overview=overview,
+            done=done,
+            left=len(left),
+            skipped=skipped,
+            task=task,
+            asked=asked and _question(watched, asked),
+            item=task and watched.first(items, items.c.task == task),
+        )
+
+
+@blueprint.post("/<key>/audit")
+def label(key: str) -> ResponseReturnValue:
+    task, question = given("task"), given("question")
+    labels = request.form.getlist("label")
+    multi = request.form.get("kind") == "multi"
+    if not task or not (multi or "undo" in request.form or len(labels) == 1):
+        abort(400, "Go back and choose a label.")
+    with watching(key) as watched:
+        same = watched.own(audits), audits.c.task == task, audits.c.question == question
+        watched.connection.execute(delete(audits).where(*same))
+        if "undo" not in request.form:
+            row = {"task": task, "question": question, "label": labels if multi else labels[0]}
+            watched.connection.execute(insert(audits), {"project_id": watched.project.id} | row)
+        revise(watched.connection, watched.project.id)
+    return back_to("audit", skipped=request.args.get("skipped", type=int) or None)
+
+
+def _question(watched: Watched, asked: dict[str, Any]) -> dict[str, Any]:
+    """A hosted job's own wording and labels, or else the labels that workers have used."""
+    for question in watched.pool.job.questions if watched.pool else []:
+        if asked["question"] in ("", question.name):
+            return asked | {"prompt": question.prompt, "labels": question.labels}
+    return asked | {"prompt": asked["question"]}

@@ -1,0 +1,70 @@
+"""Analyze a project in the store, with what its requester has told the store."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+from sqlalchemy import select
+
+from crowdtell.collector import Project, Store
+from crowdtell.collector.hosted.pool.places import Queue
+from crowdtell.collector.hosted.tables import audits, items, overrides
+from crowdtell.estimators.analysis import Analysis, analyze
+from crowdtell.estimators.phrases import count
+from crowdtell.estimators.readers.layouts.fields import KNOWN
+from crowdtell.schema import answers_table
+
+
+def analyze_project(
+    store: Store,
+    project: Project,
+    gold: pd.Series | None = None,
+    *,
+    answers: pd.DataFrame | None = None,
+    **options: Any,
+) -> Analysis:
+    """`analyze`, with the job's gold, the audit's labels and the requester's own verdicts."""
+    if answers is None:
+        answers = answers_table(store.answers(project))
+    result = analyze(with_known_labels(store, project, answers), gold, **options)
+    return overrule(store, project, result)
+
+
+def with_known_labels(store: Store, project: Project, answers: pd.DataFrame) -> pd.DataFrame:
+    hosted = select(items.c.task, items.c.gold).where(
+        items.c.project_id == project.id, items.c.queue == Queue.GOLD.value
+    )
+    audited = select(audits.c.task, audits.c.question, audits.c.label)
+    with store.read() as connection:
+        known = [
+            (task, *each) for task, gold in connection.execute(hosted) for each in gold.items()
+        ]
+        known += map(tuple, connection.execute(audited.where(audits.c.project_id == project.id)))
+    if not known:
+        return answers
+    keys = [name for name in ("task", "question") if name in answers]
+    table = pd.DataFrame(known, columns=["task", "question", KNOWN]).drop_duplicates(keys)
+    return answers.merge(table[[*keys, KNOWN]], how="left", on=keys)
+
+
+def overrule(store: Store, project: Project, result: Analysis) -> Analysis:
+    query = select(overrides.c.worker, overrides.c.verdict)
+    with store.read() as connection:
+        rows = connection.execute(query.where(overrides.c.project_id == project.id))
+        own = {worker: verdict for worker, verdict in rows if worker in result.workers.index}
+    if not own:
+        return result
+    workers = result.workers.astype({"verdict": object, "reason": object})
+    for worker, verdict in own.items():
+        said, reason = workers.loc[worker, ["verdict", "reason"]]
+        workers.loc[worker, "verdict"] = verdict
+        workers.loc[worker, "reason"] = f"Set by the requester. The model said {said}: {reason}"
+    verdicts = dict.fromkeys(result.summary["verdicts"], 0) | dict(
+        workers["verdict"].value_counts()
+    )
+    return replace(
+        result,
+        workers=workers,
+        summary=result.summary | {"verdicts": {name: int(n) for name, n in verdicts.items()}},
+        notes=[*result.notes, f"The requester set {count(len(own), 'verdict')} on the dashboard."],
+    )

@@ -1,0 +1,166 @@
+"""One refit: read what is new, analyze, and write the results where requests can read them."""
+
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+import msgspec
+import pandas as pd
+from sqlalchemy import delete, insert, select
+
+from crowdtell.collector import Project, Store
+from crowdtell.collector.hosted.pool import Pool
+from crowdtell.collector.hosted.pool.places import Places
+from crowdtell.collector.hosted.tables import estimates
+from crowdtell.collector.store.store import Cursor
+from crowdtell.estimators.analysis import Analysis, analyze
+from crowdtell.estimators.spending import worth_another_answer
+from crowdtell.report.view import describe
+from crowdtell.report.view.text import short
+from crowdtell.schema import InputError, answers_table
+
+from ..analysis import overrule, with_known_labels
+from .claim import Cancelled, Claim
+
+ROWS_AT_ONCE = 200
+MOST_OPTIONS = 200  # offered in the audit of a job that is hosted elsewhere
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+class Fitter:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._tables: dict[int, tuple[Cursor, pd.DataFrame]] = {}
+
+    def attempt(self, claim: Claim) -> str | None:
+        """Refit, and return what went wrong, if anything."""
+        try:
+            self._refit(claim)
+        except Cancelled:
+            pass
+        except InputError as error:
+            return str(error)
+        except Exception as error:
+            log.exception("The refit failed")
+            return f"{type(error).__name__}; the collector's log has the details."
+        return None
+
+    def _refit(self, claim: Claim) -> None:
+        store, started = self._store, time.time()
+        project = next(p for p in store.projects.all() if p.id == claim.project_id)
+        # Counted before the events are read, so the fit has seen at least these answers.
+        with store.read() as connection:
+            pool = Pool.of(connection, project.id)
+            counted = pool.places() if pool and pool.job.adaptive else {}
+            numbers = pool.numbers() if pool and counted else {}
+        cursor, answers = self._catch_up(project)
+        overview = None
+        if len(answers):
+            result = analyze(with_known_labels(store, project, answers))
+            if pool and counted:
+                self._steer(claim, pool, counted, numbers, result)
+            overview = self._publish_workers(claim, project, result)
+
+        done = {"fitted_batch": cursor.batch, "fitted_revision": claim.revision}
+        with claim.writing(store, **done, fitted_at=started, overview=overview) as connection:
+            if (now := Pool.of(connection, project.id)) and pool and now.job.needs_model:
+                now.set(unjudged_since=None if now.received == pool.received else started)
+
+    def _catch_up(self, project: Project) -> tuple[Cursor, pd.DataFrame]:
+        """The answers table, reducing only the workers who have sent something since last time."""
+        since, table = self._tables.pop(project.id, (None, pd.DataFrame()))
+        changes = self._store.changes(project, since)
+        if changes.complete or table.empty:
+            table = answers_table(self._store.answers(project))
+        elif len(fresh := answers_table(self._store.answers(project, changes.workers))):
+            if ("question" in fresh) != ("question" in table):
+                return self._catch_up(project)
+            others = table[~table["worker"].isin(changes.workers)]
+            table = pd.concat([others, fresh], ignore_index=True).infer_objects()
+        self._tables[project.id] = changes.cursor, table
+        return changes.cursor, table
+
+    def _steer(
+        self,
+        claim: Claim,
+        pool: Pool,
+        counted: dict[int, Places],
+        numbers: dict[str, int],
+        result: Analysis,
+    ) -> None:
+        """Open the tasks that are worth another answer, and close the rest."""
+        job = pool.job
+        chosen = worth_another_answer(result.labels, job.target_confidence, job.max_answers)
+        # Two digits, so that a slight drift rewrites nothing.
+        priorities = {
+            numbers[task]: float(f"{priority:.2g}")
+            for task, priority in zip(chosen.index, chosen["priority"], strict=True)
+            if task in numbers
+        }
+        changes = []
+        for number in numbers.values():
+            old = counted[number]
+            new = old.answers, old.answers + (number in priorities), priorities.get(number, 0)
+            if old.answers and new != (old.judged, old.wanted, old.priority):
+                changes.append((number, *new))
+        # Opening comes first, or the job could look finished in between.
+        changes.sort(key=lambda change: -change[-1])
+        for chunk in _paced(changes):
+            with claim.writing(self._store) as connection:
+                live = Pool.of(connection, pool.project_id)
+                assert live
+                with live.changing(number for number, *_ in chunk) as places:
+                    for number, *values in chunk:
+                        own = places[number]
+                        own.judged, own.wanted, own.priority = values
+
+    def _publish_workers(self, claim: Claim, project: Project, result: Analysis) -> dict[str, Any]:
+        """Store a row for each worker, and return the rest of the report, which names none."""
+        view = describe(overrule(self._store, project, result))
+        view = msgspec.json.decode(msgspec.json.encode(view, enc_hook=lambda number: number.item()))
+        ids = {short(worker, 200): worker for worker in result.workers.index}
+        modelled = result.workers[["verdict", "reason"]].to_dict("index")
+        own = estimates.c.project_id == project.id
+        with self._store.read() as connection:
+            stored = {
+                row.worker: row._asdict()
+                for row in connection.execute(select(estimates).where(own))
+            }
+        rows = []
+        for turn, details in enumerate(view["workers"]):
+            worker = ids[details["id"]]
+            row = {"project_id": project.id, "worker": worker, "turn": turn}
+            row |= {"verdict": modelled[worker]["verdict"], "details": details | modelled[worker]}
+            if row != stored.get(worker):
+                rows.append(row)
+        for chunk in _paced(rows):
+            with claim.writing(self._store) as connection:
+                named = estimates.c.worker.in_([row["worker"] for row in chunk])
+                connection.execute(delete(estimates).where(own, named))
+                connection.execute(insert(estimates), chunk)
+        parts = ("headline", "review", "confused", "matrices", "behavior", "variants")
+        return {name: view[name] for name in parts} | {"audit": _audit_sample(result)}
+
+
+def _audit_sample(result: Analysis) -> list[dict[str, Any]]:
+    """The tasks still to audit, each with the labels that workers have used for its question."""
+    answers, labels = result.answers, result.labels
+    sample = labels.loc[labels["audit"], []].reset_index()
+    entries = []
+    for question, own in sample.groupby("question") if "question" in sample else [("", sample)]:
+        given = answers[answers["question"] == question] if question else answers
+        options = sorted(given["label"].explode().value_counts().index[:MOST_OPTIONS])
+        asked = {"question": question, "kind": given["kind"].iloc[0], "labels": options}
+        entries.append(asked | {"tasks": own["task"].tolist()})
+    return entries
+
+
+def _paced(rows: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Short writes with gaps between them, so that workers' requests seldom wait for the lock."""
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        began = time.monotonic()
+        yield rows[start : start + ROWS_AT_ONCE]
+        time.sleep(min(3 * (time.monotonic() - began), 0.1))
