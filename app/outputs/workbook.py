@@ -33,8 +33,8 @@ def _write_sheet(book: Any, title: str, table: pd.DataFrame) -> None:
         sheet.write_string(0, at, name, bold)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(table), len(columns) - 1)
-    for row, cells in enumerate(zip(*columns, strict=True), 1):
-        for at, cell in enumerate(cells):
+    for row, values in enumerate(zip(*columns, strict=True), 1):
+        for at, cell in enumerate(values):
             if isinstance(cell, str) and cell.startswith("<r>") and cell.endswith("</r>"):
                 sheet.write_rich_string(row, at, "<", "r", cell[2:])  # or it is taken for markup
             elif isinstance(cell, str):

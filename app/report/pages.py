@@ -27,7 +27,7 @@ def estimate(chance: float | None) -> str:
 def number(value: float | None) -> str:
     if value is None:
         return "–"
-    return f"{value:,.0f}" if abs(value) >= 10 else f"{float(f'{value:.2g}'):g}"
+    return f"{value:,.0f}" if abs(value) >= 10 else f"{round(value, 1 + (abs(value) < 1)):g}"
 
 
 def asset(name: str) -> str:

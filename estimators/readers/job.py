@@ -18,7 +18,7 @@ from .layouts import read_plain
 from .layouts.fields import KNOWN
 from .platforms import PLATFORMS, prolific
 from .source import Options, Source
-from .values.labels import settle_labels
+from .values.labels import join_ticks, settle_labels
 from .values.moments import read_moments
 from .values.numbers import settle_behaviors
 
@@ -108,7 +108,13 @@ def _read(source: Source) -> pd.DataFrame:
     answers = source.table
     source.notes += settle_behaviors(answers)
     if "submitted_at" in answers:
-        answers["submitted_at"] = read_moments(answers["submitted_at"])
+        cells = answers["submitted_at"]
+        answers["submitted_at"] = read_moments(cells)
+        unread = cells[answers["submitted_at"].isna()].dropna()
+        if len(unread := unread[unread != ""]):
+            source.notes.append(
+                f"Could not read {count(len(unread), 'date')}: {some(unread.unique(), 3)}."
+            )
     return answers
 
 
@@ -142,6 +148,8 @@ def _finish(
     notes = _describe_kinds(answers)
     if empty := len(given) - len(answers):
         notes.append(f"Skipped {count(empty, 'empty cell')}: no answer was given there.")
+    if options.kind == "multi":
+        answers = join_ticks(answers)
     return _in_order(answers), pd.Index(given["worker"].unique()), notes
 
 
@@ -150,7 +158,8 @@ def _in_order(answers: pd.DataFrame) -> pd.DataFrame:
     if "question" in answers and (answers["question"] == answers["question"].iloc[0]).all():
         del answers["question"]
     for name in {KNOWN, "variant", "input_mode", "batch"} & set(answers.columns):
-        answers[name] = answers[name].mask(answers[name] == "")
+        if (empty := answers[name] == "").any():
+            answers[name] = answers[name].mask(empty)
     names = [name for name in dict.fromkeys([*COLUMNS, *answers.columns]) if name in answers]
     return answers[[name for name in names if answers[name].notna().any()]]
 

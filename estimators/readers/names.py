@@ -10,7 +10,7 @@ def _with_ids(names: str) -> list[str]:
 
 # For each role, its names in order of preference, as `plain` spells them.
 USUAL = {
-    "task": _with_ids("task item hit unit example instance sample object stimulus trial"),
+    "task": _with_ids("task item hit unit example instance sample object stimulus"),
     "worker": [
         *_with_ids("worker annotator rater coder labeler labeller judge contributor performer"),
         *("prolificpid", "prolificid", "turkerid", "annotatorname", "workername", "ratername"),
@@ -44,7 +44,18 @@ USUAL = {
 # These name the task only where nothing above does.
 TASK_AT_A_PINCH = [
     *_with_ids("question image tweet document doc sentence review post video clip audio pair"),
-    *("id", "imageurl", "url", "filename", "file", "text"),
+    *(
+        "subject",
+        "subjectid",
+        "id",
+        "imageurl",
+        "url",
+        "filename",
+        "file",
+        "text",
+        "trialid",
+        "trial",
+    ),
 ]
 
 

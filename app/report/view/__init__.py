@@ -4,9 +4,10 @@ from typing import Any
 
 from crowdtell.estimators.analysis import Analysis
 
-from .confusions import Confusions
+from . import confusions
 from .methods import methods_paragraph
 from .overview import headline, next_steps
+from .slips import Slips
 from .tasks import agreement, shared_answers, tasks_to_review
 from .text import records
 from .variants import variants
@@ -16,14 +17,14 @@ from .workers import worker_rows
 def describe(result: Analysis, most_workers: int | None = None) -> dict[str, Any]:
     """Everything that the report says. Workers who need attention come first."""
     shared = shared_answers(result)
-    confusions = Confusions(result.answers, shared)
+    slips = Slips(result.answers, shared)
     trusted = result.workers.index[result.workers["verdict"] != "exclude"]
     view = {
         "headline": headline(result, comparable=bool(shared.any())),
-        "workers": worker_rows(result, confusions, most_workers),
+        "workers": worker_rows(result, slips, most_workers),
         "review": tasks_to_review(result),
-        "confused": confusions.of_crowd(trusted),
-        "matrices": confusions.matrices(trusted),
+        "confused": confusions.of_crowd(slips, trusted),
+        "matrices": confusions.matrices(slips, trusted),
         "agreement": agreement(result),
         "behavior": records(result.behavior),
         "variants": variants(result),

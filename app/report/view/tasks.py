@@ -9,6 +9,7 @@ import pandas as pd
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.analysis.prepare.spelling import distinct_labels
 from crowdtell.estimators.metrics import krippendorff_alpha
+from crowdtell.estimators.readers.values.labels import rows_by
 
 from .text import figure, short
 
@@ -56,7 +57,7 @@ def agreement(result: Analysis) -> list[dict[str, Any]]:
     answers, labels = result.answers, result.labels["label"]
     if "question" not in answers:
         return [_agreement("", answers, labels)]
-    given, settled = answers.groupby("question").indices, labels.groupby(level="question").indices
+    given, settled = rows_by(answers, "question"), rows_by(labels.reset_index(), "question")
     answers = answers[["task", "worker", "label", "kind"]]
     largest = sorted(given, key=lambda question: -len(given[question]))[:MOST_QUESTIONS]
     return [

@@ -7,7 +7,8 @@ import pandas as pd
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.schema import behavior_columns
 
-from .confusions import Confusions
+from . import confusions
+from .slips import Slips
 from .text import figure, short
 
 VERDICTS = ("exclude", "retrain", "unsure", "keep")
@@ -29,13 +30,13 @@ def needs_attention(workers: pd.DataFrame) -> pd.Series:
     return workers["verdict"].isin(VERDICTS[:2]) | (workers[list(FLAGS)] != "").any(axis=1)
 
 
-def worker_rows(result: Analysis, confusions: Confusions, most: int | None) -> list[dict[str, Any]]:
+def worker_rows(result: Analysis, slips: Slips, most: int | None) -> list[dict[str, Any]]:
     workers = result.workers.assign(
         calm=~needs_attention(result.workers), rank=result.workers["verdict"].map(VERDICTS.index)
     )
     workers = workers.sort_values(["calm", "rank", "accuracy"], kind="stable").iloc[:most]
     habits = _habits(result.answers, workers.index)
-    mistakes = confusions.of_workers(workers.index)
+    mistakes = confusions.of_workers(slips, workers.index)
     return [
         {
             "id": short(worker, 200),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,22 @@ from .spelling import distinct_labels, fold, label_order
 
 Gold = pd.Series | pd.DataFrame | Mapping[Any, Any]
 Item = tuple[Hashable, ...]  # a task, and its question where there are several
+
+UNCHOSEN = "labels that no one chose"
+
+
+class Reading(NamedTuple):
+    """A gold label as an answer to one item: the parts that someone chose, and the others."""
+
+    item: Item
+    kind: str
+    labels: list[Hashable]
+    unknown: list[Hashable]
+
+    def answers(self) -> list:
+        if self.kind == "single":
+            return self.labels
+        return [self.labels] if self.labels or not self.unknown else []
 
 
 def match_gold(answers: pd.DataFrame, gold: Gold | None, notes: list[str]) -> pd.Series:
@@ -61,43 +77,39 @@ def _match(
     texts = {label for label in gold["label"] if isinstance(label, str)}
     separator = find_separator(texts, declared=True) or "|"
     questions = gold["question"] if "question" in gold and len(keys) > 1 else [None] * len(gold)
-    found: dict[Item, dict[str, Any]] = defaultdict(dict)
+    found: dict[Item, list] = defaultdict(list)
     unused: dict[str, list] = defaultdict(list)
     for task, question, label in zip(ids, questions, gold["label"], strict=True):
-        items = [
-            entry for entry in asked[task] if not question or fold(question) == fold(entry[0][1])
-        ]
-        if not items:
-            unused["tasks that no one answered"].append(f"{task}: {question}" if question else task)
-            continue
-        if not question and len(items) > 1 and not len(_labels(label, "multi", separator)):
-            continue
-        readings = {}
-        for item, kind in items:
-            known, given = options[item[1:]], _labels(label, kind, separator)
-            spelled = [known[fold(part)] for part in given if fold(part) in known]
-            if len(items) == 1 or spelled:
-                unused["labels that no one chose"] += [p for p in given if fold(p) not in known]
-            if kind == "multi" and (spelled or not given):
-                readings[item] = sorted(set(spelled), key=label_order)
-            elif len(spelled) == len(given) == 1:
-                readings[item] = spelled[0]
-            elif len(given) > 1 and spelled:
-                unused["tasks given more than one gold label"].append(task)
+        items = [(item, kind) for item, kind in asked[task] if _asks(item, question)]
+        readings = [_read(label, item, kind, separator, options[item[1:]]) for item, kind in items]
+        if len(readings) > 1:  # with no question named, the label has to say which is meant
+            readings = [reading for reading in readings if reading.labels]
         if len(readings) > 1:
-            unused["tasks that ask several questions, as it has no question column"].append(task)
-            continue
-        if not readings and len(items) > 1:
-            unused["labels that no one chose"].append(label)
-        for item, reading in readings.items():
-            found[item][repr(reading)] = reading
-    unused["tasks given more than one gold label"] += [i[0] for i in found if len(found[i]) > 1]
+            unused["tasks that ask several questions, as it names none"].append(task)
+        elif readings:
+            found[readings[0].item] += readings[0].answers()
+            unused[UNCHOSEN] += readings[0].unknown
+        elif not items:
+            unused["tasks that no one answered"].append(f"{task}: {question}" if question else task)
+        elif fold(label):
+            unused[UNCHOSEN].append(label)
+    torn = {item for item, labels in found.items() if any(x != labels[0] for x in labels)}
+    unused["tasks given more than one gold label"] += [item[0] for item in found if item in torn]
     for reason, values in unused.items():
-        if values:
-            notes.append(
-                f"Did not use the gold for {reason}: {some(dict.fromkeys(map(str, values)), 10)}."
-            )
-    return {item: next(iter(labels.values())) for item, labels in found.items() if len(labels) == 1}
+        if distinct := dict.fromkeys(map(str, values)):
+            notes.append(f"Did not use the gold for {reason}: {some(distinct, 10)}.")
+    return {item: labels[0] for item, labels in found.items() if labels and item not in torn}
+
+
+def _asks(item: Item, question: object) -> bool:
+    return question is None or question == "" or fold(question) == fold(item[1])
+
+
+def _read(label: Any, item: Item, kind: str, separator: str, known: dict[str, Hashable]) -> Reading:
+    given = _labels(label, kind, separator)
+    labels = {known[fold(part)] for part in given if fold(part) in known}
+    unknown = [part for part in given if fold(part) not in known]
+    return Reading(item, kind, sorted(labels, key=label_order), unknown)
 
 
 def _labels(label: Any, kind: str, separator: str) -> list:

@@ -8,7 +8,7 @@ from crowdtell.schema import InputError
 from ...phrases import count, some
 from ...readers.formats.cells import text_column
 from ...readers.values.kinds import KINDS, infer_kind
-from ...readers.values.labels import read_sets
+from ...readers.values.labels import read_sets, rows_by
 
 SETS = (list, tuple, set, frozenset, np.ndarray)
 
@@ -55,7 +55,7 @@ def _kinds(answers: pd.DataFrame, listed: np.ndarray) -> pd.Series:
         )
     codes = np.full(len(answers), int(listed.any()))
     if "question" in answers:
-        groups = answers.groupby("question").indices
+        groups = rows_by(answers, "question")
         for question, rows in groups.items():
             cells, tasks = answers["label"].take(rows), answers["task"].take(rows)
             if listed[rows].any():

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...phrases import count, first, quote
+from ...readers.values.labels import rows_by
 from .kinds import SETS
 
 RARER_BY = 3
@@ -25,7 +26,7 @@ def merge_spellings(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     # Questions keep their own spellings, so `No` in one does not respell `no` in another.
     if "question" in answers and len({fold(label) for label in uses}) < len(uses):
         merged = answers["label"].to_numpy(object, copy=True)
-        for rows in answers.groupby("question").indices.values():
+        for rows in rows_by(answers, "question").values():
             said: list[str] = []
             merged[rows] = merge_spellings(answers[["label"]].take(rows), said)["label"]
             notes += [note for note in said if note not in notes]

@@ -4,11 +4,12 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -22,6 +23,7 @@ from .grid import HEAD_ROWS, column_names, find_header, numeric_columns, roles, 
 SEPARATORS = ",\t;|"
 LONGEST_CELL = 100_000_000
 HEAD_LINES = 2_000
+BLOCK_BYTES = 2**22
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Shape:
     header: list[str]
     lines: int  # down to the end of the header
     fit: tuple[int, ...]
+    quoted: bool = True
 
     @property
     def padded(self) -> bool:
@@ -45,10 +48,13 @@ def read_delimited(path: Path, stream: BinaryIO, options: Options) -> Source:
     shape = max((_shape(head, sep, options) for sep in SEPARATORS), key=lambda shape: shape.fit)
     start += len("".join(head[: shape.lines]).encode())
     names = column_names(shape.header)
-    table = None if shape.padded else _read_regular(stream, start, shape.separator, names)
+    table = None
+    for numeric in dict.fromkeys([tuple(numeric_columns(names)), ()]):
+        if table is None and not shape.padded:
+            stream.seek(start)
+            table = _read_regular(stream, shape.separator, names, numeric)
     if table is None:
-        text.seek(start)
-        table = _read_any(text, shape, names)
+        table = _read_any(text, start, shape, names)
     text.detach()
     return Source(path, tidy(table), options)
 
@@ -68,37 +74,49 @@ def _shape(head: list[str], separator: str, options: Options) -> Shape:
 
 
 def _read_regular(
-    stream: BinaryIO, start: int, separator: str, names: list[str]
+    stream: BinaryIO, separator: str, names: list[str], numeric: tuple[str, ...]
 ) -> pd.DataFrame | None:
     """The fast way, for files with one whole row on each line. None for any other."""
-    stream.seek(max(start, stream.seek(0, io.SEEK_END) - 2**20))
-    if stream.read().rpartition(b"\n")[2].count(b'"') % 2:
-        return None
-    for numeric in dict.fromkeys([tuple(numeric_columns(names)), ()]):
-        types = {name: pa.float64() if name in numeric else pa.large_string() for name in names}
-        stream.seek(start)
+    types = {name: pa.float64() if name in numeric else pa.large_string() for name in names}
+    numbers = {name: bytearray() for name in numeric}  # these grow without being copied
+    texts: dict[str, list[pa.Array]] = {name: [] for name in names if name not in numeric}
+    while block := stream.read(BLOCK_BYTES) + stream.readline():
         try:
-            table = arrow_csv.read_csv(
-                stream,
-                arrow_csv.ReadOptions(column_names=names, use_threads=False),
-                arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            part = arrow_csv.read_csv(
+                pa.BufferReader(block),
+                arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**30),
+                arrow_csv.ParseOptions(delimiter=separator),
                 arrow_csv.ConvertOptions(column_types=types, null_values=[""]),
             )
         except pa.ArrowInvalid:
-            continue
-        # Arrow lets a stray quote swallow the lines after it.
-        texts = (table[name] for name in names if name not in numeric)
-        if any(pc.any(pc.match_substring_regex(cells, "[\r\n]")).as_py() for cells in texts):
             return None
-        return table.to_pandas(self_destruct=True, split_blocks=True)
-    return None
+        # Arrow lets a stray quote swallow the lines after it.
+        breaks = (pc.any(pc.match_substring_regex(part[name], "[\r\n]")).as_py() for name in texts)
+        if b'"' in block and (block.count(b'"') % 2 or any(breaks)):
+            return None
+        for name, buffer in numbers.items():
+            buffer += part[name].to_numpy().tobytes()
+        for name, chunks in texts.items():
+            chunks += part[name].chunks
+    columns = {name: np.frombuffer(buffer) for name, buffer in numbers.items()} | {
+        name: pa.chunked_array(chunks, pa.large_string()).to_pandas()
+        for name, chunks in texts.items()
+    }
+    return pd.DataFrame({name: columns[name] for name in names}, copy=False)
 
 
-def _read_any(text: io.TextIOWrapper, shape: Shape, names: list[str]) -> pd.DataFrame:
+def _read_any(text: io.TextIOWrapper, start: int, shape: Shape, names: list[str]) -> pd.DataFrame:
+    text.seek(start)
     rows = _checked_rows(text, shape)
     parts = [pd.DataFrame(columns=names, dtype="str")]
-    while block := list(islice(rows, 1 + 1_000_000 // len(names))):
-        parts.append(pd.DataFrame(block, columns=names, dtype="str"))
+    try:
+        while block := list(islice(rows, 1 + 1_000_000 // len(names))):
+            parts.append(pd.DataFrame(block, columns=names, dtype="str"))
+    except InputError as error:
+        # Much TSV is written with no quoting, so that a cell may begin with a quote of its own.
+        if shape.separator == "\t" and "expected after" in str(error.__cause__):
+            return _read_any(text, start, replace(shape, quoted=False), names)
+        raise
     return pd.concat(parts, ignore_index=True)
 
 
@@ -107,7 +125,11 @@ def _checked_rows(text: io.TextIOWrapper, shape: Shape) -> Iterator[list[str]]:
     last_line = ""
     lines = (last_line := line for line in text)
     reader = csv.reader(
-        lines, delimiter=shape.separator, skipinitialspace=shape.padded, strict=True
+        lines,
+        delimiter=shape.separator,
+        skipinitialspace=shape.padded,
+        quoting=csv.QUOTE_MINIMAL if shape.quoted else csv.QUOTE_NONE,
+        strict=True,
     )
     width, line, shortest = len(shape.header), shape.lines + 1, None
     try:

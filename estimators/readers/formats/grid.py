@@ -17,7 +17,11 @@ MOST_COLUMNS = 100_000
 def roles(row: Sequence[str], options: Options) -> int:
     """How many of task, worker and label a row names."""
     cells = {plain(cell) for cell in row if len(cell) < 100}
-    named = {"task": [options.task], "worker": [options.worker], "label": options.labels}
+    named: dict[str, Sequence[str | None]] = {
+        "task": [options.task],
+        "worker": [options.worker],
+        "label": options.labels,
+    }
     return sum(
         not cells.isdisjoint([*USUAL[role], *(plain(name) for name in names if name)])
         for role, names in named.items()
@@ -61,7 +65,7 @@ def numeric_columns(names: Sequence[str]) -> list[str]:
 
 def tidy(table: pd.DataFrame) -> pd.DataFrame:
     """Without blank rows, headers repeated by joining files, or empty columns with no name."""
-    text = [name for name in table if table[name].dtype == "str"]
+    text = [name for name in table.columns if table[name].dtype == "str"]
     blank = header = table.index
     for name in text:
         blank = blank[_cells(table[name], blank).str.strip() == ""]

@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import pandas as pd
+
 from crowdtell.schema import InputError
 
 from ..source import Options, Source
@@ -27,8 +29,10 @@ def holds_json(path: Path, stream: BinaryIO) -> bool:
 def read_records(path: Path, stream: BinaryIO, options: Options) -> Source:
     values = _values(stream.read().decode())
     if len(values) == 1 and isinstance(values[0], dict) and "id" not in values[0]:
-        inner = (values[0].get(key) for key in WRAPPERS)
+        inner = (values[0].get(key, []) for key in WRAPPERS)
         values = next((rows for rows in inner if _is_table(rows)), values)
+    if len(values) == 1 and _is_columns(values[0]):
+        values = pd.DataFrame(values[0], dtype=object).to_dict("records")
     records = [row for value in values for row in (value if isinstance(value, list) else [value])]
     if not records:
         raise InputError("the file is empty")
@@ -39,6 +43,12 @@ def read_records(path: Path, stream: BinaryIO, options: Options) -> Source:
         raise InputError("the JSON objects share too few keys to be the rows of a table")
     integers = [name for name in names if all(type(row.get(name)) is int for row in records)]
     return Source(path, text_table(records), options, frozenset(integers))
+
+
+def _is_columns(value: Any) -> bool:
+    """An object for each column, as pandas writes by default."""
+    columns = list(value.values()) if isinstance(value, dict) else []
+    return _is_table(columns) and all(column.keys() == columns[0].keys() for column in columns)
 
 
 def _is_table(rows: Any) -> bool:

@@ -23,18 +23,19 @@ def gather_checkboxes(fields: pd.DataFrame, words: bool = True) -> pd.DataFrame:
         for name, cells in fields.items()
         if (ticks := _ticks(str(name), cells, words)) is not None
     }
-    gathered, taken = {}, []
+    gathered: dict[str, pd.Series] = {}
+    taken: list[str] = []
     for question, options in _groups(list(boxes)).items():
         ticks = np.column_stack([boxes[name] for name in options])
         if len(options) > 1 and ticks.any():
             cells = ticked_labels(ticks, list(options.values()))
-            blank = (fields[list(options)] == "").all(axis=1)
+            blank = (fields[list(options)] == "").to_numpy()
             # Where unticked boxes are written out, a blank row was never shown them.
-            shown = ~blank | ((fields[list(options)] == "") == ~ticks).all(axis=None)
+            shown = ~blank.all(axis=1) | (blank == ~ticks).all()
             name = f"{question} (boxes)" if question in fields else question
             gathered[name] = pd.Series(cells, fields.index, dtype="str").where(shown, "")
             taken += options
-    return pd.concat([fields.drop(columns=taken), pd.DataFrame(gathered, fields.index)], axis=1)
+    return fields.drop(columns=taken).join(pd.DataFrame(gathered, fields.index))
 
 
 def ticked_labels(ticks: np.ndarray, options: list[str]) -> np.ndarray:
@@ -48,7 +49,7 @@ def ticked_labels(ticks: np.ndarray, options: list[str]) -> np.ndarray:
 
 def _ticks(name: str, cells: pd.Series, words: bool) -> np.ndarray | None:
     codes, distinct = cells.factorize()
-    values = distinct.str.strip().str.lower()
+    values = pd.Index(distinct).str.strip().str.lower()
     ticked = values.isin(TICKED | {_split(name)[1].lower()} | ({"yes", "y"} if words else set()))
     unticked = values.isin(UNTICKED | ({"no", "n"} if words else set()))
     digits = not words and (values.isin(["0", "1"]).any() and "." not in name)

@@ -30,7 +30,7 @@ def stack(
         parts = [table[name] if keep_empty else table[name].take(at) for name, at in kept.items()]
         return pd.concat(parts, ignore_index=True)
 
-    names = pd.array(list(kept), "str").repeat([len(at) for at in kept.values()])
+    names = pd.Index(list(kept), dtype="str").array.repeat([len(at) for at in kept.values()])
     answers[into] = answers[into] + ": " + names if into in rows else names
     answers["label"] = stacked(fields)
     if gold is not None and KNOWN not in rows:

@@ -39,7 +39,7 @@ def read_long(source: Source, task: str, worker: str) -> pd.DataFrame:
     elif "submitted_at" in columns and (start := source.find(*USUAL["started_at"])):
         rows["seconds"] = seconds_between(table[start], rows["submitted_at"])
         used.add(start)
-    fields, taken = _fields(source, [name for name in table if name not in used], rows)
+    fields, taken = _fields(source, [name for name in table.columns if name not in used], rows)
     if len(fields.columns) == 1:
         columns["label"] = taken[0]
     source.integers = frozenset(role for role, name in columns.items() if name in source.integers)
@@ -47,7 +47,7 @@ def read_long(source: Source, task: str, worker: str) -> pd.DataFrame:
     if len(fields.columns) > 1:
         renamed.append(f"the questions {some(fields.columns)}")
     source.layout = ", ".join(["a table with a row for each answer", *renamed])
-    _note_unused(source, [name for name in table if name not in used and name not in taken])
+    _note_unused(source, [name for name in table.columns if name not in used and name not in taken])
     return stack(rows, fields) if len(fields.columns) > 1 else rows.assign(label=fields.iloc[:, 0])
 
 
@@ -55,7 +55,7 @@ def _context(source: Source, task: str) -> dict[str, str]:
     """The column for each role besides task, worker and label."""
     table = source.table
     found = {name: source.find(name) for name in (*COLUMNS[3:], KNOWN)}
-    for name in table:
+    for name in table.columns:
         if name.lower().startswith("behavior_"):
             found["behavior_" + name[len("behavior_") :]] = name
     found["question"] = source.column("question", *USUAL["question"])
@@ -130,7 +130,7 @@ def _fields(source: Source, free: list[str], rows: pd.DataFrame) -> tuple[pd.Dat
 def _note_unused(source: Source, names: list[str]) -> None:
     names = [name for name in names if name not in behavior_columns(names)]
     if names:
-        source.notes.append(f"Columns not used: {some(names, 8)}.")
+        source.notes.append(f"Columns not used: {some(names, 8)}. --label chooses the answers.")
     for name in names:
         if plain(name) in USUAL["gold"]:
             source.notes.append(

@@ -14,7 +14,8 @@ from .fields import KNOWN, stack
 
 NOT_WORKERS = {
     *(name for role in ("gold", "seconds", "submitted_at") for name in USUAL[role]),
-    *("majority", "majorityvote", "consensus", "final", "finallabel", "agreement", "mean"),
+    *("label", "answer", "majority", "majorityvote", "consensus", "final", "finallabel"),
+    *("agreement", "mean", "confidence", "difficulty"),
     *("total", "count", "id", "index", "text", "notes", "comment", "comments", "age", "gender"),
 }
 
@@ -22,19 +23,23 @@ NOT_WORKERS = {
 def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFrame | None:
     """The answers, or None where the table does not look wide."""
     table, insist = source.table, source.options.wide
+    if worker and sum(_names_a_worker(name) for name in table.columns) > 2:
+        task, worker = worker, None  # `subject, rater1, rater2`
     down, across = ("worker", "task") if worker else ("task", "worker")
     key = worker or task or str(table.columns[0])
     named = {"question": source.column("question", "question"), KNOWN: source.column("gold_column")}
     context = {role: name for role, name in named.items() if name and name != key}
-    others = [name for name in table if name != key and name not in context.values()]
+    others = [name for name in table.columns if name != key and name not in context.values()]
     if any(table[name].dtype != "str" for name in table):
         return None
     names = source.chosen(others) or _answer_columns(table[others], insist)
     ids = table[[key, *([context["question"]] if "question" in context else [])]]
-    long = source.find("label", "answer") in names or ids.duplicated().mean() > 0.3
-    if not names or (not insist and (len(names) < 2 or long)):
+    headless = sum(table[name].isin(names).any() for name in names[:20]) > 1
+    long = ids.duplicated().mean() > 0.3
+    if not names or (not insist and (len(names) < 2 or long or headless)):
         return None
-    if not (task or worker) and key in _answer_columns(table, insist=False):
+    unique = len(table) > 2 and table[key].is_unique
+    if not (task or worker or unique) and key in _answer_columns(table, insist=False):
         if not insist:
             return None
         names, key = [key, *names], "row number"
@@ -50,6 +55,10 @@ def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFr
     if unused := [name for name in others if name not in names]:
         source.notes.append(f"Columns not used: {some(unused, 8)}; --label chooses the columns.")
     return answers
+
+
+def _names_a_worker(column: str) -> bool:
+    return plain(column).rstrip("0123456789") in USUAL["worker"]
 
 
 def _whole_numbers(fields: pd.DataFrame) -> pd.DataFrame:
@@ -97,7 +106,7 @@ def _labels(cells: pd.Series) -> Counter[str]:
 
 
 def _answer_columns(table: pd.DataFrame, insist: bool) -> list[str]:
-    names = [str(name) for name in table if plain(str(name)) not in NOT_WORKERS]
+    names = [str(name) for name in table.columns if plain(str(name)) not in NOT_WORKERS]
     similar = alike(table[names])
     # A worker may use labels that no one else does; a task's text differs in every row.
     few = [name for name in names if table[name].nunique() <= max(2, len(table) / 2)]

@@ -12,11 +12,13 @@ from .nested import expecting, parse
 
 
 def recognizes(source: Source) -> bool:
-    return any(len(cells) for cells in _carriers(source))
+    return any(len(cells) for cells in _carriers(source.table.head(10_000)))
 
 
 def read(source: Source) -> pd.DataFrame:
-    fields = [field for cells in _carriers(source) for cell in cells for field in _fields(cell)]
+    fields = [
+        field for cells in _carriers(source.table) for cell in cells for field in _fields(cell)
+    ]
     whole, faults = [], []
     for field in fields:
         try:
@@ -33,8 +35,8 @@ def read(source: Source) -> pd.DataFrame:
     return answers.assign(label=text_column(answers["label"], answers.index))
 
 
-def _carriers(source: Source) -> list[pd.Series]:
-    texts = (cells for _, cells in source.table.items() if cells.dtype == "str")
+def _carriers(table: pd.DataFrame) -> list[pd.Series]:
+    texts = (cells for _, cells in table.items() if cells.dtype == "str")
     return [cells[cells.str.contains(f'(?:^|"){FIELD_PREFIX}')] for cells in texts]
 
 

@@ -42,7 +42,7 @@ def _fields(source: Source) -> pd.DataFrame:
 
 
 def _flatten(form: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in form.items():
         nested = isinstance(value, dict)
         flat |= _flatten(value, f"{prefix}{key}.") if nested else {prefix + key: value}

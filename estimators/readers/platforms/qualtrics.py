@@ -54,7 +54,7 @@ def read(source: Source) -> pd.DataFrame:
     chosen = source.chosen(names)
     questions = chosen or [name for name in names if _is_question(name, wording, ids)]
     fields = _gather_choices(source.table[questions], wording, ids)
-    typed = {name for name in fields if f"{name}{ids.get(name, {}).get('ImportId')}".count("_TEXT")}
+    typed = {name for name in fields.columns if "_TEXT" in f"{name} {ids.get(name)}"}
     kept = list(fields.columns) if chosen else _tasks(fields, typed, wording)
     if not kept:
         raise source.lacks("no questions with choices", "name them with --label")
@@ -140,7 +140,8 @@ def _as_tasks(answers: pd.DataFrame, typed: set[str]) -> pd.DataFrame:
         ticked = {option for cell in label[several].unique() for option in options[cell]}
         fitting = (several | label.isin(ticked)).groupby(column)
         multi = fitting.transform("all") | several.groupby(column).transform("any")
-        task, question = column, np.select([text, multi], ["text", "multi-select"], "choice")
+        task = column
+        question = pd.Series(np.select([text, multi], ["text", "multi-select"], "choice"))
     sets = label[multi].map(lambda cell: json.dumps(options[cell]))
     kind = np.select([text, multi], ["text", "multi"], "single")
     return answers.assign(task=task, question=question, label=label.mask(multi, sets), kind=kind)

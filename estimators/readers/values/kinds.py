@@ -12,6 +12,7 @@ KINDS = ("single", "multi", "text")
 INVITES_TEXT = re.compile(
     r"comment|feedback|expla|remark|notes?$|justif|rationale|why|free.?text|reason|other$", re.I
 )
+ONLY_TEXT = re.compile(r"(\w+[ _])?(comments?|feedback|remarks|free.?text)", re.I)
 SAMPLE = 5_000
 
 
@@ -21,6 +22,8 @@ def infer_kind(question: str, cells: pd.Series, tasks: pd.Series, alone: bool) -
     counts = counts[counts.index.str.strip() != ""].sort_index()
     if counts.empty:
         return "single"
+    if not alone and ONLY_TEXT.fullmatch(question) and counts.index.str.contains(" ").any():
+        return "text"
     counts = counts.iloc[:: 1 + len(counts) // SAMPLE]
     separator = find_separator(counts.index)
     uses: Counter[str] = Counter()

@@ -1,6 +1,7 @@
 """Label cells as single labels, sets or free text."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -38,19 +39,35 @@ def read_sets(cells: pd.Series, insist: bool = False) -> np.ndarray:
     """Each cell of a multi-select as a list. With `insist`, commas will do as separators."""
     codes, distinct = cells.factorize()
     separator = find_separator(distinct, declared=True) or "|"
-    if insist and not distinct.str.contains(r"[|;\n]|^\[").any():
+    if insist and not pd.Index(distinct).str.contains(r"[|;\n]|^\[").any():
         separator = ","
     return np.fromiter((read_set(cell, separator) for cell in distinct), object)[codes]
+
+
+def join_ticks(answers: pd.DataFrame) -> pd.DataFrame:
+    """Where a multi-select has a row for each ticked option, make those rows one answer."""
+    if answers["label"].map(len).max() > 1:
+        return answers
+    keys = [name for name in ("task", "question", "worker") if name in answers]
+    groups = answers.groupby(keys, sort=False)["label"]
+    sets = groups.agg(lambda ticks: sorted({label for tick in ticks for label in tick}))
+    return answers.drop_duplicates(keys, ignore_index=True).assign(label=sets.to_numpy())
+
+
+def rows_by(table: pd.DataFrame, *columns: str) -> dict[Any, np.ndarray]:
+    """The positions of the rows with each value of these columns."""
+    groups = table.groupby(columns[0] if len(columns) == 1 else list(columns)).indices
+    return {key: np.asarray(rows) for key, rows in groups.items()}
 
 
 def _groups(answers: pd.DataFrame) -> Iterator[tuple[str, str, np.ndarray | slice]]:
     """Each question, the kind that its file declares, and its rows."""
     keys = answers.reindex(columns=[name for name in ("question", "kind") if name in answers])
-    varied = [name for name in keys if (keys[name] != keys[name].iloc[0]).any()]
-    groups = keys.groupby(varied).indices.values() if varied else [slice(None)]
+    varied = [name for name in keys.columns if (keys[name] != keys[name].iloc[0]).any()]
+    groups = rows_by(keys, *varied).values() if varied else [slice(None)]
     for rows in groups:
         first = keys.iloc[0 if isinstance(rows, slice) else rows[0]]
-        yield first.get("question", ""), first.get("kind", ""), rows
+        yield str(first.get("question", "")), str(first.get("kind", "")), rows
 
 
 def _chosen(kind: str | Mapping[str, str] | None, questions: list[str]) -> Mapping[str, str]:

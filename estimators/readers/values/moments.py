@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from .numbers import read_numbers
 
-DTYPE = "datetime64[us, UTC]"
+DTYPE = pd.DatetimeTZDtype("us", "UTC")
 ZONES = {"PST": "-0800", "PDT": "-0700", "EST": "-0500", "EDT": "-0400", "UTC": "+0000"}
 DAY_AND_MONTH = r"^(\d\d?)([-./])(\d\d?)[-./]\d{2,4}\b"
 EXCEL_EPOCH = -25569  # in days

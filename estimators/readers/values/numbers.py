@@ -20,7 +20,10 @@ def settle_behaviors(answers: pd.DataFrame) -> list[str]:
         cells = answers[name]
         numbers = read_numbers(cells)
         impossible = np.isinf(numbers) | ((numbers < 0) & (name in BEHAVIORS))
-        unread = cells[(numbers.isna() & cells.notna()) | impossible].astype("str")
+        lost = (
+            impossible if cells.dtype.kind == "f" else (numbers.isna() & cells.notna()) | impossible
+        )
+        unread = cells[lost].astype("str")
         unread = unread[unread.str.strip() != ""]
         answers[name] = numbers.mask(impossible) if impossible.any() else numbers
         if len(unread):

@@ -39,6 +39,7 @@ RESAVED = {
     "joined files": CLEAN.replace("007,ann", "task,worker,label,seconds\n007,ann"),
     "other names": CLEAN.replace("task,worker,label,seconds", "Item ID,ANNOTATOR,Answer ,Duration"),
     "json lines": TABLE.to_json(orient="records", lines=True),
+    "json by columns": TABLE.to_json(),
     "json": TABLE.to_json(orient="records", indent=2),
 }
 
@@ -140,3 +141,8 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
         read_answers(tmp_path / "none.csv")
     with pytest.raises(InputError, match="is a folder"):
         read_answers(tmp_path)
+
+
+def test_tsv_without_quoting_keeps_its_quotes(read):
+    answers = read('task\tworker\tlabel\n"Hi" he said\ta\tx\n5" tall\ta\ty\n')
+    assert answers["task"].tolist() == ['"Hi" he said', '5" tall']

@@ -13,6 +13,7 @@ ANSWERS = {("t1", "ann", "cat"), ("t1", "bob", "cat"), ("t2", "ann", "dog"), ("t
         "task,ann,bob\nt1,cat,cat\nt2,dog,\nt3,,dog\n",
         "Pets\n,ann,bob\nt1,cat,cat\nt2,dog,\nt3,,dog\n",
         "id;text;ann;bob;gold\nt1;A purr;cat;cat;cat\nt2;A bark;dog;;dog\nt3;A wag;;dog;dog\n",
+        "participant,trial,image,response\nann,1,t1,cat\nann,2,t2,dog\nbob,1,t3,dog\nbob,2,t1,cat",
         "worker,t1,t2,t3\nann,cat,dog,\nbob,cat,,dog\n",
         "question,worker,answer\nt1,ann,cat\nt1,bob,cat\nt2,ann,dog\nt3,bob,dog\n",
         "id,image,user,species\n1,t1,ann,cat\n2,t1,bob,cat\n3,t2,ann,dog\n4,t3,bob,dog\n",
@@ -113,3 +114,18 @@ def test_a_wide_table_full_of_na_needs_a_word_on_what_that_means(read):
 
 def test_whole_numbers_are_one_label_in_columns_with_and_without_gaps(read):
     assert read("task,a,b\n7,1,1.0\n8,0,\n")["label"].tolist() == ["1", "0", "1"]
+
+
+def test_numbered_raters_are_the_workers_whatever_the_rows_are_called(read):
+    answers = read("subject,label,rater1,rater2\n1,a,a,a\n2,b,b,a\n")
+    assert set(answers["worker"]) == {"rater1", "rater2"}
+
+
+def test_a_first_row_of_answers_is_not_taken_for_a_header(read):
+    with pytest.raises(InputError, match="found no task or worker"):
+        read("1,yes,no\n2,no,no\n3,yes,no\n4,yes,yes\n")
+
+
+def test_a_row_for_each_tick_is_one_set_once_the_kind_is_named(read, rows):
+    answers = read("task,worker,label\n1,a,y\n1,b,\n1,a,x\n", kind="multi")
+    assert rows(answers) == [("1", "a", ["x", "y"]), ("1", "b", [])]
