@@ -1,57 +1,86 @@
-"""Labels and worker verdicts from Dawid-Skene's posteriors."""
+"""Answers in; labels, verdicts and a summary out."""
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaincinv
 
-from ..labels import DawidSkene
+from ..methods import method_name
+from ..model import Effect, Fit, fit_job
+from .audit import audit_sample, measure
+from .job import Asked, Job, Opinion
+from .labelling import Labelling, label
 from .prepare import prepare
+from .prepare.gold import Gold
 from .result import Analysis
+from .workers import describe_workers, read_history, worker_notes
 
 REVIEW_BELOW = 0.8
-CLEARLY_WORSE = 0.15
+VERDICTS = ("keep", "retrain", "exclude", "unsure")
 
 
-def analyze(answers: pd.DataFrame, gold: pd.Series | None = None) -> Analysis:
+def analyze(
+    answers: pd.DataFrame,
+    gold: Gold | None = None,
+    *,
+    method: str | None = None,
+    history: pd.DataFrame | None = None,
+    opinion: Opinion = False,
+) -> Analysis:
+    """Find each task's label and judge each worker, from answers and behavior together.
+
+    gold: true labels by task, or by task and question.
+    method: an aggregator to take labels and confidence from. Workers are still judged by the
+        default model, whose intervals are calibrated.
+    history: `workers` from an earlier batch of the same kind of work.
+    opinion: the questions that have no right answer, or True for all of them.
+    """
+    method = None if method in (None, "default") else method_name(method)
     prepared = prepare(answers, gold)
-    answers = prepared.answers
-    probas = DawidSkene().fit_predict_proba(answers)
-    labels = pd.DataFrame({"label": probas.idxmax(axis=1), "confidence": probas.max(axis=1)})
-    labels["answers"] = answers.groupby("task").size()
-    labels["needs_review"] = labels["confidence"] < REVIEW_BELOW
-    rows = probas.index.get_indexer(pd.Index(answers["task"]))
-    columns = probas.columns.get_indexer(pd.Index(answers["label"]))
-    answers = answers.assign(
-        consensus=labels["label"].to_numpy()[rows], right=probas.to_numpy()[rows, columns]
-    )
-    workers = _judge(answers, checked=labels["answers"].to_numpy()[rows] > 1)
+    job = Job(prepared, opinion)
+    behaviors, past = job.behaviors(), read_history(history, job.workers)
+
+    def solve(questions: list[Asked]) -> tuple[Fit, list[Labelling]]:
+        fit = fit_job([asked.question for asked in questions], job.worker, behaviors, past)
+        return fit, [label(*each, method) for each in zip(questions, fit.estimates, strict=True)]
+
+    fit, factual = solve(job.factual)
+    opinions = [label(asked, None, None) for asked in job.asked if asked.opinion]
+    labels = _label_table(job, factual + opinions)
+    judged, sample = ~labels.pop("opinion").to_numpy(), audit_sample(job)
+    labels["audit"] = sample & ~labels["gold"]
+    workers = describe_workers(job, fit, factual, past)
     summary = {
-        "method": "dawid-skene",
-        "tasks": len(labels),
+        "method": method or "default",
+        "tasks": job.tasks,
         "workers": len(workers),
-        "answers": len(answers),
-        "expected_accuracy": float(labels["confidence"].mean()),
-        "verdicts": workers["verdict"].value_counts().to_dict(),
+        "answers": len(job.answers),
+        "expected_accuracy": float(labels["confidence"][judged].mean()) if factual else None,
+        "measured_accuracy": measure(
+            job, sample, labels["gold"].to_numpy(), lambda blind: solve(blind)[1]
+        ),
+        "needs_review": int(labels["needs_review"].sum()),
+        "verdicts": {name: int((workers["verdict"] == name).sum()) for name in VERDICTS},
     }
-    return Analysis(labels, workers, answers, summary, prepared.notes)
-
-
-def _judge(answers: pd.DataFrame, checked: np.ndarray) -> pd.DataFrame:
-    """A beta interval on each worker's right answers, among those that someone else checked."""
-    right = answers["right"].where(checked).groupby(answers["worker"])
-    hits, trials = right.sum(), right.count()
-    low, high = (betaincinv(hits + 1, trials - hits + 1, q) for q in (0.05, 0.95))
-    bar = answers["right"][checked].mean() - CLEARLY_WORSE
-    return pd.DataFrame(
-        {
-            "answers": right.size(),
-            "accuracy": (hits + 1) / (trials + 2),
-            "accuracy_low": low,
-            "accuracy_high": high,
-            "verdict": np.select([low > bar, high < bar], ["keep", "exclude"], "unsure"),
-            "reason": [
-                f"Agreed with the crowd on about {h:.0f} of {n} shared tasks."
-                for h, n in zip(hits, trials, strict=True)
-            ],
-        }
+    counted = job.answers.assign(
+        consensus=labels["label"].array.take(job.item),
+        right=np.where(judged[job.item], fit.right, np.nan),
     )
+    notes = prepared.notes + worker_notes(workers, past if history is not None else None)
+    behavior = pd.DataFrame(fit.link.effects, columns=Effect._fields)
+    return Analysis(labels, workers, counted, summary, notes, behavior)
+
+
+def _label_table(job: Job, labellings: list[Labelling]) -> pd.DataFrame:
+    parts = [
+        pd.DataFrame(
+            {
+                "label": each.labels(),
+                "confidence": each.confidence,
+                "answers": each.asked.question.answers,
+                "needs_review": (each.confidence < REVIEW_BELOW) & (not each.asked.opinion),
+                "gold": each.asked.question.gold >= 0,
+                "opinion": each.asked.opinion,
+            }
+        )
+        for each in labellings
+    ]
+    return pd.concat(parts).sort_index().set_axis(job.items)

@@ -1,6 +1,6 @@
 """What `analyze` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -8,14 +8,17 @@ import pandas as pd
 
 @dataclass(frozen=True)
 class Analysis:
-    """Everything that is known about a job.
+    """Everything that is known about a job. docs/verdicts.md explains each column.
 
-    labels: by task, or by task and question: label, confidence, answers, needs_review.
-    workers: by worker: answers, accuracy, accuracy_low, accuracy_high, verdict, reason.
+    labels: by task, or by task and question: label, confidence, answers, needs_review, gold, audit.
+    workers: by worker: answers, checked, accuracy, accuracy_low, accuracy_high, skill, verdict,
+        reason, collusion, automation, and browsers where the answers have that column.
     answers: the rows that counted, with `consensus`, the task's label, and `right`, the
         probability that the answer is right.
     summary: the job's figures, ready for JSON.
     notes: what was merged, skipped or left out on the way, one sentence each.
+    behavior: the behaviors that predicted quality in this job, strongest first: behavior, level,
+        pattern, effect, support.
     """
 
     labels: pd.DataFrame
@@ -23,3 +26,4 @@ class Analysis:
     answers: pd.DataFrame
     summary: dict[str, Any]
     notes: list[str]
+    behavior: pd.DataFrame = field(default_factory=pd.DataFrame)

@@ -1,0 +1,82 @@
+"""The plain counts that a verdict rests on, and what a typical worker would have scored."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ...encoding import compact
+from ...model import Fit, Question
+from ..job import Job
+from ..labelling import Labelling
+from .habits import find_habits
+
+ABOVE_CHANCE = 2.5  # standard deviations of agreement, below which answers may be noise
+
+
+class Evidence:
+    """Arrays are by worker."""
+
+    def __init__(self, job: Job, fit: Fit, labellings: list[Labelling]) -> None:
+        self.job, self.fit, self.labellings = job, fit, labellings
+        self.matches = np.zeros(len(job.worker), bool)
+        for each in labellings:
+            question = each.asked.question
+            self.matches[question.rows] = each.matches(question.task, question.answer)
+        self.checked = fit.record.trials.astype(int)
+        self.agreed = fit.record.total(self.matches).astype(int)
+        self.habits = find_habits(labellings)
+        self.skill = (fit.credit_alone.mean - fit.luck) / (1 - fit.luck).clip(0.01)
+
+    def typical(self, values: np.ndarray, quantile: float = 0.5) -> float:
+        """Among workers, counting less those who were seldom checked."""
+        weights = self.checked / (self.checked + 10) + 1e-9
+        return float(np.quantile(values, quantile, weights=weights, method="inverted_cdf"))
+
+    @cached_property
+    def usual_agreement(self) -> float:
+        return self.typical(self.agreed / self.checked.clip(1))
+
+    @cached_property
+    def par(self) -> np.ndarray:
+        """A typical worker's credit on the same questions, and less where the tasks were hard."""
+        record, item, worker = self.fit.record, self.job.item, self.job.worker
+        ease = np.zeros(len(worker))
+        for each in self.labellings:
+            rows = each.asked.question.rows
+            ease[rows] = np.average(record.credit[rows], weights=record.checked[rows] + 1e-9)
+        ease = record.total(ease - record.crowd) / self.checked.clip(1)
+        off = record.credit - self.fit.credit.mean[worker]
+        others = (np.bincount(item, off)[item] - off) / (np.bincount(item)[item] + 2)
+        hardship = (record.total(others) / self.checked.clip(1)).clip(max=0)
+        return self.typical(self.fit.credit.mean - ease) + ease + hardship
+
+    @cached_property
+    def informative(self) -> bool:
+        """Whether workers agree, with each other or with gold, more than guessers would."""
+        sums = [_agreement(each.asked.question) for each in self.labellings]
+        excess, variance = np.reshape(sums, (-1, 2)).sum(axis=0)
+        return excess > ABOVE_CHANCE * np.sqrt(variance) + 1e-6
+
+    @cached_property
+    def sameness(self) -> np.ndarray:
+        """The share of answers that were the worker's commonest to that question."""
+        same, answers = np.zeros((2, len(self.checked)))
+        for each in self.labellings:
+            question, options = each.asked.question, each.asked.question.options.shape[0]
+            pair, pairs = compact(question.worker * options + question.answer, len(same) * options)
+            most = pd.Series(np.bincount(pair)).groupby(pairs // options).max()
+            same[question.workers] += most.to_numpy()
+            answers[question.workers] += np.bincount(question.worker)
+        return same / answers.clip(1)
+
+
+def _agreement(question: Question) -> tuple[float, float]:
+    """Agreeing pairs beyond chance, and their variance under chance. Gold is one more answer."""
+    known, options = np.flatnonzero(question.gold >= 0), question.options.shape[0]
+    task, answer = np.append(question.task, known), np.append(question.answer, question.gold[known])
+    votes = np.bincount(compact(task * options + answer, len(question.gold) * options)[0])
+    sizes, shares = np.bincount(task), np.bincount(answer) / len(answer)
+    pairs, chance = sizes @ (sizes - 1) / 2, shares @ shares
+    variance = pairs * max(chance + chance**2 - 2 * (shares**3).sum(), 0)
+    return votes @ (votes - 1) / 2 - pairs * chance, variance

@@ -1,0 +1,51 @@
+"""Keep, retrain, exclude or unsure."""
+
+import numpy as np
+
+from ...model import Beta
+from .evidence import Evidence
+
+FEWEST = 5  # checked answers, here or in earlier batches, for any verdict
+KEEP_WITHIN, KEEP_SURE = 0.15, 0.75
+POOR_BY, POOR_SURE = 0.08, 0.8
+GUESSING = 0.4  # of a good worker's skill
+CONSISTENT = 0.65  # of a worker's extra errors that their habits must explain
+ONE_LABEL = 0.98
+
+
+def decide(evidence: Evidence, past: Beta) -> np.ndarray:
+    """Any verdict against a worker must also hold on their answers alone."""
+    fit, par = evidence.fit, evidence.par
+    guessing = GUESSING * evidence.typical(evidence.skill, 0.75)
+    bar = np.maximum(par - POOR_BY, fit.luck + guessing * (1 - fit.luck))
+    poor = np.minimum(fit.credit.below(bar), fit.credit_alone.below(bar)) > POOR_SURE
+    unskilled = evidence.skill < guessing
+    good = (1 - fit.credit.below(par - KEEP_WITHIN) > KEEP_SURE) & ~unskilled
+
+    explained, ingrained = _habit_strength(evidence)
+    extra_errors = evidence.checked * evidence.usual_agreement - evidence.agreed
+    consistent = (explained > 0) & (explained >= CONSISTENT * extra_errors)
+    one_label = evidence.sameness >= ONE_LABEL
+    judged = evidence.informative & (evidence.checked + past.weight >= FEWEST)
+    return np.select(
+        [~judged, one_label & ingrained, consistent & (poor | ingrained), poor, good & ~one_label],
+        ["unsure", "exclude", "retrain", "exclude", "keep"],
+        "unsure",
+    )
+
+
+def _habit_strength(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
+    """The extra errors that a worker's habits explain, and whether one is their usual answer.
+
+    A guesser errs in every way, so beyond the strongest, only habits that are nearly rules count.
+    """
+    habits, workers = evidence.habits, len(evidence.checked)
+    rate = habits["times"] / habits["of"]
+    first = ~habits["worker"].duplicated()
+    rule = (rate > 0.7) & ~habits.duplicated(["worker", "question", "given"])
+    extra = (habits["times"] - habits["of"] * habits["usual"]) * (first | rule)
+    ingrained = first & (rate > 0.6) & (rate > habits["usual"] + 0.4)
+    return (
+        np.bincount(habits["worker"], extra, workers),
+        np.bincount(habits["worker"], ingrained, workers) > 0,
+    )

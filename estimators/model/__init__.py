@@ -1,0 +1,8 @@
+"""The default model, on arrays of codes. Its equations are in docs/model.md."""
+
+from .behavior import Behaviors, Effect
+from .job import Fit, fit_job
+from .question import Estimate, Question, one_hot
+from .record import Beta
+
+__all__ = ["Behaviors", "Beta", "Effect", "Estimate", "Fit", "Question", "fit_job", "one_hot"]

@@ -1,0 +1,97 @@
+"""What behavior adds: a better first guess at each worker, and a tilt for each answer."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..question import one_hot
+from ..record import Record
+from .features import PATTERNS, SIDES, Behaviors
+from .regression import sparse_regression
+
+SUPPORTED = 0.6
+CHUNK = 2**17
+EXPLAINED = 0.15  # the share of the variance between workers that one real effect would explain
+
+
+class Effect(NamedTuple):
+    behavior: str
+    level: str
+    pattern: str
+    effect: float
+    support: float
+
+
+@dataclass(frozen=True)
+class Link:
+    """shift: by worker, accuracy above the crowd's. tilt: by answer, log-odds of being right."""
+
+    shift: np.ndarray
+    tilt: np.ndarray
+    effects: list[Effect]
+
+
+def learn_link(behaviors: Behaviors, record: Record) -> Link:
+    """`record` comes from the answers alone, so that behavior cannot confirm itself."""
+    if not behaviors.names or not record.checked.any():
+        return Link(np.zeros(behaviors.workers), np.zeros(len(behaviors.worker)), [])
+    shift, of_workers = _between_workers(behaviors, record)
+    tilt, of_answers = _within_workers(behaviors, record)
+    effects = sorted(of_workers + of_answers, key=lambda found: -abs(found.effect))
+    return Link(shift, tilt, effects)
+
+
+def _between_workers(behaviors: Behaviors, record: Record) -> tuple[np.ndarray, list[Effect]]:
+    lead, noise = record.leads()
+    variance = left = record.variance_between()
+    for _ in range(2):
+        precision = 1 / (noise + left)
+        features = behaviors.by_worker - np.average(behaviors.by_worker, axis=0, weights=precision)
+        scale = np.sqrt(np.average(features**2, axis=0, weights=precision)) + 1e-3
+        weighted = features.T * precision
+        slopes, support = sparse_regression(
+            weighted @ features, weighted @ lead, EXPLAINED * variance / scale**2
+        )
+        left = max(record.variance_between(features @ slopes), variance / 4)
+    effects = _supported(behaviors, "worker", PATTERNS, slopes * scale, support)
+    return behaviors.by_worker @ slopes, effects
+
+
+def _within_workers(behaviors: Behaviors, record: Record) -> tuple[np.ndarray, list[Effect]]:
+    """Each answer is set against the same worker's others."""
+    worker, count = behaviors.worker, len(SIDES) * len(behaviors.names)
+    chunks = [slice(start, start + CHUNK) for start in range(0, len(worker), CHUNK)]
+    outcome = (record.credit - (record.hits / record.trials.clip(1))[worker]) * record.checked
+    gram, products = np.zeros((count, count)), np.zeros(count)
+    sums = np.zeros((behaviors.workers, count))
+    for rows in chunks:
+        features = behaviors.by_answer(rows) * record.checked[rows, None].astype(float)
+        gram += features.T @ features
+        products += outcome[rows] @ features
+        sums += one_hot(worker[rows], behaviors.workers).T @ features
+    means = sums / record.trials.clip(1)[:, None]
+    gram -= sums.T @ means
+    scale = np.sqrt(gram.diagonal().clip(0) / record.trials.sum()) + 1e-3
+    variance = outcome @ outcome / record.trials.sum() + 1e-4
+    noise = 2 * variance  # answers to one task are not independent
+    slopes, support = sparse_regression(gram / noise, products / noise, 0.01 * variance / scale**2)
+    tilt = np.concatenate([behaviors.by_answer(rows) @ slopes for rows in chunks])
+    tilt = (tilt - (means @ slopes)[worker]) * (record.trials > 0)[worker] / variance
+    effects = _supported(behaviors, "answer", SIDES, slopes * scale / record.clarity, support)
+    return tilt.clip(-2, 2), effects
+
+
+def _supported(
+    behaviors: Behaviors,
+    level: str,
+    patterns: tuple[str, ...],
+    effects: np.ndarray,
+    support: np.ndarray,
+) -> list[Effect]:
+    features = [(name, pattern) for name in behaviors.names for pattern in patterns]
+    return [
+        Effect(name, level, pattern, float(effect), float(probability))
+        for (name, pattern), effect, probability in zip(features, effects, support, strict=True)
+        if probability >= SUPPORTED
+    ]

@@ -1,0 +1,28 @@
+"""A regression that keeps only the effects which the data support."""
+
+import numpy as np
+from scipy.special import softmax
+
+EFFECTS = 6
+ROUNDS = 15
+ODDS_OF_NONE = 2.0  # for each effect, before the data
+
+
+def sparse_regression(
+    gram: np.ndarray, products: np.ndarray, variance: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Posterior mean slopes, and the probability that each is not 0.
+
+    The model is a sum of single effects (Wang et al. 2020), each of which may be absent. `gram`
+    is X'PX and `products` X'Py for noise of precision P. `variance` is a slope's, if it is not 0.
+    """
+    count = len(products)
+    spread = 1 / (gram.diagonal() + 1 / variance)
+    slopes, picks = np.zeros((2, EFFECTS, count))
+    for _ in range(ROUNDS):
+        for effect in range(EFFECTS):
+            left = products - gram @ (slopes.sum(axis=0) - slopes[effect])
+            evidence = (np.log(spread / variance) + spread * left**2) / 2 - np.log(count)
+            picks[effect] = softmax(np.append(evidence, np.log(ODDS_OF_NONE)))[:-1]
+            slopes[effect] = picks[effect] * spread * left
+    return slopes.sum(axis=0), 1 - (1 - picks).prod(axis=0)

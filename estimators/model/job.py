@@ -1,0 +1,99 @@
+"""A whole job: every question alone, then again with all that is known of each worker."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logit
+
+from .behavior import Behaviors, Link, learn_link
+from .multi import MultiSelect
+from .prior import Prior
+from .question import Estimate, Question
+from .record import Beta, Record
+from .single import SingleChoice
+
+ROUNDS = (14, 6)
+CARRY_OVER = 0.5  # what an answer to another question says of this one
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`estimates` by question, `right` by answer, and the rest by worker.
+
+    accuracy: the chance of a wholly right answer.
+    credit: the same with part marks, and `credit_alone` that without the help of behavior.
+    luck: the credit that the worker's answers would earn if they were shuffled.
+    """
+
+    estimates: list[Estimate]
+    right: np.ndarray
+    record: Record
+    accuracy: Beta
+    credit: Beta
+    credit_alone: Beta
+    luck: np.ndarray
+    link: Link
+
+
+def fit_job(
+    questions: list[Question], worker: np.ndarray, behaviors: Behaviors, history: Beta
+) -> Fit:
+    """`worker` has every answer of the job. Those outside `questions` count for nothing."""
+
+    def by_answer(parts: list[np.ndarray]) -> np.ndarray:
+        values = np.zeros(len(worker), parts[0].dtype if parts else float)
+        for question, part in zip(questions, parts, strict=True):
+            values[question.rows] = part
+        return values
+
+    checked = by_answer([q.checked[q.task] for q in questions]).astype(bool)
+    models = [MultiSelect(q) if q.multi else SingleChoice(q) for q in questions]
+    for question, model in zip(questions, models, strict=True):
+        model.fit(Prior.flat(len(question.workers)), ROUNDS[0])
+    alone = Record(by_answer([model.estimate().credit for model in models]), worker, checked)
+
+    link = learn_link(behaviors, alone)
+    known = alone.prior(link.shift) + history
+    for question, model, prior in zip(
+        questions, models, _priors(questions, alone, known), strict=True
+    ):
+        model.fit(prior, ROUNDS[1], link.tilt[question.rows])
+    estimates = [model.estimate() for model in models]
+
+    right = by_answer([estimate.right for estimate in estimates])
+    exact = Record(right, worker, checked)
+    record = Record(by_answer([estimate.credit for estimate in estimates]), worker, checked)
+    return Fit(
+        estimates,
+        right,
+        record,
+        exact.accuracy(exact.prior(link.shift) + history),
+        record.accuracy(known),
+        alone.accuracy(alone.prior(0 * link.shift) + history),
+        record.total(by_answer([estimate.luck for estimate in estimates])) / record.trials.clip(1),
+        link,
+    )
+
+
+def _priors(questions: list[Question], record: Record, known: Beta) -> list[Prior]:
+    """For each question: what is `known`, and how far each worker leads in the other questions."""
+    leads, trials = [], []
+    for question in questions:
+        credit, checked = record.credit[question.rows], record.checked[question.rows]
+        usual = credit @ checked / max(checked.sum(), 1)
+        leads.append(np.bincount(question.worker, (credit - usual) * checked))
+        trials.append(np.bincount(question.worker, checked))
+    all_leads = np.zeros(len(known.mean))
+    for question, lead in zip(questions, leads, strict=True):
+        all_leads[question.workers] += lead
+
+    priors = []
+    for question, lead, count in zip(questions, leads, trials, strict=True):
+        workers = question.workers
+        elsewhere = record.trials[workers] - count
+        mean = record.crowd + (all_leads[workers] - lead) / elsewhere.clip(1)
+        others = Beta(mean, 1 / (1 / (CARRY_OVER * elsewhere + 1e-9) + 1 / 30))
+        joined = Beta(known.mean[workers], known.weight[workers]) + others
+        lead = logit(joined.mean.clip(0.01, 0.99)) - logit(record.crowd)
+        priors.append(Prior(lead, joined.weight))
+    return priors

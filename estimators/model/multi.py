@@ -1,0 +1,146 @@
+"""Multi-select questions: each worker finds true labels and ticks false ones at rates of their own."""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit, logit
+
+from ..encoding import compact
+from ..labels.votes import incidence
+from .prior import Prior
+from .question import Estimate, Question
+
+HABIT_WEIGHT = 100  # tasks before a worker's taste for one label is half believed
+SHARED = 0.2  # each further answer to a task is worth less, as workers err together
+OVERLOOKED = 0.3  # log-odds in favor of a ticked label: crowds miss more than they invent
+RELATED = 64  # the commonest labels, whose co-occurrence is used
+RIDGE = 0.7
+CHUNK = 2**15
+
+
+class MultiSelect:
+    """A cell is a task and a label that someone gave it. Arrays over cells are sorted by task."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        self.tasks, self.labels = len(question.gold), question.options.shape[1]
+        workers, known = len(question.workers), np.flatnonzero(question.gold >= 0)
+        self.answer, label = question.options[question.answer].nonzero()
+        gold_task, gold_label = question.options[question.gold[known]].nonzero()
+        task = np.append(question.task[self.answer], known[gold_task])
+        cell, keys = compact(
+            task * self.labels + np.append(label, gold_label), self.tasks * self.labels
+        )
+        self.task, self.label = np.divmod(keys, max(self.labels, 1))
+        self.cell = cell[: len(label)]  # of each tick
+        self.gold = np.where(question.gold[self.task] >= 0, 0.0, np.nan)
+        self.gold[cell[len(label) :]] = 1
+
+        habit, keys = compact(
+            question.worker[self.answer] * self.labels + label, workers * self.labels
+        )
+        self.habit_worker = keys // max(self.labels, 1)
+        self.ticks = incidence(self.cell, habit, (len(self.task), len(keys)))
+        self.answered = incidence(question.task, question.worker, (self.tasks, workers))
+        self.beliefs = self._with_gold(self.ticks.sum(axis=1) / question.answers[self.task])
+
+    def fit(self, prior: Prior, rounds: int, tilt: np.ndarray | None = None) -> None:
+        """Go on from where the last call ended. `tilt` adds to each answer's log-odds."""
+        checked = self.question.checked
+        answers, ticks = self.answered.T @ checked, self.ticks.T @ checked[self.task]
+        worker = self.habit_worker
+        offsets = (
+            0 if tilt is None else np.bincount(self.cell, tilt[self.answer], len(self.task)) / 2
+        )
+        for _ in range(rounds):
+            beliefs = self.beliefs * checked[self.task]
+            hits = self.ticks.T @ beliefs
+            present = self.answered.T @ self._by_task(beliefs)
+            absent = answers * self.labels - present
+            found, false = (np.bincount(worker, x, len(answers)) for x in (hits, ticks - hits))
+            usual_finds = (found.sum() + 3) / (present.sum() + 4)
+            usual_false = (false.sum() + 1) / (absent.sum() + 4 + 4 * self.labels)
+            finds = _pooled(found, present, usual_finds, prior.lead / 2, prior.weight)
+            invents = _pooled(false, absent, usual_false, -prior.lead / 2, 4 * prior.weight)
+            others = np.maximum(1 - 1 / ticks.clip(1), 0)  # no tick vouches for itself
+            habit = ((ticks - hits) * others + HABIT_WEIGHT * invents[worker]) / (
+                answers[worker] - hits + HABIT_WEIGHT
+            )
+            self.silence = self.answered @ np.log((1 - finds) / (1 - invents))
+            weight = logit(finds)[worker] - np.log(habit / (1 - invents[worker]))
+            self.scores = self._expected() + self.silence[self.task] + self.ticks @ weight + offsets
+            self.beliefs = self._with_gold(expit(self.scores))
+
+    def estimate(self) -> Estimate:
+        question, task, answer = self.question, self.task, self.answer
+        temper = 1 + SHARED * (question.answers - 1)
+        beliefs = self._with_gold(expit(self.scores / temper[task] + OVERLOOKED)).round(9)
+        chosen = beliefs > _best_threshold(beliefs)
+        odds = logit(beliefs.clip(1e-9, 1 - 1e-9))
+        unticked = (self.shares.sum() - self._by_task(self.shares[self.label])).clip(0)
+        missed = unticked * np.exp(self.silence.clip(max=0)) * (question.gold < 0)
+        empty = -self._by_task(np.logaddexp(0, odds)) - missed  # log probability of no label
+
+        def by_answer(values: np.ndarray) -> np.ndarray:
+            return np.bincount(answer, values[self.cell], len(question.task))
+
+        right = np.exp(empty[question.task] + by_answer(odds))
+        size, true_size = by_answer(np.ones(len(task))), self._by_task(beliefs)
+        credit = 2 * by_answer(beliefs) / (size + true_size[question.task]).clip(1)
+        luck = 2 * by_answer(self.shares[self.label]) / (size + true_size.mean()).clip(1)
+        return Estimate(
+            self._matrix(chosen.astype(float)),
+            np.where(question.gold < 0, np.exp(empty + self._by_task(odds * chosen)), 1),
+            right,
+            np.where(size > 0, credit.clip(max=1), right),
+            np.where(size > 0, luck, np.exp(empty).mean()),
+        )
+
+    def _expected(self) -> np.ndarray:
+        """Each cell's prior log-odds: its label's share, moved by the task's other labels."""
+        totals = np.bincount(self.label, self.beliefs, self.labels)
+        self.shares = (totals + (totals.sum() + 0.5) / (self.labels * self.tasks + 1)) / (
+            self.tasks + 1
+        )
+        share = self.shares[self.label]
+        counts = np.bincount(self.label, minlength=self.labels)
+        common = np.flatnonzero(counts > np.sort(np.append(counts, 0))[-RELATED - 1 :][0])
+        table, mean = self._matrix(self.beliefs)[:, common], self.shares[common]
+        covariance = (table.T @ table).toarray() / self.tasks - np.outer(mean, mean)
+        ridge = (covariance.diagonal().clip(0) + 0.01) * (RIDGE + 5 * len(common) / self.tasks)
+        precision = np.linalg.inv(covariance + np.diag(ridge))
+        slopes = np.eye(len(common)) - precision / precision.diagonal()
+
+        column = np.full(self.labels, -1)
+        column[common] = np.arange(len(common))
+        cells, shift = np.flatnonzero(column[self.label] >= 0), np.zeros(len(share))
+        starts = range(0, self.tasks, CHUNK)
+        parts = np.split(cells, np.searchsorted(self.task[cells], starts[1:]))
+        for start, part in zip(starts, parts, strict=True):
+            predicted = table[start : start + CHUNK] @ slopes - mean @ slopes
+            shift[part] = predicted[self.task[part] - start, column[self.label[part]]]
+        return logit((share + shift).clip(share / 5, 1 - (1 - share) / 5))
+
+    def _matrix(self, values: np.ndarray) -> sparse.csr_array:
+        ends = np.append(0, np.bincount(self.task, minlength=self.tasks).cumsum())
+        matrix = sparse.csr_array((values, self.label, ends), (self.tasks, self.labels), copy=True)
+        matrix.eliminate_zeros()
+        return matrix
+
+    def _by_task(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.task, values, self.tasks).astype(float)
+
+    def _with_gold(self, beliefs: np.ndarray) -> np.ndarray:
+        return np.where(np.isnan(self.gold), beliefs, self.gold)
+
+
+def _pooled(
+    count: np.ndarray, trials: np.ndarray, usual: float, lead: np.ndarray, weight: np.ndarray
+) -> np.ndarray:
+    return (count + weight * expit(logit(usual) + lead)) / (trials + weight)
+
+
+def _best_threshold(beliefs: np.ndarray) -> float:
+    """The cut with the highest expected F1, which is half of that F1 (Lipton et al. 2014)."""
+    ranked = np.sort(beliefs)[::-1]
+    scores = ranked.cumsum() / (np.arange(1, len(ranked) + 1) + ranked.sum())
+    return scores.max(initial=0)

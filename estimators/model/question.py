@@ -1,0 +1,58 @@
+"""One question's answers as codes, and what a model makes of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+
+@dataclass(frozen=True)
+class Question:
+    """Tasks, workers and options are numbered from 0 without gaps, within the question.
+
+    task, worker, answer: for each answer. An answer is a row of `options`.
+    options: a matrix of distinct answer by label, which for a single choice is the identity.
+    gold: for each task its true answer, or -1.
+    rows, workers: the answers' and the workers' positions in the whole job.
+    """
+
+    task: np.ndarray
+    worker: np.ndarray
+    answer: np.ndarray
+    options: sparse.csr_array
+    gold: np.ndarray
+    multi: bool
+    rows: np.ndarray
+    workers: np.ndarray
+
+    @cached_property
+    def answers(self) -> np.ndarray:
+        """How many answers each task has."""
+        return np.bincount(self.task)
+
+    @cached_property
+    def checked(self) -> np.ndarray:
+        """The tasks that say something about workers: those with a second answer, or gold."""
+        return (self.answers > 1) | (self.gold >= 0)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """By task, `chosen` (a matrix of task by label) and `confidence`; the rest by answer.
+
+    right: the probability that the answer is wholly right.
+    credit: the same, with part marks for a partly right set of labels.
+    luck: the credit that this answer would earn on a task taken at random.
+    """
+
+    chosen: sparse.csr_array
+    confidence: np.ndarray
+    right: np.ndarray
+    credit: np.ndarray
+    luck: np.ndarray
+
+
+def one_hot(columns: np.ndarray, width: int) -> sparse.csr_array:
+    count = len(columns)
+    return sparse.csr_array((np.ones(count), columns, np.arange(count + 1)), (count, width))

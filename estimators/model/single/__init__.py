@@ -1,0 +1,5 @@
+"""Single-choice questions."""
+
+from .blend import SingleChoice
+
+__all__ = ["SingleChoice"]

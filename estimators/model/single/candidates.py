@@ -1,0 +1,60 @@
+"""The labels that each task could have."""
+
+import numpy as np
+
+from ...encoding import compact
+from ..question import Question
+
+MOST = 10
+
+
+class Candidates:
+    """Arrays over candidates have a row for each candidate and a column for each task.
+
+    With up to ten classes, every class is a candidate. Otherwise they are the task's most chosen
+    labels and, in the last row, "another", whose class is `classes`.
+    """
+
+    def __init__(self, question: Question) -> None:
+        task, label, gold = question.task, question.answer, question.gold
+        classes = question.options.shape[1]
+        self.classes, self.tasks = classes, len(gold)
+        self.shortlisted = not 1 < classes <= MOST
+        if self.shortlisted:
+            self.label, row = self._shortlist(task, label, gold)
+        else:
+            self.label, row = np.arange(classes)[:, None].repeat(self.tasks, axis=1), label
+        self.real = self.label < classes
+        self.real[-1] = True
+        self.chosen = row * self.tasks + task  # each answer's place in a flattened array
+        self.votes = self.tally()
+        self.known = np.flatnonzero(gold >= 0)
+        self.truth = self.label[:, self.known] == gold[self.known]
+        self.checked = question.checked
+
+    def tally(self, weights: np.ndarray | None = None) -> np.ndarray:
+        """For each candidate, the total weight of the answers that chose it."""
+        return np.bincount(self.chosen, weights, self.label.size).reshape(self.label.shape)
+
+    def with_gold(self, beliefs: np.ndarray) -> np.ndarray:
+        beliefs[:, self.known] = self.truth
+        return beliefs
+
+    def _shortlist(
+        self, task: np.ndarray, label: np.ndarray, gold: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The candidates' classes, and the row that each answer chose."""
+        known = np.flatnonzero(gold >= 0)
+        keys = np.append(task * self.classes + label, known * self.classes + gold[known])
+        choice, keys = compact(keys, self.tasks * self.classes)
+        votes = np.bincount(choice)
+        votes[choice[len(task) :]] = len(choice)
+        of_task, of_class = np.divmod(keys, self.classes)
+        order = np.lexsort((-votes, of_task))
+        rank = np.empty_like(order)
+        rank[order] = np.arange(len(keys)) - np.searchsorted(of_task, of_task)
+        rank = rank.clip(max=MOST)
+        labels = np.full((min(rank.max() + 1, MOST) + 1, self.tasks), self.classes)
+        labels[rank, of_task] = of_class
+        labels[-1] = self.classes
+        return labels, rank[choice[: len(task)]]

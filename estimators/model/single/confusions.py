@@ -1,0 +1,89 @@
+"""The first view: each worker has a confusion matrix, pooled as far as the job supports."""
+
+import numpy as np
+from scipy.special import softmax
+
+from ...encoding import compact
+from ..prior import Prior
+from ..record import UNCHECKED
+from .entries import Entries
+
+STRENGTHS = 2.0 ** np.arange(2, 9)
+CLASS_EFFECT = 0.5  # how much of a class's difficulty for the crowd carries over to each worker
+
+
+class Confusions:
+    """Rates leave out the answer that they are used to weigh, so that none vouches for itself."""
+
+    def __init__(self, entries: Entries, beliefs: np.ndarray) -> None:
+        self.entries, self.beliefs = entries, beliefs
+        self.strength = 4.0
+        self.candidates = candidates = entries.candidates
+        classes = candidates.classes + 1
+        self._kind, kinds = compact(entries.true * classes + entries.given, classes**2)
+        self._kind_true, given = np.divmod(kinds, classes)
+        self._kind_hit = self._kind_true == given
+        self._seen = entries.size > 0
+        self._share = 1 / np.maximum(entries.size, 1)
+        self.rivals = self._rivals() if candidates.shortlisted else candidates.classes - 1
+        self.log_copies = np.where(candidates.real, 0.0, -1e9)
+        if candidates.shortlisted:  # "another" stands for every wrong option that nobody chose
+            self.log_copies[-1] = np.log((self.rivals + 2 - candidates.real.sum(axis=0)).clip(0.1))
+
+    def step(self, prior: Prior, offsets: np.ndarray | float, learn: bool) -> None:
+        """One round of EM. `scores` are then the log joint probabilities, before gold."""
+        entries = self.entries
+        counts = entries.gather(self.beliefs)
+        own = counts * self._share
+        expected = self._expected(counts, own, prior)
+        seen, row = counts - own, np.bincount(entries.row, counts)[entries.row] - own
+
+        def rates(strength: float) -> np.ndarray:
+            return np.log((seen + strength * expected) / (row + strength))
+
+        if learn:
+            self.strength = max(STRENGTHS, key=lambda s: round(counts @ rates(s), 6))
+        self.scores = entries.spread(rates(self.strength)) + np.log(self._popularity()) + offsets
+        self.beliefs = self.candidates.with_gold(softmax(self.scores + self.log_copies, axis=0))
+
+    def trust(self, prior: Prior) -> np.ndarray:
+        """How far above guessing the prior puts each worker, as a multiple of the crowd."""
+        guess = min(1 / (self.rivals + 1), self.accuracy - 0.1)
+        return (prior.around(self.accuracy) - guess) / (self.accuracy - guess)
+
+    def _expected(self, counts: np.ndarray, own: np.ndarray, prior: Prior) -> np.ndarray:
+        """Each entry's rate for a worker of that accuracy who errs as the crowd does."""
+        entries, worker = self.entries, self.entries.worker
+        hits = entries.by_worker(counts * entries.hit)
+        self.accuracy = crowd = (hits.sum() + 4 * UNCHECKED) / (entries.answers.sum() + 4)
+        own_hit = np.bincount(entries.pair, own * entries.hit)[entries.pair]
+        right = (hits + prior.weight * prior.around(crowd))[worker] - own_hit
+        wrong = (entries.answers + prior.weight)[worker] - self._seen - right
+
+        totals = np.bincount(self._kind, counts)
+        good = np.bincount(self._kind_true, totals * self._kind_hit)[self._kind_true]
+        bad = np.bincount(self._kind_true, totals * ~self._kind_hit)[self._kind_true]
+        ease = ((good / crowd + 5) / (bad / (1 - crowd) + 5)) ** CLASS_EFFECT
+        shape = (totals + 2) / (bad + 2 * self.rivals)
+        another = self._kind_true == self.candidates.classes
+        ease[another], shape[another] = 1, 1 / self.rivals
+        right *= ease[self._kind]
+        return np.where(entries.hit, right, wrong * shape[self._kind]) / (right + wrong)
+
+    def _popularity(self) -> np.ndarray:
+        """In proportion to how often each candidate's class is true of other tasks."""
+        label = self.candidates.label
+        if not self.candidates.shortlisted:
+            return self.beliefs.sum(axis=1, keepdims=True) - self.beliefs + 1
+        totals = np.bincount(label.ravel(), self.beliefs.ravel())
+        others = totals[label] - self.beliefs + 1
+        others[-1] = np.exp(np.average(np.log(others[:-1]), weights=self.beliefs[:-1]))
+        return others
+
+    def _rivals(self) -> float:
+        """How many wrong options a task has in effect, from how often wrong answers coincide."""
+        wrong = np.sort(self.candidates.votes[:-1], axis=0)[:-1]
+        errors = wrong.sum(axis=0)
+        most = max(self.candidates.classes - 1, 1)
+        pairs, same = (errors * (errors - 1)).sum(), (wrong * (wrong - 1)).sum()
+        return float(np.clip((pairs + 10) / (same + 1), 1, most))
