@@ -20,13 +20,13 @@ import click
     help="Where to store the events [crowdtell.db in the results' folder].",
 )
 def command(out: Path, stop: bool, db: str | None) -> None:
-    """Run the whole loop on a simulated crowd, then try a task yourself.
+    """Run the whole loop on a simulated crowd, then watch a dashboard fill and try a task.
 
     \b
     Example:
       crowdtell demo --out demo --exit
     """
-    from crowdtell.demo import run_demo
+    from crowdtell.demo.run import run_demo
 
     out.mkdir(parents=True, exist_ok=True)
     run_demo(out, db or str(out.resolve() / "crowdtell.db"), wait=not stop)

@@ -86,8 +86,11 @@ def content(key: str) -> ResponseReturnValue:
     """An item's content, for the worker who has it, where the page's source does not hold it."""
     with current_store().read() as connection:
         project, pool = _open(connection, key)
-        worker = _checked_worker(connection, project)
-        item, outcome = journey.assignment(pool, worker, request.args.get("ct_task", ""))
+        task = request.args.get("ct_task", "")
+        if _is_preview():
+            item, outcome = next((x for x in _samples(project, pool) if x.task == task), None), None
+        else:
+            item, outcome = journey.assignment(pool, _checked_worker(connection, project), task)
     if not item or outcome:
         abort(404, "This task is not yours now.")
     return {"text": item.text, "image": item.image}
@@ -158,10 +161,8 @@ def _preview(key: str) -> ResponseReturnValue:
     """The first pages and tasks, with nothing assigned or kept."""
     with current_store().read() as connection:
         project, pool = _open(connection, key)
-        if project.signed and not project.vouches_for(_worker(), request.args.get("ct_sig")):
-            abort(403, "This job can be previewed only from its dashboard.")
-        before = len(journey.introduction(pool))
-        last = before + min(PREVIEW_TASKS, pool.tasks)
+        before, samples = len(journey.introduction(pool)), _samples(project, pool)
+        last = before + len(samples)
         index = min(max(request.form.get("ct_step", -1, type=int) + 1, 0), last)
         if 0 < index <= before and "ct_practice" in request.form:
             step = Step("feedback", journey.introductory_step(pool, index - 1).item or abort(400))
@@ -169,10 +170,16 @@ def _preview(key: str) -> ResponseReturnValue:
         if index < before:
             step = journey.introductory_step(pool, index)
         elif index < last:
-            step = Step("task", pool.item(pool.practices + index - before + 1))
+            step = Step("task", samples[index - before])
         else:
             step = Step("previewed")
     return _page(project, pool, step, index=index, preview=True)
+
+
+def _samples(project: Project, pool: Pool) -> list[Any]:
+    if not project.vouches_for(_worker(), request.args.get("ct_sig")):
+        abort(403, "This job can be previewed only from its dashboard.")
+    return [pool.item(pool.practices + n + 1) for n in range(min(PREVIEW_TASKS, pool.tasks))]
 
 
 def _labels(pool: Pool) -> dict[str, Label]:

@@ -2,30 +2,29 @@
 
 import shlex
 import sys
-from collections.abc import Iterable
 from contextlib import suppress
-from http.client import HTTPConnection
 from itertools import chain, count
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import click
-import msgspec
 
 from crowdtell.collector import Store
+from crowdtell.collector.web.admin import sign_in_link
 from crowdtell.estimators import analyze
 from crowdtell.outputs.results import write_results
-from crowdtell.schema import Batch, answers_table
+from crowdtell.schema import answers_table
 from crowdtell.server import running
 from crowdtell.simulator import simulate
+
+from .live import host_job, send, work
 
 
 def run_demo(out: Path, db: str, *, wait: bool) -> None:
     with Store(db, create=True) as store, running(db) as collector:
-        project = store.projects.create(_free_name(store), url=collector.url)
+        project = store.projects.create(_free_name(store, "demo"), url=collector.url)
         crowd = simulate("demo")
         click.echo(f"Sending {len(crowd.answers):,} simulated answers to a collector.")
-        _send(crowd.batches(project.key), collector.url)
+        send(crowd.batches(project.key), collector.url)
 
         result = analyze(answers_table(store.answers(project)))
         report = write_results(result, out, title="A simulated crowd")
@@ -36,25 +35,20 @@ def run_demo(out: Path, db: str, *, wait: bool) -> None:
             return
 
         export = ["export", "--db", store.name, "--project", project.name, "--out", "answers.csv"]
+        live = host_job(store, _free_name(store, "demo-live"), collector.url, crowd)
         click.echo(f"Task page: {collector.url}/try/{project.key}?worker=you")
-        click.echo(f"Export:    {shlex.join([sys.argv[0], *export])}\n\nCtrl-C stops the demo.")
-        with suppress(KeyboardInterrupt):
+        click.echo(f"Export:    {shlex.join([sys.argv[0], *export])}")
+        click.echo(f"Dashboard: {sign_in_link(store, collector.url)}")
+        click.echo(f"\nThe same crowd now starts on a hosted job. Watch it under {live.name}.")
+        # Ctrl-C also reaches the collector, which may be gone first.
+        with suppress(KeyboardInterrupt, OSError):
+            click.echo("Ctrl-C stops the demo.")
+            work(live, crowd)
             collector.process.wait()
 
 
-def _free_name(store: Store) -> str:
+def _free_name(store: Store, name: str) -> str:
     """A new project for each run, so that simulated answers never join real ones."""
     taken = {project.name for project in store.projects.all()}
-    names = chain(["demo"], (f"demo-{number}" for number in count(2)))
+    names = chain([name], (f"{name}-{number}" for number in count(2)))
     return next(name for name in names if name not in taken)
-
-
-def _send(batches: Iterable[Batch], url: str) -> None:
-    connection = HTTPConnection(urlsplit(url).netloc)
-    for batch in batches:
-        connection.request("POST", "/events", msgspec.json.encode(batch))
-        reply = connection.getresponse()
-        body = reply.read().decode()
-        if reply.status >= 300:
-            raise ConnectionError(f"The collector refused a batch: {body}")
-    connection.close()

@@ -1,0 +1,93 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from crowdtell.schema import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHOWN = (1, 1.5, 2, 2.5, 3, 4, 5, 7)
+
+
+@click.command("plan")
+@click.argument("pilot", required=False, type=click.Path(path_type=Path))
+@click.option("--tasks", type=click.IntRange(1, 10**9), default=1000, show_default=True)
+@click.option("--workers", type=click.IntRange(1, 10**9), help="How many will share the job.")
+@click.option("--pay", type=click.FloatRange(1e-9, 1e9), help="The cost of one answer.")
+@click.option(
+    "--accuracy",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    help="Also say what this share of right labels costs, such as 0.95.",
+)
+@click.option("--preset", metavar="NAME_OR_TOML", help="The crowd, if there is no pilot [demo].")
+@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="plan",
+    show_default=True,
+    help="The folder for plan.svg and plan.csv.",
+)
+def command(
+    pilot: Path | None,
+    tasks: int,
+    workers: int | None,
+    pay: float | None,
+    accuracy: float | None,
+    preset: str | None,
+    seed: int,
+    out: Path,
+) -> None:
+    """Plot a job's accuracy against its cost, by simulation.
+
+    PILOT is a file of answers from a small first run, which the simulated crowd will resemble.
+
+    \b
+    Example:
+      crowdtell plan pilot.csv --tasks 20000 --pay 0.04 --accuracy 0.95
+    """
+    if pilot and preset:
+        raise InputError("Give a pilot or --preset, not both.")
+
+    from crowdtell.estimators import read_answers
+    from crowdtell.experiments.plots import save
+    from crowdtell.jobs.planning import plan, plot_plan
+    from crowdtell.outputs.tables import write_table
+    from crowdtell.simulator import fit_scenario, load_scenario
+
+    scenario = fit_scenario(read_answers(pilot)) if pilot else load_scenario(preset or "demo")
+    crowd = f"a crowd like that of {pilot.name}" if pilot else f"the {preset or 'demo'} crowd"
+    title = f"{tasks:,} tasks, simulated with {crowd}"
+    click.echo(f"{title}. Share of labels that are right:\n")
+    curves = plan(scenario, tasks, workers, seed)
+    _print_table(curves, tasks, pay)
+    if accuracy:
+        _print_costs(curves, accuracy, tasks, pay)
+    write_table(curves.round(4), out / "plan.csv")
+    save(plot_plan(curves, tasks, pay), title, out / "plan.svg")
+    caveat = "Errors that a whole crowd shares do not show in a pilot, so expect somewhat less."
+    click.echo(f"\n{caveat if pilot else 'Your crowd will differ: name a pilot to plan for it.'}")
+    click.echo(f"Plot: {out / 'plan.svg'}")
+
+
+def _print_table(curves: "pd.DataFrame", tasks: int, pay: float | None) -> None:
+    rows = curves[curves.index.isin(SHOWN)]
+    table = rows.map("{:.1%}".format, na_action="ignore").fillna("")
+    table.insert(0, "answers a task", [f"{each:g}" for each in rows.index])
+    table.insert(1, "answers", [f"{each * tasks:,.0f}" for each in rows.index])
+    if pay:
+        table.insert(2, "cost", [f"{each * tasks * pay:,.2f}" for each in rows.index])
+    click.echo(table.to_string(index=False, col_space=[len(name) + 2 for name in table.columns]))
+
+
+def _print_costs(curves: "pd.DataFrame", accuracy: float, tasks: int, pay: float | None) -> None:
+    click.echo(f"\nTo reach {accuracy * 100:g}%:")
+    for name, curve in curves.items():
+        enough = curve.index[curve >= accuracy]
+        needs = f"not reached with {curves.index[-1]:g} answers a task"
+        if len(enough):
+            answers = enough[0] * tasks
+            needs = f"{answers:,.0f} answers" + (f", costing {answers * pay:,.2f}" if pay else "")
+        click.echo(f"  {name}: {needs}")

@@ -1,0 +1,81 @@
+"""What accuracy a job can expect for its cost, by simulating it."""
+
+from math import ceil
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+
+from crowdtell.estimators import BinaryRelevance, MajorityVote, analyze
+from crowdtell.estimators.spending import MAX_ANSWERS
+from crowdtell.simulator import Scenario, simulate
+
+from .replay import Replay
+
+MAJORITY, FIXED, ADAPTIVE = "majority vote", "crowdtell, fixed", "crowdtell, adaptive"
+MOST_FIXED = 7
+USUAL_ANSWERS = 3
+MOST_TASKS = 2000  # a larger job is simulated in miniature, with as many answers for each worker
+MOST_RUNS = 4
+STEP = 0.25
+
+
+def plan(scenario: Scenario, tasks: int, workers: int | None = None, seed: int = 0) -> pd.DataFrame:
+    """The share of right labels, by mean answers a task, with a column for each way to spend them.
+
+    Without `workers`, each does about as many tasks as in the scenario.
+    """
+    simulated = min(tasks, MOST_TASKS)
+    if workers is None:
+        load = scenario.answers / scenario.workers
+        workers = max(round(tasks * USUAL_ANSWERS / load), MAX_ANSWERS)
+    supply = min(workers, MAX_ANSWERS)
+    crowd = int(np.clip(round(workers * simulated / tasks), supply, simulated * supply))
+    sizes = {"tasks": simulated, "workers": crowd, "answers_per_task": supply}
+    runs = [
+        _run(scenario, sizes, seed + run)
+        for run in range(min(ceil(MOST_TASKS / simulated), MOST_RUNS))
+    ]
+    return pd.concat(runs).groupby(level=0).mean().rename_axis("answers_per_task")
+
+
+def _run(scenario: Scenario, sizes: dict[str, int], seed: int) -> pd.DataFrame:
+    crowd = simulate(scenario, seed, **sizes)
+    replay, most = Replay(crowd.answers, seed), min(sizes["answers_per_task"], MOST_FIXED)
+    vote = MajorityVote() if scenario.kind == "single" else BinaryRelevance(MajorityVote())
+
+    def accuracy(labels: pd.Series) -> float:
+        found, truth = labels.reindex(crowd.truth.index), crowd.truth
+        if scenario.kind == "multi":
+            found, truth = found.map(frozenset), truth.map(frozenset)
+        return float((found == truth).mean())
+
+    curves = pd.DataFrame(index=np.arange(1, most + STEP / 2, STEP))
+    for number in range(1, most + 1):
+        curves.loc[number, MAJORITY] = accuracy(vote.fit_predict(replay.fixed(number)))
+        curves.loc[number, FIXED] = accuracy(analyze(replay.fixed(number)).labels["label"])
+    rounds = [
+        (len(result.answers) / len(crowd.truth), accuracy(result.labels["label"]))
+        for result in replay.adaptive(budget=most * len(crowd.truth), step=STEP)
+    ]
+    # Where the rule stops early, the rest of a budget stays unspent, and the curve level.
+    return curves.assign(**{ADAPTIVE: np.interp(curves.index, *np.transpose(rounds))})
+
+
+def plot_plan(curves: pd.DataFrame, tasks: int, pay: float | None) -> Figure:
+    figure = Figure((7.5, 4.5), layout="constrained")
+    axes, unit = figure.subplots(), tasks * (pay or 1)
+    for name, style in ((ADAPTIVE, "C0-"), (FIXED, "C1s-"), (MAJORITY, "C7o--")):
+        line = curves[name].dropna()
+        axes.plot(line.index * unit, line, style, label=name, markersize=4)
+    axes.set(
+        xlabel=f"cost, at {pay:g} an answer" if pay else "answers bought", ylabel="labels right"
+    )
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    top = axes.secondary_xaxis("top", functions=(lambda x: x / unit, lambda x: x * unit))
+    top.set_xlabel("answers a task")
+    axes.grid(alpha=0.3)
+    axes.legend(loc="lower right", frameon=False)
+    return figure

@@ -1,0 +1,105 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from crowdtell.jobs.definition import define_job
+from crowdtell.schema import InputError
+
+from .helpers import Worker, find, only_sqlite
+
+ITEMS = "task,text,gold\n007,First,\nb,Second, YES\n"
+TOML = 'items = "items.csv"\nlabels = ["yes", "no"]\n'
+
+
+@pytest.fixture
+def define(tmp_path):
+    def run(toml=TOML, items=ITEMS):
+        (tmp_path / "items.csv").write_text(items, encoding="utf-8")
+        (tmp_path / "job.toml").write_text(toml, encoding="utf-8")
+        return define_job(tmp_path / "job.toml")
+
+    return run
+
+
+@only_sqlite
+def test_the_first_address_printed_is_the_link_and_opens_on_the_first_task(cli, store, client):
+    Path("items.csv").write_text("task,text\na,First\nb,Second\n")
+    printed = cli("project", "create", "job", "--items", "items.csv", "--labels", "yes, no")
+    link = re.search(r"http://\S+", printed)[0]
+    assert find('data-ct-task="(.*?)"', client.get(f"{link}?worker=w").text) == "a"
+    assert link in cli("project", "show", "job")
+
+
+def test_an_image_is_kept_in_the_store_under_a_name_that_tells_nothing(cli, store, client):
+    Path("cat.png").write_bytes(b"\x89PNG pixels")
+    Path("items.csv").write_text("task,image\na,cat.png\n")
+    cli("project", "create", "job", "--items", "items.csv", "--labels", "x,y")
+    Path("cat.png").unlink()
+    page = Worker(client, store.projects.named("job"), "ann").look()
+    assert "cat.png" not in page
+    image = client.get("/work/" + find('<img src="(.*?)"', page))
+    assert (image.data, image.mimetype) == (b"\x89PNG pixels", "image/png")
+
+
+@only_sqlite
+def test_a_refused_job_leaves_no_project(cli, store):
+    Path("items.csv").write_text("task,image\na,gone.png\n")
+    cli("project", "create", "job", "--items", "items.csv", "--labels", "x,y", fails=True)
+    assert store.projects.all() == []
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        "\ufeffTask;Text;Gold\r\n007;First;\r\n\r\nb;Second;yes\r\n",
+        "My items\n\ntask\ttext\tgold\n007\tFirst\t\nb\tSecond\tYes\n",
+    ],
+)
+def test_items_read_the_same_however_they_were_saved(define, items):
+    clean = define()[1]
+    assert [(item.task, item.gold) for item in clean] == [("007", {}), ("b", {"label": "yes"})]
+    assert define(items=items)[1] == clean
+
+
+def test_each_question_has_a_gold_column(define):
+    toml = """items = "items.csv"
+    [[questions]]
+    name = "stars"
+    labels = [1, 2, 3]
+    [[questions]]
+    name = "topics"
+    kind = "multi"
+    labels = ["food", "price"]"""
+    _, items = define(toml, "task,text,gold_stars,gold_topics\na,A,,\nb,B,2,price|food\nc,C,1,[]\n")
+    assert [item.gold for item in items] == [
+        {},
+        {"stars": "2", "topics": ["food", "price"]},
+        {"stars": "1", "topics": []},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("toml", "items", "cause"),
+    [
+        (TOML, "name,text\na,A\n", "needs a column `task`"),
+        (TOML, "task,text\na,A\na,B\n", "repeat: 'a'"),
+        (TOML, "task,text\na,A\nb,\n", "item 2 ('b'): it has neither text nor an image"),
+        (TOML, "task,text,gold\na,A,\nb,B,maybe\n", "'maybe' is not among the labels"),
+        (TOML, "task,text,gold\na,A,yes\n", "nothing left to label"),
+        (TOML, "task,image\na,notes.txt\n", "no web address"),
+        (TOML + "answer_per_task = 2", ITEMS, "try `answers_per_task`"),
+        (TOML + "target_confidence = 95", ITEMS, "target_confidence"),
+        (TOML + "budget = 1", "task,text\na,A\nb,B\n", "less than one for each"),
+        (TOML + "retrain = true", ITEMS, "needs a practice round"),
+        (TOML + 'practice = "items.csv"', ITEMS, "missing from the column 'gold'"),
+        (TOML + 'completion_url = "javascript:alert(1)"', ITEMS, "must start with https://"),
+        (TOML + "title = ", ITEMS, "not TOML"),
+        ('items = "items.csv"', ITEMS, "needs labels"),
+        ('items = "items.csv"\nlabels = ["yes", "Yes"]', ITEMS, "'Yes' repeats 'yes'"),
+        ('labels = ["yes", "no"]', ITEMS, "needs a file of items"),
+    ],
+)
+def test_a_fault_is_named(define, toml, items, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        define(toml, items)
