@@ -1,14 +1,18 @@
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from crowdtell.estimators.methods import METHOD_HELP
+from crowdtell.estimators.methods import METHOD_HELP, method_name
+from crowdtell.estimators.phrases import first
 from crowdtell.schema import InputError
 
 from ._store import db_option, open_store
 
 if TYPE_CHECKING:
+    from crowdtell.estimators.analysis import Analysis
     from crowdtell.estimators.readers import Job
 
 FILE = click.Path(path_type=Path)
@@ -91,37 +95,49 @@ def command(
     if bool(files) == bool(project):
         raise click.UsageError("name either the files to analyze or a --project")
 
-    from crowdtell.estimators import analyze
-    from crowdtell.estimators.readers import Options, read_gold, read_job
+    from crowdtell.estimators.readers import Options, read_gold, read_job, read_table
     from crowdtell.outputs.progress import Progress
     from crowdtell.outputs.results import write_results
 
     _refuse_to_overwrite([*files, gold, history], out, xlsx)
     progress = Progress(steps=3)
+    findings: list[str] = []
     with progress.step("Reading the answers"):
-        job = _stored(project, db) if project else read_job(files, Options(**reading))
-        known = read_gold(gold, reading["encoding"]) if gold else None
+        options: dict[str, Any] = {
+            "gold": gold and read_gold(gold, reading["encoding"]),
+            "history": history and read_table(history),
+            "method": method and method_name(method),
+            "opinion": "all" in opinion or list(opinion),
+        }
+        if project:
+            job, analyze = _stored(project, db)
+        else:
+            from crowdtell.estimators.analysis import analyze
+
+            job = read_job(files, Options(**reading))
     with progress.step(f"Weighing {len(job.answers):,} answers"):
-        result = analyze(job.answers, known)
+        result = analyze(answers=job.answers, **options)
     with progress.step("Writing the report"):
-        title = (
-            title or project or files[0].name + (f" and {len(files) - 1} more" if files[1:] else "")
-        )
-        report = write_results(result, out, title=title, job=job, xlsx=xlsx)
-    click.echo("\n".join([*result.notes, f"Report: {report}"]))
+        title = title or project or first([file.name for file in files], 2)
+        report = write_results(result, out, title=title, job=job, xlsx=xlsx, tell=findings.append)
+    click.echo("\n\n".join([*findings, f"Report: {report}"]))
 
 
-def _stored(project: str, db: str) -> "Job":
+def _stored(name: str, db: str) -> tuple["Job", Callable[..., "Analysis"]]:
+    """A project's answers, and an `analyze` that knows its gold and its overridden verdicts."""
     import pandas as pd
 
     from crowdtell.estimators.readers import Job
+    from crowdtell.jobs.analysis import analyze_project
     from crowdtell.schema import answers_table
 
     store = open_store(db)
-    answers = answers_table(store.answers(store.projects.named(project)))
+    project = store.projects.named(name)
+    answers = answers_table(store.answers(project))
     if answers.empty:
-        raise InputError(f"the project {project!r} has no answers yet")
-    return Job(answers, pd.Index(answers["worker"].unique()))
+        raise InputError(f"the project {name!r} has no answers yet")
+    job = Job(answers, pd.Index(answers["worker"].unique()))
+    return job, partial(analyze_project, store, project)
 
 
 def _refuse_to_overwrite(inputs: list[Path | None], out: Path, xlsx: bool) -> None:

@@ -1,5 +1,6 @@
 """An analysis as a folder of files."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,10 @@ import pandas as pd
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.readers import Job, read_gold
 from crowdtell.estimators.readers.gold import AUDIT_COLUMN
+from crowdtell.estimators.spending import worth_another_answer
+from crowdtell.report.pages import render_report
+from crowdtell.report.terminal import findings
+from crowdtell.report.view import describe
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import write_cell
 
@@ -19,7 +24,8 @@ from .prolific import make_roster
 from .tables import write_csv
 
 FORMAT = 1
-ALWAYS_WRITTEN = ("labels.csv", "workers.csv", "summary.json", "report.html")
+ALWAYS_WRITTEN = ("labels.csv", "workers.csv", "summary.json", "report.html", "more_answers.csv")
+MOST_WORKERS = 3_000  # in the report; workers.csv has them all
 WORKBOOK = "results.xlsx"
 
 
@@ -30,28 +36,32 @@ def write_results(
     title: str = "Crowd job",
     job: Job | None = None,
     xlsx: bool = False,
+    tell: Callable[[str], None] = lambda text: None,
 ) -> Path:
     """Write every output, or on an error none, and return the report's path.
 
-    `job` is what the answers were read from, for its Prolific submissions.
+    `job` is what the answers were read from, for its Prolific submissions. `tell` is given the
+    findings in a few lines, once the files are in place.
     """
     out = Path(out)
     job = job or Job(result.answers, result.workers.index)
     roster = make_roster(result.workers, job.workers, job.submissions)
     result = replace(result, notes=result.notes + roster.notes)
     labels, workers = _for_reading(result.labels), _for_reading(roster.workers)
+    view = describe(result, MOST_WORKERS)
+    agreement = [{key: row[key] for key in ("question", "alpha")} for row in view["agreement"]]
+    summary = {"format": FORMAT, **result.summary, "agreement": agreement, "notes": result.notes}
     with ExitStack() as drafts:
 
         def draft(name: str) -> BinaryIO:
             return drafts.enter_context(replacing(out / name))
 
-        draft("report.html").write(result.workers.to_html().encode())
+        draft("report.html").write(render_report(view, title).encode())
         write_csv(labels, draft("labels.csv"))
         write_csv(workers, draft("workers.csv"))
-        draft("summary.json").write(
-            _json({"format": FORMAT, **result.summary, "notes": result.notes})
-        )
-        if "audit" in labels and not _holds_work(out / "audit.csv"):
+        draft("summary.json").write(_json(summary))
+        write_csv(worth_another_answer(result.labels).round(4), draft("more_answers.csv"))
+        if not _holds_work(out / "audit.csv"):
             write_csv(
                 labels.loc[labels["audit"], []].assign(**{AUDIT_COLUMN: ""}), draft("audit.csv")
             )
@@ -62,6 +72,7 @@ def write_results(
 
             notes = pd.DataFrame({"note": result.notes})
             write_workbook({"Labels": labels, "Workers": workers, "Notes": notes}, draft(WORKBOOK))
+    tell(findings(view))
     return out / "report.html"
 
 

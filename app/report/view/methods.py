@@ -4,7 +4,6 @@ from importlib.metadata import version
 from typing import Any
 
 from crowdtell.estimators.analysis import Analysis
-from crowdtell.estimators.methods import AGGREGATORS, WRAPPERS
 from crowdtell.estimators.phrases import count
 
 DEFAULT_MODEL = (
@@ -15,16 +14,16 @@ DEFAULT_MODEL = (
 
 def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
     job, method = view["headline"], result.summary["method"]
-    named = method.startswith((*AGGREGATORS, *WRAPPERS))
+    named = f"the method {method} for labels and, for workers, " if method != "default" else ""
     questions = f", over {job['questions']} questions" if job["questions"] > 1 else ""
     median = f"{result.labels['answers'].median():g}"
     sentences = [
         f"We analyzed {count(job['answers'], 'answer')} from {count(job['workers'], 'worker')} "
         f"to {count(job['tasks'], 'task')}{questions} (a median of {median} for each label).",
-        f"Labels were inferred with crowdtell {version('crowdtell')}, using "
-        + (f"the method {method}." if named else f"{DEFAULT_MODEL}."),
+        f"We inferred labels and workers' accuracy with crowdtell {version('crowdtell')}, "
+        f"using {named}{DEFAULT_MODEL}.",
     ]
-    if view["behavior"] and not named:
+    if view["behavior"]:
         sentences.append("Workers' recorded behavior informed the estimates of their reliability.")
     if job["gold"]:
         sentences.append(f"The model was given {count(job['gold'], 'gold label')}.")

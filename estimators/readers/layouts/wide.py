@@ -34,7 +34,11 @@ def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFr
         return None
     names = source.chosen(others) or _answer_columns(table[others], insist)
     ids = table[[key, *([context["question"]] if "question" in context else [])]]
-    headless = sum(table[name].isin(names).any() for name in names[:20]) > 1
+    headless = (
+        not (task or worker)
+        and key != "(column 1)"
+        and table[names[:20]].isin(names).any(axis=None)
+    )
     long = ids.duplicated().mean() > 0.3
     if not names or (not insist and (len(names) < 2 or long or headless)):
         return None

@@ -1,0 +1,195 @@
+import json
+import threading
+
+import openpyxl
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from crowdtell.cli import main
+from crowdtell.estimators import read_answers
+from crowdtell.outputs import progress, results
+from crowdtell.outputs.tables import write_table
+from crowdtell.simulator import simulate
+
+SMALL = "task,worker,label\n" + "".join(
+    f"{t},{w},{'ab'[t % 2]}\n" for t in range(12) for w in "xyz"
+)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def analyze(folder):
+    def analyze(content, *options, fails=False):
+        if content is not None:
+            (folder / "in.csv").write_text(content, "utf-8")
+        run = CliRunner().invoke(
+            main, ["analyze", "in.csv", "--out", "out", *options], catch_exceptions=False
+        )
+        assert run.exit_code == fails, run.output
+        return run.output
+
+    return analyze
+
+
+@pytest.fixture(scope="module")
+def crowd():
+    return simulate(preset="demo", seed=0)
+
+
+def table(name):
+    return pd.read_csv(f"out/{name}.csv", dtype=str, keep_default_na=False, index_col=0)
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in (folder / "out").rglob("*") if path.is_file()}
+
+
+def listed(folder, name):
+    return (folder / "out" / "prolific" / f"{name}.txt").read_text().split()
+
+
+def test_a_crowds_file_gives_good_labels_and_lists_that_pay_everyone(analyze, crowd, folder):
+    write_table(crowd.answers, "in.csv")
+    output = analyze(None)
+    assert "400 tasks, 40 workers, 2,000 answers" in output
+    assert (table("labels")["label"] == crowd.truth).mean() > 0.85
+    verdicts = table("workers")["verdict"]
+    assert listed(folder, "blocklist") == sorted(verdicts.index[verdicts == "exclude"]) != []
+    assert listed(folder, "allowlist") == sorted(verdicts.index[verdicts == "keep"])
+    assert listed(folder, "approve") == sorted(crowd.workers.index)
+    summary = json.loads((folder / "out" / "summary.json").read_text())
+    assert (summary["format"], summary["answers"]) == (1, 2000)
+    assert f"Worth another answer: {len(table('more_answers'))} tasks" in output
+
+
+def test_a_written_table_reads_back(crowd):
+    write_table(crowd.answers, "in.csv")
+    answers = read_answers("in.csv")
+    pd.testing.assert_frame_equal(
+        answers, crowd.answers[answers.columns], check_dtype=False, check_categorical=False
+    )
+
+
+def test_a_filled_in_audit_measures_accuracy_and_is_never_overwritten(analyze, crowd, folder):
+    write_table(crowd.answers, "in.csv")
+    analyze(None)
+    write_table(
+        crowd.truth[table("audit").index].rename("your_label").rename_axis("task"), "out/audit.csv"
+    )
+    filled = (folder / "out" / "audit.csv").read_bytes()
+    assert "audit tasks" in analyze(None, "--gold", "out/audit.csv")
+    assert (folder / "out" / "audit.csv").read_bytes() == filled
+
+
+def test_an_earlier_batch_counts_as_history(analyze, folder):
+    (folder / "old.csv").write_text("worker,accuracy,accuracy_low,accuracy_high\nx,.5,.45,.55\n")
+    analyze(SMALL, "--history", "old.csv")
+    accuracy = table("workers")["accuracy"].astype(float)
+    assert accuracy["x"] < accuracy["y"]
+
+
+def test_a_named_method_and_opinion_questions_reach_the_model(analyze, folder):
+    analyze(SMALL, "--method", "MajorityVote")
+    assert "majority-vote" in (folder / "out" / "report.html").read_text("utf-8")
+    assert "Labels:  opinions" in analyze(SMALL, "--opinion", "all")
+
+
+def test_no_cell_runs_as_a_formula_and_long_ids_stay_whole(analyze, folder):
+    long_id = "1234567890123456789"
+    analyze(f"task,worker,label\n{long_id},@w,=1+1\n007,@w,-1\n8,@w,é\n9,@w,<r>x</r>\n", "--xlsx")
+    assert table("labels")["label"].to_dict() == {
+        long_id: "'=1+1",
+        "007": "-1",
+        "8": "é",
+        "9": "<r>x</r>",
+    }
+    assert table("workers").index.tolist() == ["'@w"]
+    assert (folder / "out" / "labels.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    rows = list(
+        openpyxl.load_workbook("out/results.xlsx")["Labels"].iter_rows(min_row=2, max_col=2)
+    )
+    assert {cell.data_type for row in rows for cell in row} == {"s"}
+    assert {task.value: label.value for task, label in rows} == {
+        long_id: "=1+1",
+        "007": "-1",
+        "8": "é",
+        "9": "<r>x</r>",
+    }
+
+
+def test_a_tie_gets_the_same_doubtful_label_in_any_order(analyze):
+    lines, seen = ["1,x,a", "1,y,b"], []
+    for order in (lines, lines[::-1]):
+        analyze("\n".join(["task,worker,label", *order]))
+        seen.append(table("labels").loc["1"])
+    assert seen[0]["label"] == seen[1]["label"]
+    assert float(seen[0]["confidence"]) < 0.6
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["1,x,a", "1,x,a 2,x,b 3,x,a", "1,x,a 2,y,b 3,z,a", "1,x,a|b 2,x,", "1,x,a 1,y,a 2,x,a 2,y,a"],
+    ids=["one answer", "one worker", "no overlap", "one worker's sets", "one class"],
+)
+def test_a_job_that_says_nothing_of_its_workers_gives_labels_and_unsure(rows, analyze):
+    analyze("\n".join(["task,worker,label", *rows.split()]))
+    assert table("labels").loc["1", "label"].startswith("a")
+    assert set(table("workers")["verdict"]) == {"unsure"}
+
+
+def test_when_everyone_agrees_no_one_is_accused(analyze):
+    analyze(SMALL)
+    assert table("labels")["label"].tolist() == list("ab" * 6)
+    assert set(table("workers")["verdict"]) <= {"keep", "unsure"}
+
+
+def test_prolifics_export_joins_workers_and_keeps_demographics_out(analyze, folder):
+    (folder / "prolific.csv").write_text(
+        "Submission id,Participant id,Status,Time taken,Age\n"
+        "s1,X,AWAITING REVIEW,9,77\ny,p2,APPROVED,9,77\n"
+        "s3,p3,AWAITING REVIEW,9,77\ns4,p4,RETURNED,,77\n"
+    )
+    output = analyze(SMALL, "prolific.csv")
+    assert table("workers")["prolific_submission"].to_dict() == {"x": "s1", "y": "y", "z": ""}
+    assert listed(folder, "approve") == ["X", "p2", "p3"]
+    assert "no submission for 1 worker" in output
+    assert "Age" not in table("workers")
+
+
+def test_a_bad_file_is_one_line_and_leaves_earlier_outputs(analyze, folder):
+    analyze(SMALL)
+    before = snapshot(folder)
+    assert analyze(SMALL + "12,x", fails=True).count("\n") == 1
+    assert snapshot(folder) == before
+
+
+def test_a_failure_while_writing_changes_no_output(analyze, folder, monkeypatch):
+    def full_disk(summary):
+        raise OSError("No space left on device")
+
+    analyze(SMALL)
+    before = snapshot(folder)
+    monkeypatch.setattr(results, "_json", full_disk)
+    assert "No space" in analyze(SMALL.replace("a\n", "c\n"), fails=True)
+    assert snapshot(folder) == before
+
+
+def test_an_input_is_never_overwritten(analyze):
+    analyze(SMALL)
+    assert "would overwrite" in analyze(SMALL, "--gold", "out/labels.csv", fails=True)
+
+
+def test_a_long_step_says_what_it_is_doing(monkeypatch):
+    said = threading.Event()
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(
+        progress.click, "echo", lambda text, **_: "[1/2] Reading" in text and said.set()
+    )
+    with progress.Progress(2).step("Reading"):
+        assert said.wait(60)
