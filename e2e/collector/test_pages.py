@@ -41,9 +41,9 @@ def test_a_sign_in_link_signs_one_browser_in(page, served):
     link = sign_in_link(store, url)
     page.goto(link)
     page.wait_for_url(f"{url}/admin/**")
-    assert page.request.get(f"{url}/admin/sign-out").status == 405  # past the guard
+    assert page.request.get(f"{url}/admin/").status == 200
     page.context.clear_cookies()
-    assert page.request.get(f"{url}/admin/sign-out").status == 401
+    assert page.request.get(f"{url}/admin/").status == 401
     page.goto(url)
     page.get_by_label("Admin secret").wait_for()
     page.goto("about:blank")

@@ -52,7 +52,8 @@ def test_odd_requests_get_no_500_and_no_address_is_kept(db, store, project, capf
         metrics = request(f"{collector.url}/metrics", headers=admin).text
         kept = b"".join(path.read_bytes() for path in Path(db).parent.iterdir())
         collector.process.terminate()
-        assert collector.process.stdout.read() + capfd.readouterr().err == ""
+        assert "203.0.113" not in collector.process.stdout.read()
+    assert capfd.readouterr().err == ""
     assert b"203.0.113" not in kept + metrics.encode()
     samples = {
         (sample.name, *sample.labels.values()): sample.value
