@@ -8,7 +8,7 @@ from .columns import COLUMNS
 from .events import Activity, Choose, Label, Submit
 
 Row = dict[str, Any]
-BLANK: Row = dict.fromkeys(COLUMNS)
+BLANK: Row = dict.fromkeys(COLUMNS) | {"repeats": 0}
 
 
 class Choice(Struct, gc=False):

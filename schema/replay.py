@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from operator import le
-from typing import NamedTuple
+from operator import attrgetter, le
+from typing import Any
+
+from msgspec import Struct
 
 from .attempt import BLANK, Attempt, Row
 from .events import (
@@ -23,25 +25,29 @@ from .events import (
 )
 
 LONGEST_PAGE_LOAD = 90 * 86_400_000  # milliseconds
+TASKLESS = {Away, Back, Leave}
 
 
-class Submission(NamedTuple):
-    t: float
-    timed: bool  # if not, `t` is 0
+class Submission(Struct, gc=False):
+    at: float  # milliseconds since 1970
+    timed: bool  # if not, `at` is only when the page load began
+    browser: str | None
     rows: list[Row]
 
 
 def replay(
-    page: Page, events: list[AnyEvent], attempts: defaultdict[str, Attempt]
+    page: Page, start: float, events: list[AnyEvent], attempts: defaultdict[str, Attempt]
 ) -> Iterator[Submission]:
     """The submissions of one page load. `events` are in order of sequence number."""
     context = BLANK | {"worker": page.worker, "variant": page.variant, "batch": page.batch}
     timed = _has_sound_clock(events)
+    has_gaps = bool(events) and events[-1].seq >= len(events)
     tentative: dict[str, list[Submission]] = {}
     revealed: dict[str, Attempt] = {}
     current: Attempt | None = None
     away, now, expected_seq, unexplained = False, 0.0, 0, 0
 
+    event: Any  # `kind` says which
     for event in events:
         if timed:
             passed, now = event.t - now, event.t
@@ -54,21 +60,23 @@ def replay(
                     attempt.viewed += passed
 
         # Events that never arrived leave a gap, unless a `Lost` event has stood in for them.
-        unexplained += event.seq - expected_seq
-        expected_seq = event.seq + 1
-        if unexplained > 0 and current is not None:
-            current.complete = False
+        if has_gaps:
+            unexplained += event.seq - expected_seq
+            expected_seq = event.seq + 1
+            if unexplained > 0 and current is not None:
+                current.complete = False
 
-        # Exact types, commonest first: this loop is most of the reducer's time.
-        if type(event) is Away or type(event) is Back:
-            away = type(event) is Away
-            continue
-        if type(event) is Leave:
-            current = None
-            revealed.clear()
+        # Comparing exact types is several times faster than `match`, and this loop is hot.
+        kind = type(event)
+        if kind in TASKLESS:
+            if kind is Leave:
+                current = None
+                revealed.clear()
+            else:
+                away = kind is Away
             continue
 
-        task: str = event.task  # type: ignore[union-attr]
+        task = event.task
         attempt = attempts[task]
         if unexplained > 0:
             attempt.lose(unexplained)
@@ -76,25 +84,25 @@ def replay(
         if not timed:
             attempt.timed = False
 
-        if type(event) is Reveal:
+        if kind is Reveal:
             attempt.views += 1
             revealed[task] = attempt
-        elif type(event) is Conceal:
+        elif kind is Conceal:
             revealed.pop(task, None)
-        elif type(event) is Choose:
+        elif kind is Choose:
             attempt.choose(event)
-        elif type(event) is Show:
+        elif kind is Show:
             current = attempt
             attempt.shown = True
             attempt.concealed |= event.concealed
             attempt.chars = event.chars or attempt.chars
-        elif type(event) is Activity:
+        elif kind is Activity:
             attempt.add_activity(event)
-        elif type(event) is Submit and event.answers:
+        elif kind is Submit and event.answers:
             revealed.pop(task, None)
             if current is attempt:
                 current = None
-            submission = Submission(now, timed, attempt.rows(context, event))
+            submission = Submission(start + now, timed, page.browser, attempt.rows(context, event))
             earlier = tentative.pop(task, None)
             if not event.tentative:
                 del attempts[task]
@@ -103,10 +111,10 @@ def replay(
                 tentative[task] = [*earlier, submission]
             else:
                 tentative[task] = [submission]
-        elif type(event) is Accept and task in tentative:
+        elif kind is Accept and task in tentative:
             del attempts[task]
             yield tentative.pop(task)[-1]
-        elif type(event) is Lost:
+        elif kind is Lost:
             attempt.lose(event.count)
             unexplained -= max(event.count - 1, 0)
 
@@ -118,7 +126,7 @@ def replay(
 
 def _has_sound_clock(events: list[AnyEvent]) -> bool:
     """One time that is negative, not a number, or out of order discredits the load's others."""
-    times = [0, *[event.t for event in events], LONGEST_PAGE_LOAD]
+    times = [0, *map(attrgetter("t"), events), LONGEST_PAGE_LOAD]
     return all(map(le, times, times[1:]))
 
 

@@ -22,7 +22,7 @@ async function bundle(entry, module) {
   const { outputFiles } = await build({
     entryPoints: [join(import.meta.dirname, "src", "entries", `${entry}.js`)],
     format: module ? "esm" : "iife",
-    target: "es2021",
+    target: "es2022",
     bundle: true,
     mangleProps: PRIVATE,
     write: false,
@@ -30,6 +30,7 @@ async function bundle(entry, module) {
   const { code } = await minify(outputFiles[0].text, {
     module,
     ecma: 2020,
+    format: { wrap_func_args: false },
     compress: { passes: 3, pure_getters: true, unsafe_arrows: true },
   });
   return `${code}\n`;

@@ -238,6 +238,13 @@ def test_the_table_has_question_only_where_one_task_asks_several():
     assert answers_table([]).empty
 
 
+def test_a_long_table_has_the_same_types_where_a_stretch_of_it_is_missing():
+    [bare], [full] = rows(load(submit(0), origin=0)), rows(load(*USUAL, variant="hold"))
+    short, long = answers_table([bare, full]), answers_table([bare] * 12_000 + [full])
+    assert long.dtypes.to_dict() == short.dtypes.to_dict()
+    assert long.index[-1] == 12_000
+
+
 tasks = st.sampled_from("ab")
 times = st.floats() | st.integers(0, 9000)
 any_event = st.one_of(

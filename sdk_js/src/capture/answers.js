@@ -1,6 +1,6 @@
 import { conceal } from "../page/reveal.js";
 import { actOn, current, leave, measure, tasks, turnAway, turnToFirstInView } from "./attention.js";
-import { readAnswers } from "./fields.js";
+import { readAnswers, taskAround } from "./fields.js";
 import { inputMode, touched } from "./input.js";
 import { now, outlet, record } from "./log.js";
 
@@ -90,7 +90,7 @@ export function close(task) {
  */
 export function submitForm(form, event) {
   const inside = new Set(form.querySelectorAll("[data-ct-task]"));
-  const around = Element.prototype.closest.call(form, "[data-ct-task]");
+  const around = taskAround(form);
   const submitted = [...tasks].filter(({ element }) =>
     inside.size ? inside.has(/** @type {Element} */ (element)) : element === around,
   );

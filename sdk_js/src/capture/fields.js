@@ -16,6 +16,9 @@ export function toAnswer(question, value) {
   return { question, kind: "single", label: clean(value) };
 }
 
+/** @param {Element} element */
+export const taskAround = (element) => Element.prototype.closest.call(element, "[data-ct-task]");
+
 /** @param {any} field */
 export const questionOf = (field) =>
   field.closest("[data-ct-answer]")?.getAttribute("data-ct-answer") || field.name || "label";

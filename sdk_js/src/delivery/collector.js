@@ -40,7 +40,7 @@ export function toCollector({ project, collector = "" }, page) {
     due = false;
     events = [];
     draft = "";
-    drain();
+    setTimeout(drain);
   }
 
   function saveSoon() {
@@ -95,6 +95,7 @@ export function toCollector({ project, collector = "" }, page) {
   function sendNow() {
     due = true;
     save();
+    drain();
   }
 
   function resume() {

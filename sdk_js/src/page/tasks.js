@@ -1,7 +1,7 @@
 // Finds the page's tasks, now and as they come and go.
 import { choose, close, submitForm } from "../capture/answers.js";
 import { actOn, current, tasks, turnToFirstInView } from "../capture/attention.js";
-import { questionOf, readAnswers } from "../capture/fields.js";
+import { questionOf, readAnswers, taskAround } from "../capture/fields.js";
 import { mark, now, outlet, record } from "../capture/log.js";
 import { guard, listen } from "../guard.js";
 import { addButton } from "./button.js";
@@ -49,7 +49,7 @@ export function addTask(id, element) {
  */
 function onInput(task, { type, target }) {
   const field = /** @type {HTMLInputElement} */ (target);
-  if (Element.prototype.closest.call(field, "[data-ct-task]") !== task.element) return;
+  if (taskAround(field) !== task.element) return;
   // React acts on a tick at the click, and may have removed the task before `change`.
   if (type === "change" || (type === "click" && /radio|checkbox/.test(field.type))) {
     const answer = readAnswers(task).find(({ question }) => question === questionOf(field));
@@ -81,7 +81,7 @@ function watchSubmits(root) {
 
 /** @param {HTMLElement} content */
 function addContent(content) {
-  const task = byElement.get(/** @type {Element} */ (content.closest("[data-ct-task]")));
+  const task = byElement.get(/** @type {Element} */ (taskAround(content)));
   if (!task?.element) return;
   task.contents.add(content);
   if (variant === "none") {
