@@ -28,6 +28,11 @@ def test_a_visitors_answer_on_the_demo_page_appears_in_the_export(page, tmp_path
             with page.expect_navigation():
                 page.get_by_role("button", name="Submit").click()
             page.evaluate("crowdtell.flush()")
+
+            page.goto(printed["Dashboard"])
+            page.get_by_role("link", name="demo-live").click()
+            progress = page.get_by_text(re.compile(r"\d+ answers? in"))
+            expect(progress).not_to_have_text(progress.inner_text(), timeout=60_000)
         finally:
             demo.send_signal(signal.SIGINT)
     assert demo.returncode == 0

@@ -27,7 +27,7 @@ def analyze_project(
     if answers is None:
         answers = answers_table(store.answers(project))
     result = analyze(with_known_labels(store, project, answers), gold, **options)
-    return overrule(store, project, result)
+    return overrule(store, project, _with_every_item(store, project, result))
 
 
 def with_known_labels(store: Store, project: Project, answers: pd.DataFrame) -> pd.DataFrame:
@@ -45,6 +45,31 @@ def with_known_labels(store: Store, project: Project, answers: pd.DataFrame) -> 
     keys = [name for name in ("task", "question") if name in answers]
     table = pd.DataFrame(known, columns=["task", "question", KNOWN]).drop_duplicates(keys)
     return answers.merge(table[[*keys, KNOWN]], how="left", on=keys)
+
+
+def _with_every_item(store: Store, project: Project, result: Analysis) -> Analysis:
+    """Add a hosted job's gold that the model had no use for, and count the tasks left out."""
+    query = select(items.c.task, items.c.gold).where(
+        items.c.project_id == project.id, items.c.role != "practice"
+    )
+    with store.read() as connection:
+        hosted = {row.task: row.gold for row in connection.execute(query)}
+    labels, notes = result.labels, result.notes
+    if left := len({t for t in hosted if not hosted[t]} - set(labels.index.get_level_values(0))):
+        notes = [
+            *notes,
+            f"The labels leave out {count(left, 'task')} that no one has answered yet.",
+        ]
+    keys = list(labels.index.names)
+    rows = [(task, *each) for task, gold in hosted.items() for each in gold.items()]
+    known = pd.DataFrame(rows, columns=["task", "question", "label"]).set_index(keys)[["label"]]
+    known = known[~known.index.isin(labels.index[labels["gold"]])]
+    if len(known):
+        answers = labels["answers"].reindex(known.index, fill_value=0)
+        known = known.assign(confidence=1.0, answers=answers, gold=True)
+        known = known.reindex(columns=labels.columns, fill_value=False)
+        labels = pd.concat([labels[~labels.index.isin(known.index)], known]).sort_index()
+    return replace(result, labels=labels, notes=notes)
 
 
 def overrule(store: Store, project: Project, result: Analysis) -> Analysis:

@@ -45,7 +45,7 @@ def next_step(pool: Pool, person: Participant) -> Step:
     if done or person.measure == "exclude":
         release(pool, person)
         return Step("finished")
-    if person.step < len(introduction(pool)) and not pool.complete:
+    if person.step < len(introduction(pool)) and not (pool.complete or pool.paused):
         return introductory_step(pool, person.step)
     if (number := assign(pool, person)) is not None:
         return Step("task", pool.item(number))

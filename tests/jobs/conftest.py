@@ -2,6 +2,12 @@ import time
 
 import pytest
 
+from crowdtell.collector import create_app
+from crowdtell.dashboard import add_dashboard
+from crowdtell.jobs.refit.claim import Claim
+from crowdtell.jobs.refit.fitter import Fitter
+from crowdtell.jobs.refit.scheduler import Scheduler
+
 from ..collector.conftest import cli, client, db, postgres, store  # noqa: F401
 
 
@@ -14,3 +20,26 @@ def later(monkeypatch):
         monkeypatch.setattr(time, "time", lambda: now() + seconds)
 
     return move
+
+
+@pytest.fixture
+def refit(store):  # noqa: F811
+    """Fit a project now, in this process, as the collector's child would."""
+    fitter = Fitter(store)
+
+    def run(project):
+        claim = Claim.take(store, project.id)
+        assert fitter.attempt(claim) is None
+        claim.note(store, busy_until=None)
+
+    return run
+
+
+@pytest.fixture
+def admin(store):  # noqa: F811
+    """A client of the dashboard that sends the admin secret. Nothing refits by itself."""
+    app = create_app(store)
+    add_dashboard(app, Scheduler(store))
+    browser = app.test_client()
+    browser.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {store.credentials.first_secret()}"
+    return browser

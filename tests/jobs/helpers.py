@@ -2,6 +2,7 @@
 
 import html
 import re
+import time
 from functools import partial
 from urllib.parse import urlencode
 
@@ -67,3 +68,19 @@ class Worker:
     def go_on(self, **form):
         """From consent, instructions or practice."""
         return self.post(ct_step=find('name="ct_step" value="(.*?)"', self.look()), **form).text
+
+
+def truth(task):
+    return "yes" if task[0] == "g" or int(task[1:]) % 2 else "no"
+
+
+def wrong(task):
+    return "no" if truth(task) == "yes" else "yes"
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return found

@@ -147,7 +147,9 @@ def test_a_job_goes_on_from_its_backup(store, client, tmp_path):
 @only_sqlite
 def test_counts_stay_exact_whatever_workers_do(store, client, later):
     names = (f"job-{n}" for n in range(10**6))
-    moves = st.tuples(st.sampled_from("abcd"), st.sampled_from("look answer report stop wait".split()))
+    moves = st.tuples(
+        st.sampled_from("abcd"), st.sampled_from("look answer report stop wait".split())
+    )
 
     @settings(max_examples=20, derandomize=True, deadline=None, database=None)
     @given(st.lists(moves, min_size=10, max_size=25), st.sampled_from([None, 7]))
@@ -165,7 +167,13 @@ def test_counts_stay_exact_whatever_workers_do(store, client, later):
             pool = Pool.of(connection, project.id)
             kept = pool.places(), pool.held, pool.finished, pool.undisplayed, pool.untouched
             pool.recount()
-            assert kept == (pool.places(), pool.held, pool.finished, pool.undisplayed, pool.untouched)
+            assert kept == (
+                pool.places(),
+                pool.held,
+                pool.finished,
+                pool.undisplayed,
+                pool.untouched,
+            )
             own = select(assignments.c.outcome).where(assignments.c.project_id == project.id)
             assert pool.spent == sum(map(bool, connection.scalars(own)))
         assert all(p.answers + p.held <= 2 for p in kept[0].values() if p.role == "task")

@@ -110,7 +110,7 @@ class Pool:
             items.c.role == "task",
             items.c.queue != Queue.UNDISPLAYED.value,
         )
-        return dict(self.connection.execute(query).tuples().all())
+        return {row.task: row.number for row in self.connection.execute(query)}
 
     def places(self, numbers: Iterable[int] | None = None) -> dict[int, Places]:
         rows = self.run(PLACES) if numbers is None else self.run(NUMBERED, numbers=list(numbers))

@@ -1,0 +1,240 @@
+import csv
+import io
+import re
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from crowdtell.jobs.analysis import analyze_project
+
+from ..collector.helpers import add, answer, batch, post
+from .helpers import Worker, find, host_job, only_sqlite, pool_of, truth, wrong
+
+PAGES = ("", "workers", "audit", "settings", "log", "worker?worker=a", "answer?worker=a&task=t1")
+
+
+def routes(app, key):
+    for rule in app.url_map.iter_rules():
+        if rule.endpoint.startswith("dashboard."):
+            path = re.sub("<.*?>", "payments.csv", rule.rule.replace("<key>", key))
+            yield from ((method, path) for method in sorted(rule.methods & {"GET", "POST"}))
+
+
+@pytest.fixture
+def job(store, client, refit):
+    """Three careful workers and a spammer, part of the way through."""
+    project = host_job(store, 40, practice=1, answers_per_task=4)
+    labels = {"a": truth, "b": truth, "c": truth, "spam": "yes"}
+    for name, label in labels.items():
+        worker = Worker(client, project, name)
+        worker.go_on(label="yes")
+        for _ in range(36):
+            worker.answer(label)
+    refit(project)
+    return project
+
+
+@only_sqlite
+def test_nothing_opens_without_the_secret_or_changes_from_another_site(store, client, admin):
+    project = host_job(store)
+    secret = admin.environ_base.pop("HTTP_AUTHORIZATION").removeprefix("Bearer ")
+    everything = list(routes(admin.application, project.key))
+    assert {admin.open(path, method=method).status_code for method, path in everything} == {401}
+    admin.post("/sign-in", data={"secret": secret})
+    posts = [path for method, path in everything if method == "POST"]
+    for headers in ({"Sec-Fetch-Site": "cross-site"}, {"Origin": "https://other.example"}):
+        assert {admin.post(path, headers=headers).status_code for path in posts} == {403}
+    assert not pool_of(store, project).paused
+    admin.post(f"/admin/{project.key}/pause", headers={"Sec-Fetch-Site": "same-origin"})
+    assert pool_of(store, project).paused
+
+
+def test_every_page_shows_and_keeps_its_links_under_a_prefix(job, admin):
+    for page in PAGES:
+        reply = admin.get(f"/admin/{job.key}/{page}", headers={"X-Forwarded-Prefix": "/crowd"})
+        links = re.findall('(?:href|src|action)="(?!data:)(.*?)"', reply.text)
+        assert reply.status_code == 200
+        assert all(link.startswith("/crowd/") for link in links)
+    overview = admin.get(f"/admin/{job.key}/").text
+    assert "<b>36</b> of 40 tasks finished" in overview
+    assert find("<tbody><tr><th.*?<bdi>(.*?)<", overview) == "spam"
+
+
+def test_no_request_causes_a_server_error(store, client, admin, refit):
+    project = host_job(store)
+    Worker(client, project, "a").answer()
+    refit(project)
+    names = "worker task question find page skipped verdict label kind undo paused budget"
+    names += " answers_per_task target_confidence exclude"
+    odd = st.sampled_from(["a", "t1", "", "\0", "-1", "9" * 30, "nan", "multi", "keep", "%"])
+    fields = st.dictionaries(st.sampled_from(names.split()), odd | st.text(max_size=5))
+
+    @settings(max_examples=12, derandomize=True, deadline=None, database=None)
+    @given(fields, fields)
+    def check(query, form):
+        for method, path in routes(admin.application, project.key):
+            reply = admin.open(path, method=method, query_string=query, data=form)
+            assert reply.status_code < 500
+            reply.close()
+
+    check()
+    refit(project)
+
+
+@only_sqlite
+def test_users_text_stays_text(store, admin, refit):
+    text = '"><script>alert(1)</script>'
+    project = store.projects.create(text)
+    add(
+        store,
+        project,
+        *(batch(project, answer(text, text + n), worker=text + n) for n in ("", "2")),
+    )
+    refit(project)
+    query = {"worker": text, "task": text, "find": text}
+    admin.post(f"/admin/{project.key}/worker", query_string=query, data={"verdict": "keep"})
+    for page in ("", "workers", "worker", "answer", "audit", "log"):
+        reply = admin.get(f"/admin/{project.key}/{page}", query_string=query)
+        assert reply.status_code == 200
+        assert "<script>" not in reply.text
+
+
+@only_sqlite
+def test_excluding_is_off_until_turned_on_and_is_logged_and_reversible(job, store, client, admin):
+    spam, home = Worker(client, job, "spam"), f"/admin/{job.key}"
+    assert spam.step == "task"
+    admin.post(f"{home}/settings", data={"exclude": "manual"})
+    assert spam.step == "task"
+    admin.post(f"{home}/settings", data={"exclude": "automatic"})
+    farewell = spam.look()
+    assert "completion code" in farewell
+    assert "36 tasks" in farewell
+    assert "exclu" not in farewell
+    assert pool_of(store, job).held == 0
+    admin.post(f"{home}/worker?worker=spam", data={"verdict": "keep"})
+    assert spam.step == "task"
+    assert analyze_project(store, job).workers.loc["spam", "verdict"] == "keep"
+    admin.post(f"{home}/worker?worker=spam", data={"verdict": ""})
+    assert spam.step == "finished"
+    log = admin.get(f"{home}/log").text
+    assert (log.count("Was thanked"), log.count("let back in")) == (2, 1)
+
+
+@only_sqlite
+def test_a_retrained_worker_gets_the_practice_again_once(store, client, admin):
+    project = host_job(store, practice=2, consent="May we?")
+    ann, home = Worker(client, project, "ann"), f"/admin/{project.key}"
+    for _ in range(3):
+        ann.go_on(label="yes")
+    ann.answer()
+    admin.post(f"{home}/worker?worker=ann", data={"verdict": "retrain"})
+    assert ann.step == "task"
+    admin.post(f"{home}/settings", data={"retrain": "manual"})
+    assert "refresher" in ann.look()
+    ann.go_on(label="yes")
+    assert ann.step == "practice"
+    admin.post(f"{home}/settings", data={"retrain": "off"})
+    assert ann.answer() == "t2"
+    admin.post(f"{home}/settings", data={"retrain": "manual"})
+    assert ann.step == "task"
+    assert admin.get(f"{home}/log").text.count("practice round again") == 1
+
+
+@only_sqlite
+def test_a_pause_gives_out_nothing_new_and_takes_what_is_out(store, client, admin):
+    project = host_job(store)
+    ann, bob = Worker(client, project, "ann"), Worker(client, project, "bob")
+    assert ann.task == "t1"
+    admin.post(f"/admin/{project.key}/pause", data={"paused": "yes"})
+    assert (ann.answer(), ann.step, bob.step) == ("t1", "paused", "paused")
+    admin.post(f"/admin/{project.key}/pause", data={"paused": "no"})
+    assert bob.task == "t1"
+
+
+@only_sqlite
+def test_more_answers_a_task_reopen_a_finished_job(store, client, admin):
+    project = host_job(store, answers_per_task=1)
+    Worker(client, project, "ann").answer_all()
+    refused = admin.post(f"/admin/{project.key}/settings", data={"budget": "2"})
+    assert "less than one for each" in refused.text
+    admin.post(f"/admin/{project.key}/settings", data={"answers_per_task": "2", "budget": ""})
+    assert Worker(client, project, "bob").answer_all() == ["t1", "t2", "t3"]
+
+
+@only_sqlite
+def test_an_item_reported_as_not_displayed_can_be_reopened(store, client, admin):
+    project = host_job(store, 1)
+    a, b, c = (Worker(client, project, name) for name in "abc")
+    a.answer(ct_action="report"), b.answer(ct_action="report")
+    assert c.task is None
+    admin.post(find('action="([^"]*reopen.*?)"', admin.get(f"/admin/{project.key}/").text))
+    assert c.task == "t1"
+
+
+@only_sqlite
+def test_the_audit_measures_accuracy_and_corrects_the_labels(job, store, admin, refit):
+    page = f"/admin/{job.key}/audit"
+    while task := find("<b>Task <bdi>(.*?)<", admin.get(page).text):
+        label = wrong(task) if task in ("t1", "t2", "t3", "t4") else truth(task)
+        admin.post(f"{page}?task={task}", data={"label": label})
+    refit(job)
+    assert "<b>89%</b> are probably right" in admin.get(page).text
+    assert analyze_project(store, job).labels.loc["t1", "label"] == "no"
+    admin.post(f"{page}?task=t1", data={"undo": ""})
+    assert analyze_project(store, job).labels.loc["t1", "label"] == "yes"
+
+
+@only_sqlite
+def test_a_timeline_shows_one_answers_events_across_a_reload(store, admin):
+    project = store.projects.create("own page")
+    first = batch(project, [*answer()[:3], {"type": "leave", "seq": 3, "t": 2500}])
+    second = batch(project, answer() + answer("t2", seq=4, t=4000), id="again", origin=1.76e12)
+    add(store, project, second, first)
+    page = admin.get(f"/admin/{project.key}/answer?worker=w1&task=t1").text
+    moments = re.findall(r"<small>([\d.]+) s</small> <span>(\w+ ?\w*)", page)
+    assert [float(at) for at, _ in moments] == [0, 1, 2, 2.5, 2.5, 3.5, 4.5, 5.5]
+    assert moments[-1][1].startswith("Submitted")
+    assert page.count('<span class="viewing"') == 2
+
+
+@only_sqlite
+@pytest.mark.parametrize(
+    ("events", "page", "fault"),
+    [
+        (lambda n: answer(f"t{n}"), {}, None),
+        (lambda n: answer(f"t{n}")[:3], {}, "no answer arrives"),
+        (lambda n: answer(), {}, "Every answer is to the task"),
+        (lambda n: answer(f"t{n}"), {"worker": "anonymous-1"}, "no worker id"),
+        (lambda n: answer(f"t{n}"), {"preview": True}, "Only previews"),
+        (
+            lambda n: [answer(f"t{n}")[0] | {"concealed": False}, answer(f"t{n}")[3]],
+            {},
+            "ct-reveal",
+        ),
+        (lambda n: answer(f"t{n}"), {"signature": "stale"}, "refused 6 times"),
+    ],
+)
+def test_a_miswired_page_is_pointed_out(store, admin, events, page, fault):
+    project = store.projects.create("own page", signed="signature" in page)
+    assert "No events yet" in admin.get(f"/admin/{project.key}/").text
+    for n in range(6):
+        post(admin, batch(project, events(n), id=f"load-{n}", **page))
+    faults = re.findall('<p class="fault">(.*?)</p>', admin.get(f"/admin/{project.key}/").text)
+    assert [fault in each for each in faults] == [True] * bool(fault)
+
+
+@pytest.mark.parametrize("db", ["postgresql"], indirect=True)
+def test_downloaded_labels_hold_every_item_and_every_answer_so_far(store, client, admin):
+    project = host_job(store, 3, gold=4, gold_every=2)
+    Worker(client, project, "ann").answer_all("no")
+    text = admin.get(f"/admin/{project.key}/download/labels.csv").data.decode("utf-8-sig")
+    labels = {row["task"]: row["label"] for row in csv.DictReader(io.StringIO(text))}
+    assert labels == {"t1": "no", "t2": "no", "t3": "no"} | {f"g{n + 1}": "yes" for n in range(4)}
+
+
+def test_the_serving_process_loads_no_data_library():
+    code = "import sys, crowdtell.dashboard; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,0 +1,77 @@
+import multiprocessing
+
+from sqlalchemy import select
+
+from crowdtell.collector.hosted.tables import estimates, fits
+from crowdtell.collector.store.erase import erase
+from crowdtell.jobs.refit import fitter
+from crowdtell.jobs.refit.claim import CLAIM_SECONDS, Claim
+from crowdtell.jobs.refit.scheduler import Scheduler
+
+from ..collector.helpers import add, answer, batch
+from .helpers import Worker, host_job, only_sqlite, pool_of, wait_for
+
+
+def rows(store, table):
+    with store.read() as connection:
+        return connection.execute(select(table)).all()
+
+
+def test_one_collector_fits_at_a_time_and_a_dead_ones_claim_lapses(store, client, later):
+    project = host_job(store)
+    Worker(client, project, "ann").answer()
+    first = Claim.take(store, project.id)
+    assert Claim.take(store, project.id) is None
+    later(CLAIM_SECONDS + 1)
+    second = Claim.take(store, project.id)
+    fitter.Fitter(store).attempt(first)
+    assert not rows(store, estimates)
+    fitter.Fitter(store).attempt(second)
+    assert [row.worker for row in rows(store, estimates)] == ["ann"]
+
+
+@only_sqlite
+def test_a_worker_erased_during_a_fit_is_not_written_back(store, client, refit, monkeypatch):
+    project = host_job(store)
+    for name in ("ann-4711", "bob"):
+        Worker(client, project, name).answer_all()
+    worker, analyze = fitter.Fitter(store), fitter.analyze
+
+    def erase_then_analyze(answers):
+        erase(store, "ann-4711", [project])
+        return analyze(answers)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(fitter, "analyze", erase_then_analyze)
+        worker.attempt(Claim.take(store, project.id))
+    worker.attempt(Claim.take(store, project.id))
+    assert [row.worker for row in rows(store, estimates)] == ["bob"]
+    store.close()
+    assert not any(b"ann-4711" in file.read_bytes() for file in store.path.parent.iterdir())
+
+
+@only_sqlite
+def test_a_refit_takes_in_only_what_is_new_and_misses_nothing(store, refit):
+    project = store.projects.create("own page")
+    add(store, project, batch(project, worker="ann"), batch(project, worker="bob"))
+    refit(project)
+    add(store, project, batch(project, answer("t2", seq=4, t=4000), worker="ann"))
+    refit(project)
+    counts = {row.worker: row.details["answers"] for row in rows(store, estimates)}
+    assert counts == {"ann": 2, "bob": 1}
+
+
+@only_sqlite
+def test_a_job_goes_on_when_the_fitting_process_dies_and_recovers(store, client, later):
+    project = host_job(store, 12, target_confidence=0.9, answers_per_task=3)
+    a, b, c = (Worker(client, project, name) for name in "abc")
+    a.answer_all()
+    with Scheduler(store):
+        (child,) = wait_for(multiprocessing.active_children)
+        child.kill()
+        wait_for(lambda: rows(store, fits)[0].error)
+        assert pool_of(store, project).lagging
+        assert [len(b.answer_all()), len(c.answer_all())] == [12, 12]
+        later(60)
+        wait_for(lambda: pool_of(store, project).complete and not rows(store, fits)[0].error)
+    assert not multiprocessing.active_children()
