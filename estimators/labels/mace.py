@@ -49,7 +49,9 @@ class MACE(EMAggregator):
             raise InputError(f"alpha and beta must be above 0, not {self.alpha} and {self.beta}")
         pair, worker, _ = votes.pairs
         given, answers = np.bincount(pair), votes.by_worker()
-        log_priors, habits = votes.log_priors(votes.shares()), HABIT_PRIOR * votes.classes
+        habits = HABIT_PRIOR * votes.classes
+        # Priors spare a lone answer, or they would overrule a rare label on no evidence.
+        log_priors = votes.log_priors(votes.shares()) * (votes.by_task() > 1)
         log_answers = digamma(answers + self.alpha + self.beta)
         spam = given / 2  # how many of the answers of each (worker, label) pair are spam
         while True:

@@ -9,19 +9,16 @@ class OneCoinDawidSkene(EMAggregator):
 
         P(label | task is c) = skill if label is c, else (1 − skill) / (classes − 1)
 
-    Each worker starts with one right and one wrong answer. The class priors stay at the vote
-    shares: when they are learned, a few workers who always give one label can draw every task
-    into it.
+    Each worker starts with one right and one wrong answer. All classes are equally likely: with
+    learned priors, a few workers who always give one label can draw every task into it.
     """
 
     def _steps(self, votes: Votes) -> Steps:
         answers, others = votes.by_worker(), max(votes.classes - 1, 1)
         beliefs = votes.shares()
-        log_priors = votes.log_priors(beliefs)
         while True:
             skills = (votes.by_worker(votes.right(beliefs)) + 1) / (answers + 2)
             hit, miss = np.log(skills), np.log((1 - skills) / others)
             scores = votes.tally((hit - miss).take(votes.worker))
-            scores += log_priors
             beliefs, evidence = votes.posterior(scores)
             yield beliefs, evidence + answers @ miss + (hit + miss).sum()
