@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
+from ..encoding import compact
 from .behavior import Behaviors, Link, learn_link
 from .multi import MultiSelect
 from .prior import Prior
@@ -46,33 +47,49 @@ def fit_job(
             values[question.rows] = part
         return values
 
+    def estimate(tilt: np.ndarray) -> list[Estimate]:
+        return [model.estimate(tilt[model.question.rows]) for model in models]
+
     checked = by_answer([q.checked[q.task] for q in questions]).astype(bool)
     models = [MultiSelect(q) if q.multi else SingleChoice(q) for q in questions]
     for question, model in zip(questions, models, strict=True):
         model.fit(Prior.flat(len(question.workers)), ROUNDS[0])
-    alone = Record(by_answer([model.estimate().credit for model in models]), worker, checked)
+    alone = Record(
+        by_answer([each.credit for each in estimate(np.zeros(len(worker)))]), worker, checked
+    )
 
-    link = learn_link(behaviors, alone)
-    known = alone.prior(link.shift) + history
+    link = learn_link(behaviors, alone, by_answer([_surprise(q, alone) for q in questions]))
+    known = alone.expected(link.shift) + history
     for question, model, prior in zip(
         questions, models, _priors(questions, alone, known), strict=True
     ):
-        model.fit(prior, ROUNDS[1], link.tilt[question.rows])
-    estimates = [model.estimate() for model in models]
+        model.fit(prior, ROUNDS[1])
+    estimates = estimate(link.tilt)
 
-    right = by_answer([estimate.right for estimate in estimates])
+    right = by_answer([each.right for each in estimates])
     exact = Record(right, worker, checked)
-    record = Record(by_answer([estimate.credit for estimate in estimates]), worker, checked)
+    record = Record(by_answer([each.credit for each in estimates]), worker, checked)
     return Fit(
         estimates,
         right,
         record,
-        exact.accuracy(exact.prior(link.shift) + history),
-        record.accuracy(known),
-        alone.accuracy(alone.prior(0 * link.shift) + history),
-        record.total(by_answer([estimate.luck for estimate in estimates])) / record.trials.clip(1),
+        exact.accuracy(link.shift, history),
+        record.accuracy(link.shift, history),
+        alone.accuracy(0 * link.shift, history),
+        record.total(by_answer([each.luck for each in estimates])) / record.trials.clip(1),
         link,
     )
+
+
+def _surprise(question: Question, record: Record) -> np.ndarray:
+    """Each answer's credit, less what its worker usually earns by giving that label."""
+    options = 1 if question.multi else question.options.shape[0]
+    alike, _ = compact(
+        question.worker * options + question.answer % options, len(question.workers) * options
+    )
+    credit, checked = record.credit[question.rows], record.checked[question.rows]
+    usual = np.bincount(alike, credit * checked) / np.bincount(alike, checked).clip(1)
+    return (credit - usual[alike]) * checked
 
 
 def _priors(questions: list[Question], record: Record, known: Beta) -> list[Prior]:

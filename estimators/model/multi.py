@@ -1,19 +1,22 @@
-"""Multi-select questions: each worker finds true labels and ticks false ones at rates of their own."""
+"""Multi-select questions: a worker finds true labels, and ticks false ones, at their own rates."""
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit, logit
+from scipy.special import betaln, expit, logit
 
 from ..encoding import compact
 from ..labels.votes import incidence
 from .prior import Prior
 from .question import Estimate, Question
+from .record import UNCHECKED
 
-HABIT_WEIGHT = 100  # tasks before a worker's taste for one label is half believed
-SHARED = 0.2  # each further answer to a task is worth less, as workers err together
+HABIT_WEIGHT = 400  # tasks before a worker's taste for one label is half believed
+TEMPER, SHARED = 1.2, 0.13  # each further answer to a task is worth less: workers err together
+LURE = 0.07  # how far a false tick raises the chance of another on the same label and task
+UNSEEN = 2.0  # true labels that nobody ticked, for each one that the rates foresee
 OVERLOOKED = 0.3  # log-odds in favor of a ticked label: crowds miss more than they invent
 RELATED = 64  # the commonest labels, whose co-occurrence is used
-RIDGE = 0.7
+RIDGE = 0.5
 CHUNK = 2**15
 
 
@@ -43,41 +46,35 @@ class MultiSelect:
         self.answered = incidence(question.task, question.worker, (self.tasks, workers))
         self.beliefs = self._with_gold(self.ticks.sum(axis=1) / question.answers[self.task])
 
-    def fit(self, prior: Prior, rounds: int, tilt: np.ndarray | None = None) -> None:
-        """Go on from where the last call ended. `tilt` adds to each answer's log-odds."""
-        checked = self.question.checked
-        answers, ticks = self.answered.T @ checked, self.ticks.T @ checked[self.task]
-        worker = self.habit_worker
-        offsets = (
-            0 if tilt is None else np.bincount(self.cell, tilt[self.answer], len(self.task)) / 2
-        )
+    def fit(self, prior: Prior, rounds: int) -> None:
+        """Go on from where the last call ended."""
         for _ in range(rounds):
-            beliefs = self.beliefs * checked[self.task]
-            hits = self.ticks.T @ beliefs
-            present = self.answered.T @ self._by_task(beliefs)
-            absent = answers * self.labels - present
-            found, false = (np.bincount(worker, x, len(answers)) for x in (hits, ticks - hits))
-            usual_finds = (found.sum() + 3) / (present.sum() + 4)
-            usual_false = (false.sum() + 1) / (absent.sum() + 4 + 4 * self.labels)
-            finds = _pooled(found, present, usual_finds, prior.lead / 2, prior.weight)
-            invents = _pooled(false, absent, usual_false, -prior.lead / 2, 4 * prior.weight)
-            others = np.maximum(1 - 1 / ticks.clip(1), 0)  # no tick vouches for itself
-            habit = ((ticks - hits) * others + HABIT_WEIGHT * invents[worker]) / (
-                answers[worker] - hits + HABIT_WEIGHT
-            )
+            finds, invents, habit = self._rates(prior)
+            worker = self.habit_worker
             self.silence = self.answered @ np.log((1 - finds) / (1 - invents))
             weight = logit(finds)[worker] - np.log(habit / (1 - invents[worker]))
-            self.scores = self._expected() + self.silence[self.task] + self.ticks @ weight + offsets
+            # Workers who tick at random are no witnesses to how tempting a label is.
+            insight = (finds - invents).clip(0.01)
+            insight = (insight / np.quantile(insight, 0.75)).clip(max=1)
+            self.readers = self.answered @ insight
+            lured = _lured(
+                self.ticks @ insight[worker],
+                self.readers[self.task],
+                np.average(invents, weights=insight),
+            )
+            self.scores = self._expected() + self.silence[self.task] + self.ticks @ weight - lured
             self.beliefs = self._with_gold(expit(self.scores))
 
-    def estimate(self) -> Estimate:
+    def estimate(self, tilt: np.ndarray) -> Estimate:
+        """`tilt` adds to each answer's log-odds of being right."""
         question, task, answer = self.question, self.task, self.answer
-        temper = 1 + SHARED * (question.answers - 1)
-        beliefs = self._with_gold(expit(self.scores / temper[task] + OVERLOOKED)).round(9)
+        temper = TEMPER + SHARED * (self.readers - 1).clip(0)
+        scores = self.scores + np.bincount(self.cell, tilt[answer], len(task)) / 2
+        beliefs = self._with_gold(expit(scores / temper[task] + OVERLOOKED)).round(9)
         chosen = beliefs > _best_threshold(beliefs)
         odds = logit(beliefs.clip(1e-9, 1 - 1e-9))
         unticked = (self.shares.sum() - self._by_task(self.shares[self.label])).clip(0)
-        missed = unticked * np.exp(self.silence.clip(max=0)) * (question.gold < 0)
+        missed = UNSEEN * unticked * np.exp(self.silence.clip(max=0) / temper) * (question.gold < 0)
         empty = -self._by_task(np.logaddexp(0, odds)) - missed  # log probability of no label
 
         def by_answer(values: np.ndarray) -> np.ndarray:
@@ -95,16 +92,31 @@ class MultiSelect:
             np.where(size > 0, luck, np.exp(empty).mean()),
         )
 
+    def _rates(self, prior: Prior) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """How often each worker ticks a true label, a false one, and each false one that they use."""
+        checked, worker = self.question.checked, self.habit_worker
+        answers, ticks = self.answered.T @ checked, self.ticks.T @ checked[self.task]
+        beliefs = self.beliefs * checked[self.task]
+        hits, present = self.ticks.T @ beliefs, self.answered.T @ self._by_task(beliefs)
+        absent = answers * self.labels - present
+        found, false = (np.bincount(worker, x, len(answers)) for x in (hits, ticks - hits))
+        usual_finds = (found.sum() + 10 * UNCHECKED) / (present.sum() + 10)
+        usual_false = (false.sum() + 2) / (absent.sum() + 10 + 5 * self.labels)
+        finds = _pooled(found, present, usual_finds, prior.lead / 2, prior.weight)
+        invents = _pooled(false, absent, usual_false, -prior.lead / 2, 4 * prior.weight)
+        others = (ticks - hits) * (1 - 1 / ticks.clip(1))  # no tick vouches for itself
+        habit = (others + HABIT_WEIGHT * invents[worker]) / (answers[worker] - hits + HABIT_WEIGHT)
+        return finds, invents, habit
+
     def _expected(self) -> np.ndarray:
         """Each cell's prior log-odds: its label's share, moved by the task's other labels."""
         totals = np.bincount(self.label, self.beliefs, self.labels)
-        self.shares = (totals + (totals.sum() + 0.5) / (self.labels * self.tasks + 1)) / (
-            self.tasks + 1
-        )
-        share = self.shares[self.label]
+        usual = (totals.sum() + 3) / (self.labels * self.tasks + 10)
+        self.shares = (totals + 3 * usual) / (self.tasks + 3)
+        share = (totals[self.label] - self.beliefs + 3 * usual) / (self.tasks + 2)
         counts = np.bincount(self.label, minlength=self.labels)
         common = np.flatnonzero(counts > np.sort(np.append(counts, 0))[-RELATED - 1 :][0])
-        table, mean = self._matrix(self.beliefs)[:, common], self.shares[common]
+        table, mean = self._matrix(self.beliefs)[:, common], totals[common] / self.tasks
         covariance = (table.T @ table).toarray() / self.tasks - np.outer(mean, mean)
         ridge = (covariance.diagonal().clip(0) + 0.01) * (RIDGE + 5 * len(common) / self.tasks)
         precision = np.linalg.inv(covariance + np.diag(ridge))
@@ -137,6 +149,14 @@ def _pooled(
     count: np.ndarray, trials: np.ndarray, usual: float, lead: np.ndarray, weight: np.ndarray
 ) -> np.ndarray:
     return (count + weight * expit(logit(usual) + lead)) / (trials + weight)
+
+
+def _lured(ticks: np.ndarray, readers: np.ndarray, rate: float) -> np.ndarray:
+    """How much likelier so many false ticks are if some labels tempt: beta-binomial to binomial."""
+    a, b, rest = rate / LURE, (1 - rate) / LURE, readers - ticks
+    return (
+        betaln(a + ticks, b + rest) - betaln(a, b) - ticks * np.log(rate) - rest * np.log1p(-rate)
+    )
 
 
 def _best_threshold(beliefs: np.ndarray) -> float:

@@ -26,12 +26,18 @@ class Evidence:
         self.checked = fit.record.trials.astype(int)
         self.agreed = fit.record.total(self.matches).astype(int)
         self.habits = find_habits(labellings)
-        self.skill = (fit.credit_alone.mean - fit.luck) / (1 - fit.luck).clip(0.01)
 
     def typical(self, values: np.ndarray, quantile: float = 0.5) -> float:
         """Among workers, counting less those who were seldom checked."""
         weights = self.checked / (self.checked + 10) + 1e-9
         return float(np.quantile(values, quantile, weights=weights, method="inverted_cdf"))
+
+    @cached_property
+    def skill(self) -> np.ndarray:
+        """Credit beyond luck, as a share of what there was to earn: Cohen's kappa, pooled."""
+        lucky = self.fit.luck * self.checked
+        earned, room = self.fit.record.hits - lucky, self.checked - lucky
+        return (earned + earned.sum() / max(room.sum(), 1)) / (room + 1)
 
     @cached_property
     def usual_agreement(self) -> float:

@@ -20,11 +20,12 @@ def read_history(history: pd.DataFrame | None, workers: pd.Index) -> Beta:
         raise InputError(
             f"history must be the workers table of an earlier analysis, with {', '.join(COLUMNS)}"
         )
-    ids = pd.Index(history["worker"] if "worker" in history else history.index).astype(str)
+    ids = pd.Index(history.get("worker", history.index)).astype(str)
     table = history[COLUMNS].apply(pd.to_numeric, errors="coerce").set_axis(ids)
     if ((table < 0) | (table > 1)).any(axis=None):
         raise InputError("the accuracies in history must be between 0 and 1")
     latest = table[~ids.duplicated(keep="last")].reindex(workers.astype(str))
     mean, low, high = latest.to_numpy(float).T
-    past = Beta.of(mean.clip(0.01, 0.99), ((high - low) / WIDTH) ** 2 + DRIFT**2)
-    return Beta(np.nan_to_num(past.mean, nan=0.5), np.nan_to_num(past.weight))
+    middle = mean.clip(0.1, 0.9)
+    weight = middle * (1 - middle) / (((high - low) / WIDTH) ** 2 + DRIFT**2)
+    return Beta(np.nan_to_num(mean, nan=0.5), np.nan_to_num(weight))

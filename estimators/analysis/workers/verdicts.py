@@ -7,9 +7,11 @@ from .evidence import Evidence
 
 FEWEST = 5  # checked answers, here or in earlier batches, for any verdict
 KEEP_WITHIN, KEEP_SURE = 0.15, 0.75
-POOR_BY, POOR_SURE = 0.08, 0.8
-GUESSING = 0.4  # of a good worker's skill
-CONSISTENT = 0.65  # of a worker's extra errors that their habits must explain
+POOR_BY = 0.11  # times the clarity of the labels, as doubt in them blurs every gap
+POOR_SURE, WEAK_SURE = 0.8, 0.6  # retraining costs a worker less, and so takes less proof
+INGRAINED = 6.0  # the surprise of a habit that counts even where it costs little accuracy
+GUESSING = 0.3  # of a good worker's skill
+CONSISTENT = 0.8  # of a worker's extra errors that their habits must explain
 ONE_LABEL = 0.98
 
 
@@ -17,8 +19,9 @@ def decide(evidence: Evidence, past: Beta) -> np.ndarray:
     """Any verdict against a worker must also hold on their answers alone."""
     fit, par = evidence.fit, evidence.par
     guessing = GUESSING * evidence.typical(evidence.skill, 0.75)
-    bar = np.maximum(par - POOR_BY, fit.luck + guessing * (1 - fit.luck))
-    poor = np.minimum(fit.credit.below(bar), fit.credit_alone.below(bar)) > POOR_SURE
+    bar = np.maximum(par - POOR_BY * fit.record.clarity, fit.luck + guessing * (1 - fit.luck))
+    below = np.minimum(fit.credit.below(bar), fit.credit_alone.below(bar))
+    poor, weak = below > POOR_SURE, below > WEAK_SURE
     unskilled = evidence.skill < guessing
     good = (1 - fit.credit.below(par - KEEP_WITHIN) > KEEP_SURE) & ~unskilled
 
@@ -28,7 +31,13 @@ def decide(evidence: Evidence, past: Beta) -> np.ndarray:
     one_label = evidence.sameness >= ONE_LABEL
     judged = evidence.informative & (evidence.checked + past.weight >= FEWEST)
     return np.select(
-        [~judged, one_label & ingrained, consistent & (poor | ingrained), poor, good & ~one_label],
+        [
+            ~judged,
+            one_label & ingrained,
+            consistent & (weak | ingrained & (fit.credit_alone.mean < par)),
+            poor,
+            good & ~one_label,
+        ],
         ["unsure", "exclude", "retrain", "exclude", "keep"],
         "unsure",
     )
@@ -44,7 +53,9 @@ def _habit_strength(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
     first = ~habits["worker"].duplicated()
     rule = (rate > 0.7) & ~habits.duplicated(["worker", "question", "given"])
     extra = (habits["times"] - habits["of"] * habits["usual"]) * (first | rule)
-    ingrained = first & (rate > 0.6) & (rate > habits["usual"] + 0.4)
+    ingrained = (
+        first & (rate > 0.6) & (rate > habits["usual"] + 0.4) & (habits["surprise"] > INGRAINED)
+    )
     return (
         np.bincount(habits["worker"], extra, workers),
         np.bincount(habits["worker"], ingrained, workers) > 0,

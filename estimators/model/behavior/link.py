@@ -32,37 +32,39 @@ class Link:
     effects: list[Effect]
 
 
-def learn_link(behaviors: Behaviors, record: Record) -> Link:
-    """`record` comes from the answers alone, so that behavior cannot confirm itself."""
+def learn_link(behaviors: Behaviors, record: Record, surprise: np.ndarray) -> Link:
+    """`record` and each answer's `surprise` come from the answers alone, so behavior cannot confirm itself."""
     if not behaviors.names or not record.checked.any():
         return Link(np.zeros(behaviors.workers), np.zeros(len(behaviors.worker)), [])
     shift, of_workers = _between_workers(behaviors, record)
-    tilt, of_answers = _within_workers(behaviors, record)
+    tilt, of_answers = _within_workers(behaviors, record, surprise)
     effects = sorted(of_workers + of_answers, key=lambda found: -abs(found.effect))
     return Link(shift, tilt, effects)
 
 
 def _between_workers(behaviors: Behaviors, record: Record) -> tuple[np.ndarray, list[Effect]]:
-    lead, noise = record.leads()
-    variance = left = record.variance_between()
+    noise = record.within / record.trials.clip(1e-9)
+    variance = left = record.between(record.rates)
     for _ in range(2):
         precision = 1 / (noise + left)
         features = behaviors.by_worker - np.average(behaviors.by_worker, axis=0, weights=precision)
         scale = np.sqrt(np.average(features**2, axis=0, weights=precision)) + 1e-3
         weighted = features.T * precision
         slopes, support = sparse_regression(
-            weighted @ features, weighted @ lead, EXPLAINED * variance / scale**2
+            weighted @ features, weighted @ record.rates, EXPLAINED * variance / scale**2
         )
-        left = max(record.variance_between(features @ slopes), variance / 4)
+        left = max(record.between(record.rates - features @ slopes), variance / 4)
+    slopes /= record.clarity  # doubt in the labels blurs every difference between workers
     effects = _supported(behaviors, "worker", PATTERNS, slopes * scale, support)
     return behaviors.by_worker @ slopes, effects
 
 
-def _within_workers(behaviors: Behaviors, record: Record) -> tuple[np.ndarray, list[Effect]]:
+def _within_workers(
+    behaviors: Behaviors, record: Record, outcome: np.ndarray
+) -> tuple[np.ndarray, list[Effect]]:
     """Each answer is set against the same worker's others."""
     worker, count = behaviors.worker, len(SIDES) * len(behaviors.names)
     chunks = [slice(start, start + CHUNK) for start in range(0, len(worker), CHUNK)]
-    outcome = (record.credit - (record.hits / record.trials.clip(1))[worker]) * record.checked
     gram, products = np.zeros((count, count)), np.zeros(count)
     sums = np.zeros((behaviors.workers, count))
     for rows in chunks:
@@ -73,7 +75,7 @@ def _within_workers(behaviors: Behaviors, record: Record) -> tuple[np.ndarray, l
     means = sums / record.trials.clip(1)[:, None]
     gram -= sums.T @ means
     scale = np.sqrt(gram.diagonal().clip(0) / record.trials.sum()) + 1e-3
-    variance = outcome @ outcome / record.trials.sum() + 1e-4
+    variance = record.within
     noise = 2 * variance  # answers to one task are not independent
     slopes, support = sparse_regression(gram / noise, products / noise, 0.01 * variance / scale**2)
     tilt = np.concatenate([behaviors.by_answer(rows) @ slopes for rows in chunks])

@@ -26,21 +26,23 @@ class SingleChoice:
         shares = candidates.with_gold(votes / votes.sum(axis=0))
         self.confusions, self.leanings = Confusions(entries, shares), Leanings(entries, shares)
 
-    def fit(self, prior: Prior, rounds: int, tilt: np.ndarray | None = None) -> None:
-        """Go on from where the last call ended. `tilt` adds to each answer's log-odds."""
-        offsets = 0.0 if tilt is None else self.candidates.tally(tilt)
+    def fit(self, prior: Prior, rounds: int) -> None:
+        """Go on from where the last call ended."""
         for done in range(rounds):
-            self.confusions.step(prior, offsets, learn=done % 6 == 2)
+            self.confusions.step(prior, learn=done % 6 == 2)
             self.leanings.step(prior, self.confusions.trust(prior))
 
-    def estimate(self) -> Estimate:
+    def estimate(self, tilt: np.ndarray) -> Estimate:
+        """`tilt` adds to each answer's log-odds of being right."""
         candidates, answers = self.candidates, self.question.answers
         odds, margins = self.evidence()
         shared = answers > 1
         gain = np.exp(SPREAD * (self.spread() - USUAL_SPREAD) * shared)
         scores = CONFUSIONS * answers**CONFUSIONS_POWER * odds
         scores += LEANINGS * answers**LEANINGS_POWER * shared * margins
-        beliefs = expit(gain * scores) * candidates.real
+        tilts = candidates.tally(tilt)
+        tilts = (2 * tilts - tilts.sum(axis=0)) / np.sqrt(answers)
+        beliefs = expit(gain * scores + tilts) * candidates.real
         return self.read(candidates.with_gold(beliefs / beliefs.sum(axis=0)))
 
     def read(self, beliefs: np.ndarray) -> Estimate:
@@ -72,7 +74,7 @@ class SingleChoice:
         off, others = right - crowd, np.bincount(worker) - 1
         products = np.bincount(worker, off) ** 2 - np.bincount(worker, off**2)
         shared = (products / others.clip(1)).sum() / (crowd * (1 - crowd))
-        return np.sqrt(np.clip((shared + 50 * USUAL_SPREAD**2) / (len(off) + 50), 0, 0.3))
+        return np.sqrt(np.clip((shared + 50 * USUAL_SPREAD**2) / (len(off) + 50), 0.04, 0.3))
 
 
 def _head_start(question: Question) -> np.ndarray:

@@ -30,7 +30,7 @@ class Confusions:
         if candidates.shortlisted:  # "another" stands for every wrong option that nobody chose
             self.log_copies[-1] = np.log((self.rivals + 2 - candidates.real.sum(axis=0)).clip(0.1))
 
-    def step(self, prior: Prior, offsets: np.ndarray | float, learn: bool) -> None:
+    def step(self, prior: Prior, learn: bool) -> None:
         """One round of EM. `scores` are then the log joint probabilities, before gold."""
         entries = self.entries
         counts = entries.gather(self.beliefs)
@@ -43,7 +43,7 @@ class Confusions:
 
         if learn:
             self.strength = max(STRENGTHS, key=lambda s: round(counts @ rates(s), 6))
-        self.scores = entries.spread(rates(self.strength)) + np.log(self._popularity()) + offsets
+        self.scores = entries.spread(rates(self.strength)) + np.log(self._popularity())
         self.beliefs = self.candidates.with_gold(softmax(self.scores + self.log_copies, axis=0))
 
     def trust(self, prior: Prior) -> np.ndarray:
