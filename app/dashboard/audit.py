@@ -15,8 +15,7 @@ from .page import Watched, back_to, blueprint, given, watching
 @blueprint.get("/<key>/audit")
 def audit(key: str) -> str:
     with watching(key) as watched:
-        fit = watched.fit()
-        overview = fit and fit.overview
+        overview = watched.view
         done = watched.all(watched.rows(audits).order_by("task", "question"))
         labelled = {(row.task, row.question) for row in done}
         left = [

@@ -34,7 +34,8 @@ def overview(key: str) -> str:
         return watched.render(
             "overview",
             wiring=check_wiring(watched),
-            fit=watched.fit(),
+            fit=watched.fit,
+            view=watched.view,
             workers=worker_rows(watched, watched.rows(estimates).limit(FIRST_ROWS)),
             undisplayed=watched.all(undisplayed.order_by("turn", "number").limit(PAGE_SIZE)),
             spending=pool and describe_spending(pool),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any
 from urllib.parse import urljoin
 
@@ -19,6 +20,7 @@ from crowdtell.collector.hosted.tables import fits
 from crowdtell.collector.store.projects import by_keys
 from crowdtell.collector.web import current_store
 from crowdtell.estimators.phrases import count
+from crowdtell.jobs.refit.claim import RELEASE
 from crowdtell.report.pages import make_environment
 from crowdtell.schema.events import MAX_ID_LENGTH
 
@@ -51,8 +53,14 @@ class Watched:
     def all(self, query: Select) -> list[Any]:
         return list(self.connection.execute(query))
 
+    @cached_property
     def fit(self) -> Any:
         return self.first(fits)
+
+    @property
+    def view(self) -> dict[str, Any] | None:
+        """The report's parts from the latest fit, if this release made it."""
+        return self.fit.overview if self.fit and self.fit.fitted_release == RELEASE else None
 
     def hosted(self) -> Pool:
         return self.pool or abort(404, "This project's tasks are not hosted here.")

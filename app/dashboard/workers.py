@@ -89,7 +89,7 @@ def answer(key: str) -> str:
 
 def worker_rows(watched: Watched, query: Select) -> list[dict[str, Any]]:
     """Rows for the report's parts. The requester's own verdict shows without waiting for a fit."""
-    found = watched.all(query.order_by(estimates.c.turn))
+    found = watched.all(query.order_by(estimates.c.turn)) if watched.view else []
     names = [row.worker for row in found]
     overridden = watched.all(watched.rows(overrides, overrides.c.worker.in_(names)))
     own = {row.worker: row.verdict for row in overridden}

@@ -99,6 +99,7 @@ fits = Table(
     metadata,
     _project(),
     Column("revision", Integer, nullable=False),  # counts changes to a fit's inputs, events aside
+    Column("fitted_release", Text),  # another release's results may have another shape
     Column("fitted_revision", Integer),
     Column("fitted_batch", BigInteger),
     Column("fitted_at", Double),

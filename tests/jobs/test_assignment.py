@@ -148,7 +148,7 @@ def test_a_job_goes_on_from_its_backup(store, client, tmp_path):
 def test_counts_stay_exact_whatever_workers_do(store, client, later):
     names = (f"job-{n}" for n in range(10**6))
     moves = st.tuples(
-        st.sampled_from("abcd"), st.sampled_from("look answer report stop wait".split())
+        st.sampled_from("abcd"), st.sampled_from(["look", "answer", "report", "stop", "wait"])
     )
 
     @settings(max_examples=20, derandomize=True, deadline=None, database=None)

@@ -7,7 +7,9 @@ import sys
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sqlalchemy import update
 
+from crowdtell.collector.hosted.tables import estimates, fits
 from crowdtell.jobs.analysis import analyze_project
 
 from ..collector.helpers import add, answer, batch, post
@@ -61,6 +63,17 @@ def test_every_page_shows_and_keeps_its_links_under_a_prefix(job, admin):
     overview = admin.get(f"/admin/{job.key}/").text
     assert "<b>36</b> of 40 tasks finished" in overview
     assert find("<tbody><tr><th.*?<bdi>(.*?)<", overview) == "spam"
+
+
+@only_sqlite
+def test_results_that_another_release_stored_are_not_shown(store, client, admin, refit):
+    project = host_job(store)
+    Worker(client, project, "a").answer()
+    refit(project)
+    with store.write() as connection:
+        connection.execute(update(fits).values(fitted_release="0.0", overview={"headline": {}}))
+        connection.execute(update(estimates).values(details={}))
+    assert {admin.get(f"/admin/{project.key}/{page}").status_code for page in PAGES} == {200}
 
 
 def test_no_request_causes_a_server_error(store, client, admin, refit):

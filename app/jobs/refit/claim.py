@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.metadata import version
 from typing import Any, Self
 
 from sqlalchemy import Connection, insert, select, update
@@ -12,6 +13,7 @@ from sqlalchemy import Connection, insert, select, update
 from crowdtell.collector import Store
 from crowdtell.collector.hosted.tables import fits
 
+RELEASE = version("crowdtell")
 CLAIM_SECONDS = 15  # unless renewed, so that a collector that dies soon frees it
 
 

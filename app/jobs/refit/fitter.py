@@ -21,7 +21,7 @@ from crowdtell.report.view.text import short
 from crowdtell.schema import InputError, answers_table
 
 from ..analysis import overrule, with_known_labels
-from .claim import Cancelled, Claim
+from .claim import RELEASE, Cancelled, Claim
 
 ROWS_AT_ONCE = 200
 MOST_OPTIONS = 200  # offered in the audit of a job that is hosted elsewhere
@@ -64,8 +64,9 @@ class Fitter:
                 self._steer(claim, pool, counted, numbers, result)
             overview = self._publish_workers(claim, project, result)
 
-        done = {"fitted_batch": cursor.batch, "fitted_revision": claim.revision}
-        with claim.writing(store, **done, fitted_at=started, overview=overview) as connection:
+        done: dict[str, Any] = {"fitted_batch": cursor.batch, "fitted_revision": claim.revision}
+        done |= {"fitted_release": RELEASE, "fitted_at": started, "overview": overview}
+        with claim.writing(store, **done) as connection:
             if (now := Pool.of(connection, project.id)) and pool and now.job.needs_model:
                 now.set(unjudged_since=None if now.received == pool.received else started)
 

@@ -17,7 +17,7 @@ from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.tables import fits, jobs
 from crowdtell.collector.store import Unavailable
 
-from .claim import CLAIM_SECONDS, Cancelled, Claim
+from .claim import CLAIM_SECONDS, RELEASE, Cancelled, Claim
 from .latest import LatestBatches
 
 POLL_SECONDS = 0.5
@@ -84,7 +84,8 @@ class Scheduler:
                 fit, latest = known.get(project_id), self.latest.of(connection, project_id)
                 if not fit:
                     return latest > 0
-                behind = latest > (fit.fitted_batch or 0) or fit.revision != fit.fitted_revision
+                changed = (fit.fitted_revision, fit.fitted_release) != (fit.revision, RELEASE)
+                behind = changed or latest > fit.fitted_batch
                 return (fit.busy_until or 0) < time.time() and (behind or project_id in waiting)
 
             return [id for id in sorted(waiting | watched) if is_due(id)]

@@ -79,7 +79,7 @@ def upgrade() -> None:
         *_optional(sa.Integer, "fitted_revision"),
         *_optional(sa.BigInteger, "fitted_batch"),
         *_optional(sa.Double, "fitted_at busy_until"),
-        *_optional(sa.Text, "claim error"),
+        *_optional(sa.Text, "fitted_release claim error"),
         *_optional(sa.JSON, "overview"),
     )
     op.create_table(
