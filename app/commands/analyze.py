@@ -1,3 +1,4 @@
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -95,7 +96,11 @@ def command(
     if bool(files) == bool(project):
         raise click.UsageError("name either the files to analyze or a --project")
 
+    # Arrow's own allocator holds on to freed text, which in a large job is a gigabyte.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+
     from crowdtell.estimators.readers import Options, read_gold, read_job, read_table
+    from crowdtell.estimators.readers.values.shrink import shrink
     from crowdtell.outputs.progress import Progress
     from crowdtell.outputs.results import write_results
 
@@ -115,6 +120,7 @@ def command(
             from crowdtell.estimators.analysis import analyze
 
             job = read_job(files, Options(**reading))
+            shrink(job.answers)
     with progress.step(f"Weighing {len(job.answers):,} answers"):
         result = analyze(answers=job.answers, **options)
     with progress.step("Writing the report"):

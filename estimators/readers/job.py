@@ -89,7 +89,7 @@ def _read(source: Source) -> pd.DataFrame:
     if source.table.empty:
         raise InputError("the file has a header but no rows, or is not a table")
     platform = next((platform for platform in PLATFORMS if platform.recognizes(source)), None)
-    answers = platform.read(source) if platform else read_plain(source)
+    source.table = answers = platform.read(source) if platform else read_plain(source)
     if platform:
         source.integers = frozenset()
     for name in set(TEXT) & set(answers.columns):
@@ -101,7 +101,6 @@ def _read(source: Source) -> pd.DataFrame:
         )
     for name in ("task", "worker"):
         _refuse_rounded(answers[name], name)
-    source.table = answers
     source.skip((answers["task"] == "") | (answers["worker"] == ""), "with no task or no worker")
     if missing := source.options.missing:
         source.skip(source.table["label"].str.strip() == missing, f"with {quote(missing)}")

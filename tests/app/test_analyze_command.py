@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from crowdtell.cli import main
+from crowdtell.collector import Store
 from crowdtell.estimators import read_answers
 from crowdtell.outputs import progress, results
 from crowdtell.outputs.tables import write_table
@@ -66,6 +67,23 @@ def test_a_crowds_file_gives_good_labels_and_lists_that_pay_everyone(analyze, cr
     summary = json.loads((folder / "out" / "summary.json").read_text())
     assert (summary["format"], summary["answers"]) == (1, 2000)
     assert f"Worth another answer: {len(table('more_answers'))} tasks" in output
+
+
+def test_a_project_in_the_store_gives_what_its_export_gives(analyze, crowd):
+    def run():
+        return CliRunner().invoke(
+            main, ["analyze", "--project", "pets", "--db", "a.db", "--out", "out"]
+        )
+
+    with Store("a.db", create=True) as store:
+        project = store.projects.create("pets")
+        assert "no answers yet" in run().output
+        store.add(project, list(crowd.batches(project.key)))
+    assert "2,000 answers" in run().output
+    stored = table("labels")["label"]
+    write_table(crowd.answers, "in.csv")
+    analyze(None)
+    assert table("labels")["label"].equals(stored)
 
 
 def test_a_written_table_reads_back(crowd):

@@ -86,7 +86,9 @@ def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
             "Many workers go wrong there.",
             "confused",
         )
-    more = f"Or get another answer for the {job['more_answers']:,} in more_answers.csv."
+    more = (
+        f"Or buy another answer for the {count(job['more_answers'], 'task')} in more_answers.csv."
+    )
     add(
         job["needs_review"] and not unknown,
         f"Review {count(job['needs_review'], 'uncertain label')}",

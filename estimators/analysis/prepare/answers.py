@@ -55,7 +55,7 @@ def prepare(answers: pd.DataFrame, gold: Gold | None = None) -> Prepared:
 
 
 def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    for name in {*REQUIRED, "question", "kind"} & set(answers.columns):
+    for name in {*REQUIRED, "question"} & set(answers.columns):
         if isinstance(answers[name].dtype, pd.CategoricalDtype):
             answers[name] = np.asarray(answers[name])
     if "question" in answers and answers["question"].hasnans:

@@ -46,9 +46,9 @@ def _as_lists(cells: pd.Series) -> np.ndarray:
 
 def _kinds(answers: pd.DataFrame, listed: np.ndarray) -> pd.Series:
     """Where none is given, a question with any list among its labels is a multi-select."""
+    if "kind" in answers and answers["kind"].isin(KINDS).all():
+        return answers["kind"]
     kinds = answers["kind"].astype("str") if "kind" in answers else None
-    if kinds is not None and not kinds.hasnans and kinds.isin(KINDS).all():
-        return kinds
     if kinds is not None and len(wrong := set(kinds.dropna().unique()) - {*KINDS, ""}):
         raise InputError(
             f"the column 'kind' takes single, multi or text, not {some(sorted(wrong))}"

@@ -65,7 +65,7 @@ def _context(source: Source, task: str) -> dict[str, str]:
     found[KNOWN] = source.column("gold_column", KNOWN)
     if (time := found["seconds"]) and plain(time) == "time" and _are_dates(table[time]):
         found["seconds"], found["submitted_at"] = None, found["submitted_at"] or time
-    if kind := found["kind"]:
+    if (kind := found["kind"]) and not table[kind].isin(KINDS).all():
         table[kind] = table[kind].str.strip().str.lower()
         found["kind"] = kind if table[kind].isin([*KINDS, ""]).all() else None
     question = found["question"]

@@ -5,7 +5,7 @@ import warnings
 import pandas as pd
 import pyarrow as pa
 
-from .numbers import read_numbers
+from .numbers import cast, read_numbers
 
 DTYPE = pd.DatetimeTZDtype("us", "UTC")
 ZONES = {"PST": "-0800", "PDT": "-0700", "EST": "-0500", "EDT": "-0400", "UTC": "+0000"}
@@ -22,7 +22,7 @@ def read_moments(cells: pd.Series) -> pd.Series:
     text = cells.astype("str")
     for zone in ("UTC", None):
         try:
-            moments = pa.array(text.mask(text == "")).cast(pa.timestamp("us", zone))
+            moments = cast(text, pa.timestamp("us", zone))
         except pa.ArrowInvalid:
             continue
         return pd.to_datetime(moments.to_pandas(), utc=True).set_axis(cells.index)

@@ -38,15 +38,23 @@ def read_numbers(cells: pd.Series) -> pd.Series:
     """Floats, NaN where unreadable. Durations such as `00:01:05` are in seconds."""
     if cells.dtype.kind == "m":
         return cells.dt.total_seconds()
+    if cells.dtype in (np.float32, np.float64):
+        return cells
     if cells.dtype.kind in "biuf":
         return cells.astype(float)
     text = cells.astype("str")
     try:
-        numbers = pa.array(text.mask(text == "")).cast(pa.float64()).to_numpy(zero_copy_only=False)
+        numbers = cast(text, pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         codes, distinct = text.fillna("").factorize()
         numbers = _parse(pd.Series(distinct)).to_numpy()[codes]
     return pd.Series(numbers, cells.index)
+
+
+def cast(text: pd.Series, kind: pa.DataType) -> pa.Array:
+    """The fast way, for a column with nothing unusual in it. Raises `ArrowInvalid` otherwise."""
+    empty = text == ""
+    return pa.array(text.mask(empty) if empty.any() else text).cast(kind)
 
 
 def _parse(text: pd.Series) -> pd.Series:

@@ -1,0 +1,51 @@
+"""Behaviors in plain words: each worker's beside the crowd's, and those that predicted quality."""
+
+from typing import Any
+
+import pandas as pd
+
+from crowdtell.schema import behavior_columns
+
+from .text import figure, records, short
+
+MOST_BEHAVIORS = 6
+# In the order in which a worker's are shown.
+TITLES = {
+    "seconds": "Seconds a task",
+    "view_seconds": "Seconds viewing",
+    "views": "Views a task",
+    "changes": "Changes of answer",
+    "away_seconds": "Seconds away",
+    "pastes": "Pastes a task",
+    "answer_seconds": "Seconds to choose",
+    "keys": "Key presses",
+    "pointer_pixels": "Pointer travel",
+    "scroll_pixels": "Scrolling",
+}
+MOSTLY_ZERO_OR_ONE = {"views", "changes", "away_seconds", "pastes"}  # so a median would say nothing
+
+
+def title(name: str) -> str:
+    return TITLES.get(name) or short(name.removeprefix("behavior_").replace("_", " ").capitalize())
+
+
+def effects(behavior: pd.DataFrame) -> list[dict[str, Any]]:
+    return [row | {"title": title(row["behavior"])} for row in records(behavior)]
+
+
+def habits(answers: pd.DataFrame, workers: pd.Index) -> list[list[dict[str, Any]]]:
+    """For each worker, their usual behavior, the middle worker's, and their rank among all."""
+    own = [name for name in behavior_columns(answers) if name.startswith("behavior_")]
+    names = [name for name in dict.fromkeys(["seconds", *own, *TITLES]) if name in answers]
+    names = [name for name in names if answers[name].max() > answers[name].min()]
+    found: list[list[dict[str, Any]]] = [[] for _ in workers]
+    by_worker = answers.groupby("worker", sort=False)
+    for name in names[:MOST_BEHAVIORS]:
+        statistic = "mean" if name in MOSTLY_ZERO_OR_ONE else "median"
+        usual = by_worker[name].agg(statistic).dropna().astype(float)
+        shared = {"name": title(name), "crowd": figure(usual.median())}
+        ranks = ((usual.rank() - 0.5) / len(usual)).reindex(workers)
+        for rows, value, rank in zip(found, usual.reindex(workers), ranks, strict=True):
+            if pd.notna(value):
+                rows.append(shared | {"value": value, "rank": rank})
+    return found
