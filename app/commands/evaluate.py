@@ -58,8 +58,8 @@ comparing = _options(
         "--threshold",
         "thresholds",
         click.FloatRange(0, 1),
-        "θ",
-        "RAkEL's.  [default: 0,0.2,0.5,0.8]",
+        "P",
+        "Where RAkEL assigns a label.  [default: 0,0.2,0.5,0.8]",
     ),
     click.option(
         "--metric",
@@ -172,7 +172,7 @@ def intervention(
       crowdtell evaluate intervention --seeds 5 --out results
     """
     from crowdtell.estimators.readers import read_answers, read_gold
-    from crowdtell.experiments.intervention import ALPHAS, PUBLISHED
+    from crowdtell.experiments.intervention import ALPHAS, PUBLISHED, intervention_scores
     from crowdtell.experiments.parallel import Runner
     from crowdtell.experiments.results import Results
 
@@ -181,21 +181,13 @@ def intervention(
     given = read_answers(*files) if files else None
     known = read_gold(gold) if gold else None
     fits = [
-        partial(_intervention_rows, seed, given, known, [alpha], min_tasks)
+        ({"seed": seed}, partial(intervention_scores, seed, given, known, [alpha], min_tasks))
         for seed in range(seeds)
         for alpha in sorted(set(alphas or ALPHAS))
     ]
     scores = Runner(**where).run(fits, len(fits))
     source, published = _source(files, "paper and paper-baseline"), None if files else PUBLISHED
     _show(Results("intervention", scores, source, published=published), out)
-
-
-def _intervention_rows(seed: int, *settings: Any) -> Any:
-    from crowdtell.experiments.intervention import intervention_scores
-
-    scores = intervention_scores(seed, *settings)
-    scores.insert(0, "seed", seed)
-    return scores
 
 
 def _compare(

@@ -72,7 +72,7 @@ class Comparison:
                 for level in levels:
                     crowd, where = change(whole, level, seed), {"seed": seed, name: level}
                     for method in methods:
-                        yield partial(_score, crowd, method, self.thresholds, where)
+                        yield where, partial(_score, crowd, method, self.thresholds)
 
         scores = self.runner.run(fits(), self.seeds * len(levels) * len(methods))
         return scores.dropna(axis="columns", how="all")
@@ -83,9 +83,9 @@ class Comparison:
         return list(dict.fromkeys(n if n == DEFAULT else method_name(n) for n in names))
 
 
-def _score(crowd: Crowd, method: str, thresholds: Sequence[float], where: dict) -> pd.DataFrame:
+def _score(crowd: Crowd, method: str, thresholds: Sequence[float]) -> pd.DataFrame:
     rows = [
-        {**where, "method": method, "threshold": threshold}
+        {"method": method, "threshold": threshold}
         | score_labels(labels, crowd.truth, len(crowd.options))
         for threshold, labels in _labels(crowd, method, thresholds)
     ]

@@ -11,7 +11,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from crowdtell.schema import InputError
 
-Fit = Callable[[], pd.DataFrame]
+Fit = tuple[dict, Callable[[], pd.DataFrame]]  # columns that say which fit it is, and the work
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Runner:
         )
         with self._backend(), progress:
             parallel = joblib.Parallel(self.jobs or -1, return_as="generator")
-            results = parallel(joblib.delayed(fit)() for fit in fits)
+            results = parallel(joblib.delayed(_rows)(*fit) for fit in fits)
             tables = list(progress.track(results, total, description="Fitting"))
         return pd.concat(tables, ignore_index=True)
 
@@ -42,8 +42,13 @@ class Runner:
         except ImportError as error:
             raise InputError("--dask needs: pip install 'crowdtell[dask]'") from error
         try:
-            client = Client(self.dask)
+            client = Client(self.dask, timeout=10)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {self.dask}: {error}") from error
         with client, joblib.parallel_config("dask"):
             yield
+
+
+def _rows(columns: dict, work: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+    rows = work()
+    return pd.DataFrame(columns, rows.index).join(rows)

@@ -16,7 +16,7 @@ def summarize(scores: pd.DataFrame) -> pd.DataFrame:
 
 def row_names(summary: pd.DataFrame) -> pd.Series:
     thresholds = summary.reindex(columns=["threshold"])["threshold"]
-    return summary["method"] + [f" θ={at:g}" if pd.notna(at) else "" for at in thresholds]
+    return summary["method"] + [f" at {at:g}" if pd.notna(at) else "" for at in thresholds]
 
 
 def scores_table(summary: pd.DataFrame) -> str:
@@ -36,7 +36,7 @@ def intervention_table(summary: pd.DataFrame, published: pd.DataFrame | None) ->
     if published is not None:
         theirs = summary[["alpha", "method"]].merge(published, how="left")[table.columns]
         table += theirs.map(lambda share: f" ({100 * share:.3g})" if pd.notna(share) else "")
-    return _text(table.set_axis(summary["alpha"].map("α={:g} ".format) + summary["method"]))
+    return _text(table.set_axis(summary["alpha"].map("alpha {:g}: ".format) + summary["method"]))
 
 
 def _score_cells(summary: pd.DataFrame) -> pd.DataFrame:
