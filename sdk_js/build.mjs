@@ -15,23 +15,24 @@ const BUNDLES = {
 
 // Properties that only our own modules see, which can therefore have short names.
 const PRIVATE =
-  /^(bodies|adopt|takeDropped|sendNow|send|contents|element|life|seenAt|submittedAt|refused|choices|remember|inputMode)$/;
+  /^(bodies|adopt|takeDropped|sendNow|send|contents|element|life|seenAt|submittedAt|refused|pending|choices|remember|inputMode)$/;
 
-/** Terser goes over esbuild's output because it makes the script about 4 % smaller. */
+/** Terser goes over esbuild's output again, to keep the script within its 6 KB. */
 async function bundle(entry, module) {
   const { outputFiles } = await build({
     entryPoints: [join(import.meta.dirname, "src", "entries", `${entry}.js`)],
     format: module ? "esm" : "iife",
     target: "es2022",
     bundle: true,
+    minify: true,
     mangleProps: PRIVATE,
     write: false,
   });
   const { code } = await minify(outputFiles[0].text, {
     module,
     ecma: 2020,
-    format: { wrap_func_args: false },
-    compress: { passes: 3, pure_getters: true, unsafe_arrows: true },
+    format: { ascii_only: true, wrap_func_args: false },
+    compress: { passes: 3, hoist_funs: true, pure_getters: true, unsafe_arrows: true },
   });
   return `${code}\n`;
 }

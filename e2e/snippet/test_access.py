@@ -30,10 +30,16 @@ def test_a_screen_readers_click_switches_the_content_on_and_off(job, page):
     assert (row["views"], row["input_mode"]) == (1, "assistive")
 
 
-def test_voiceovers_tap_from_a_pointer_of_no_size_is_no_hold(job, page):
+@pytest.mark.parametrize(
+    ("system", "pointer"),
+    [("iPhone", {"width": 0}), ("Android", {"pointerType": "mouse", "pressure": 0})],
+    ids=["VoiceOver", "TalkBack"],
+)
+def test_a_phone_screen_readers_tap_is_no_hold(job, chromium, open_page, system, pointer):
+    page = open_page(chromium, user_agent=system)
     job.open(page, form())
     for kind in ("pointerdown", "pointerup", "click"):
-        page.locator(BUTTON).dispatch_event(kind, {"width": 0, "height": 0, "detail": 1})
+        page.locator(BUTTON).dispatch_event(kind, pointer | {"detail": 1})
     assert is_shown(page)
 
 

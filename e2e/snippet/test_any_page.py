@@ -67,6 +67,7 @@ def test_react_with_the_es_module(job, page, mouse):
         ("t1", "yes", 2, 1, 9),
         ("t2", "yes", 0, 1, 14),
     ]
+    assert [event["task"] for event in job.events() if event["type"] == "show"].count("t0") == 1
     assert (page.locator(BUTTON).count(), complaints) == (0, [])
 
 

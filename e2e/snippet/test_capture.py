@@ -3,7 +3,7 @@
 import pytest
 
 from .hands import BUTTON, is_shown
-from .harness import RADIOS, STAY, TEXT, form
+from .harness import RADIOS, STAY, TEXT, form, until
 
 QUESTIONS = f"""{RADIOS}
 <input type="checkbox" name="topics" value="food">
@@ -130,12 +130,20 @@ def test_a_later_task_is_timed_from_when_it_appears(job, page, mouse, arrival):
         form(),
     )
     assert not is_shown(page)
+    until(lambda: job.events(page))
     mouse.view()
     mouse.answer()
     since = (page.evaluate("performance.now()") - appeared) / 1000
     row = job.answer(page)
     assert row["views"] == 1
     assert 0 < row["seconds"] <= since
+
+
+def test_a_task_with_no_box_of_its_own_is_timed_from_the_start(job, page, mouse):
+    job.open(page, form(attributes='style="display:contents"') + STAY)
+    page.wait_for_timeout(300)
+    mouse.answer()
+    assert job.answer(page)["seconds"] > 0.3
 
 
 def test_the_api_serves_a_page_with_no_form(job, page, mouse):

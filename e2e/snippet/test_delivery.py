@@ -14,14 +14,19 @@ from .harness import ROOT, STAY, form, until
 QUEUED = "Object.keys(localStorage).filter((key) => key.split(':').length > 2)"
 
 
-def test_the_script_and_a_usual_answer_are_small(job, page, mouse):
+def test_the_script_is_small():
     assert len(gzip.compress((ROOT / "sdk_js/dist/crowdtell.js").read_bytes())) <= 6000
-    job.open(page, form("tweet-1234567"), query="?PROLIFIC_PID=5f8a1c2d3e4b5a6978c0d1e2")
+
+
+def test_a_usual_answer_is_small_even_when_the_next_page_must_send_it_again(job, page, mouse):
+    navigated = threading.Event()
+    job.fault = lambda _: navigated.wait(60) and None
+    job.publish("Thank you.", path="/done")
+    job.open(page, form("tweet-17"), query="?PROLIFIC_PID=5f8a1c2d3e4b5a6978c0d1e2")
     mouse.view()
-    mouse.view()
-    mouse.pick("[value=no]")
-    mouse.answer("yes")
+    mouse.answer()
     page.wait_for_url("**/done?*")
+    navigated.set()
     job.answer(page)
     assert sum(len(body) for _, body in job.requests) < 1500
 

@@ -17,7 +17,9 @@ HIDE = """(hidden) => {
 
 
 def test_none_shows_the_content_and_leaves_views_missing(job, page, mouse):
-    job.open(page, form() + STAY, head=job.tag('data-variants="none"') + f"<style>{STYLE}</style>")
+    job.open(
+        page, form() + STAY, head=job.tag('data-variants=" None, "') + f"<style>{STYLE}</style>"
+    )
     assert is_shown(page)
     assert not page.locator(BUTTON).count()
     mouse.answer()
@@ -60,8 +62,9 @@ def test_one_button_reveals_all_of_a_tasks_content_and_an_image_has_no_length(jo
     [
         f'<p data-ct-reveal style="height:40px;overflow:auto">{TEXT * 50}</p>',
         "<div data-ct-reveal><audio controls></audio></div>",
+        f"<p data-ct-reveal>{TEXT * 400}</p><button data-ct-button>Hold</button>",
     ],
-    ids=["scrolling box", "player"],
+    ids=["scrolling box", "player", "long, above the button"],
 )
 def test_content_that_needs_the_pointer_stays_after_the_release(job, page, mouse, content):
     job.open(page, form(content=content))

@@ -104,19 +104,21 @@ def test_the_worker_comes_from_the_tag_or_the_url_and_the_tab_remembers(job, pag
 
 
 def test_previews_are_stored_but_give_no_answer(job, page, mouse):
-    queries = [
-        "?worker=ann&ct_preview=1",
-        "",  # the next page of that trial
-        "?assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE",
-        "?PROLIFIC_PID={{%PROLIFIC_PID%}}",
-        "?worker=ann",
+    visits = [
+        ("?worker=me&ct_preview=1", ""),
+        ("", ""),  # the next pages of that trial
+        ("?worker=me", ""),
+        ("?assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE", ""),
+        ("?PROLIFIC_PID={{%PROLIFIC_PID%}}", ""),
+        ("?worker=ann", "data-preview"),
+        ("", ""),  # real work, after a practice page
     ]
-    for number, query in enumerate(queries):
-        job.open(page, form(number) + STAY, query=query)
+    for number, (query, attributes) in enumerate(visits):
+        job.open(page, form(number) + STAY, attributes, query=query)
         mouse.answer()
         page.evaluate("crowdtell.flush(30000)")
-    assert job.answer(page)["task"] == "4"
-    assert len({event["task"] for event in job.events() if event["type"] == "submit"}) == 5
+    assert job.answer(page)["task"] == "6"
+    assert len({event["task"] for event in job.events() if event["type"] == "submit"}) == 7
 
 
 def test_a_signed_id_is_carried_to_the_next_page(job, page, mouse):

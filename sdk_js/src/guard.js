@@ -34,9 +34,10 @@ export function listen(target, types, listener, options) {
  * Hears of calls to a built-in method that fires no event. The method works as before.
  * @param {any} prototype
  * @param {string} name
- * @param {{before?: (self: any) => unknown, after?: (result: any) => unknown}} hooks
+ * @param {((self: any) => unknown)?} before
+ * @param {(result: any) => unknown} [after]
  */
-export function overhear(prototype, name, { before, after }) {
+export function overhear(prototype, name, before, after) {
   const original = prototype[name];
   prototype[name] = function (/** @type {unknown[]} */ ...args) {
     if (before) guard(before)(this);

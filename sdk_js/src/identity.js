@@ -3,6 +3,9 @@ import { read, write } from "./storage.js";
 // `crypto.randomUUID` is missing from pages served over plain HTTP.
 const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
+/** @param {Options} options */
+export const variantsOf = ({ variants }) => variants?.toLowerCase().match(/\w+/g) ?? ["hold"];
+
 /**
  * The same worker always gets the same variant: FNV-1a, stirred because its low bits are weak.
  * @param {string[]} variants
@@ -40,12 +43,10 @@ export function identify(options) {
     signature: options.signature || param("ct_sig") || tab?.signature,
     batch: options.batch || param("STUDY_ID projectId") || tab?.batch,
     preview:
-      options.preview ||
       query.has("ct_preview") ||
       param("assignmentId") === "ASSIGNMENT_ID_NOT_AVAILABLE" ||
       /^\$?\{/.test(worker) || // a platform's placeholder that was never filled in
-      (!given && tab?.preview) ||
-      undefined,
+      tab?.preview,
   };
 
   const wallClock = Date.now();
@@ -55,8 +56,9 @@ export function identify(options) {
     id: randomId(),
     origin: Math.round(wallClock - performance.now()),
     skew: skew || undefined,
-    variant: pick((options.variants || "hold").split(/[\s,]+/), key + worker),
+    variant: pick(variantsOf(options), key + worker),
     ...who,
+    preview: options.preview || who.preview,
   };
 
   /** Stores who is working, and a time that the next page load cannot be earlier than. */

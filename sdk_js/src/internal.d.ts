@@ -63,7 +63,7 @@ interface Task {
   /** When it was submitted, or 0 if the worker has gone on with it since. */
   submittedAt: number;
   /** The submit that the page has not yet been seen to take. */
-  tentative?: Recorded;
+  pending?: Recorded;
   /** Whether the page was seen to complain of that submit. */
   refused?: true;
   chars?: number;

@@ -83,7 +83,7 @@ export function start(options, openOutlet) {
   watchPresence();
   watchPage();
   listen(window, "visibilitychange pagehide", () => outlet && remember());
-  overhear(HTMLFormElement.prototype, "submit", { before: submitForm });
-  overhear(Element.prototype, "attachShadow", { after: observe });
+  overhear(HTMLFormElement.prototype, "submit", submitForm);
+  overhear(Element.prototype, "attachShadow", null, observe);
   return window.crowdtell;
 }

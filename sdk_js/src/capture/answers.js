@@ -25,7 +25,7 @@ function isNew({ choices }, { question, label }) {
 export function choose(task, answer) {
   if (!isNew(task, answer)) return;
   const { question, kind, label } = answer;
-  task.refused ||= task.tentative && task.element?.querySelector(COMPLAINT) ? true : undefined;
+  if (task.pending && task.element?.querySelector(COMPLAINT)) task.refused = true;
   actOn(task);
   task.submittedAt = 0;
   task.inputMode ??= inputMode;
@@ -36,7 +36,7 @@ export function choose(task, answer) {
  * With nothing chosen there is no answer yet, and the attempt goes on.
  * @param {Task} task
  * @param {Answer[]} answers
- * @param {boolean} [tentative] the page may yet refuse this submit
+ * @param {true} [tentative] the page may yet refuse this submit
  */
 export function submit(task, answers, tentative) {
   if (!answers.length) return;
@@ -57,7 +57,7 @@ export function submit(task, answers, tentative) {
     input_mode: task.inputMode ?? inputMode,
     automated: navigator.webdriver || !touched,
   });
-  task.tentative = (tentative && event) || undefined;
+  task.pending = tentative && event;
   task.submittedAt = event.t;
   task.refused = undefined;
 }
@@ -67,8 +67,8 @@ export function submit(task, answers, tentative) {
  * @param {Task} task
  */
 function accept(task) {
-  if (task.tentative) record("accept", task);
-  task.tentative = undefined;
+  if (task.pending) record("accept", task);
+  task.pending = undefined;
 }
 
 /**

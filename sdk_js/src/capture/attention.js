@@ -1,6 +1,6 @@
 // Which task the worker is at. Time and activity count toward one task at once.
 import { collectCounts } from "./input.js";
-import { mark, markNow, now, record } from "./log.js";
+import { mark, markNow, record } from "./log.js";
 
 /** @type {Set<Task>} */
 export const tasks = new Set();
@@ -37,7 +37,7 @@ export function turnTo(task) {
     turnAway();
     current = task;
     const fields = { chars: measure(task), concealed: task.button && true };
-    record("show", task, fields, Math.max(mark, task.seenAt || now()));
+    record("show", task, fields, Math.max(mark, task.seenAt));
   }
 }
 

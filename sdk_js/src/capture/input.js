@@ -25,6 +25,13 @@ export function collectCounts(totals) {
   counts = {};
 }
 
+/**
+ * VoiceOver taps with a pointer of no size, and TalkBack with a mouse that has no pressure.
+ * @param {PointerEvent} event
+ */
+export const isPhysical = ({ width, pressure, pointerType }) =>
+  width && (pressure || pointerType !== "mouse" || !/Android/.test(navigator.userAgent));
+
 /** Counts pointer travel, scrolling, keys and pastes: how much, never where or which. */
 export function watchInput() {
   let actedAt = -Infinity;
@@ -40,8 +47,7 @@ export function watchInput() {
       count("pointer_pixels", Math.hypot(event.clientX - clientX, event.clientY - clientY));
     }
     previous = event;
-    // VoiceOver's taps come from a pointer of no size.
-    if (moved ? !inputMode : event.width) {
+    if (moved ? !inputMode : isPhysical(event)) {
       inputMode = event.pointerType === "mouse" ? "mouse" : "touch";
       if (!moved) actedAt = now();
     }
@@ -53,7 +59,7 @@ export function watchInput() {
   listen(window, "click keydown pointerdown", (/** @type {UIEvent} */ event) => {
     touched ||= event.isTrusted;
     // A screen reader clicks with no pointer or key before it.
-    if (event.type === "click" && !event.detail && now() - actedAt > 500) inputMode = "assistive";
+    if (event.type === "click" && now() - actedAt > 500) inputMode = "assistive";
   });
   listen(window, "keydown paste", (event) => {
     // Even a count would give away a password's length.

@@ -2,6 +2,7 @@
 import { tasks } from "../capture/attention.js";
 import { questionOf } from "../capture/fields.js";
 import { outlet } from "../capture/log.js";
+import { variantsOf } from "../identity.js";
 
 const VARIANTS = ["hold", "toggle", "hover", "none"];
 const MAX_ID_LENGTH = 512;
@@ -9,7 +10,7 @@ const MAX_ID_LENGTH = 512;
 /** @param {Options} options @param {Page | undefined} page */
 function* setupProblems(options, page) {
   if (!options.project && !options.field) yield "The script tag has no data-project.";
-  for (const name of options.variants?.split(/[\s,]+/) ?? []) {
+  for (const name of variantsOf(options)) {
     if (!VARIANTS.includes(name)) yield `"${name}" is not a variant: use ${VARIANTS.join(", ")}.`;
   }
   if (!outlet) yield "Nothing is recorded until the page calls crowdtell.consent().";

@@ -1,3 +1,4 @@
+import { isPhysical } from "../capture/input.js";
 import { listen } from "../guard.js";
 import { conceal, latched, letGo, ownButtons, reveal, revealed, variant } from "./reveal.js";
 
@@ -10,14 +11,18 @@ const HOLDABLE =
  * @param {Task} task
  * @param {HTMLElement} button
  */
-const needsPointer = ({ contents }, button) =>
-  [...contents].some(
-    (content) =>
-      content.getBoundingClientRect().bottom - button.getBoundingClientRect().top > innerHeight ||
+function needsPointer({ contents }, button) {
+  const { top, bottom } = button.getBoundingClientRect();
+  return [...contents].some((content) => {
+    const box = content.getBoundingClientRect();
+    return (
+      Math.max(box.bottom - top, bottom - box.top) > innerHeight ||
       content.scrollHeight > content.clientHeight + 20 ||
       content.matches("[controls],iframe") ||
-      content.querySelector("[controls],iframe"),
-  );
+      content.querySelector("[controls],iframe")
+    );
+  });
+}
 
 /**
  * Adds the task's button before its content, unless the page has put one of its own there.
@@ -64,7 +69,7 @@ export function addButton(task, element, content) {
 
   button.style.cssText += HOLDABLE;
   on("pointerdown", (event) => {
-    if (event.button || !event.width) return;
+    if (event.button || !isPhysical(event)) return;
     press();
     button.setPointerCapture(event.pointerId);
   });

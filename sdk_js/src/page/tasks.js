@@ -35,7 +35,9 @@ export function addTask(id, element) {
   if (element) {
     byElement.set(element, task);
     viewport.observe(element);
-    listen(element, "click input change", (event) => onInput(task, event), task.life);
+    listen(element, "click input change", (event) => onInput(task, event), {
+      signal: task.life.signal,
+    });
     // Submit events do not leave a shadow root.
     const root = element.getRootNode();
     if (root !== document) watchSubmits(root);
@@ -70,8 +72,8 @@ function watchSubmits(root) {
     const settle = (/** @type {Event} */ bubbled) => {
       if (bubbled !== event || event.defaultPrevented) return;
       for (const task of submitted) {
-        delete task.tentative?.tentative;
-        task.tentative = undefined;
+        delete task.pending?.tentative;
+        task.pending = undefined;
       }
       outlet?.send(submitted[0] && form);
     };
