@@ -26,6 +26,14 @@ def settle_kinds(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     if labels.dtype == object or isinstance(labels.dtype, pd.StringDtype):
         blanks = [x for x in labels[~listed].unique() if isinstance(x, str) and not x.strip()]
         empty[~listed] |= labels[~listed].isin(blanks).to_numpy() & ~multi[~listed]
+    if (ticks := _singles_among_sets(answers) & ~empty).any():
+        notes.append(
+            f"Took {count(ticks.sum(), 'single choice')} in a multi-select as sets of one."
+        )
+        answers["kind"] = answers["kind"].mask(ticks, "multi")
+        pairs = zip(labels, ticks, strict=True)
+        labels = pd.Series([[label] if tick else label for label, tick in pairs], dtype=object)
+        answers["label"] = labels
     if (joined := multi & ~listed).any():
         sets = labels.to_numpy(object, copy=True)
         sets[joined] = _as_lists(labels[joined])
@@ -34,6 +42,14 @@ def settle_kinds(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         notes.append(f"Skipped {count(empty.sum(), 'empty label')}: no answer was given there.")
         return answers[~empty]
     return answers
+
+
+def _singles_among_sets(answers: pd.DataFrame) -> np.ndarray:
+    """Tasks may ask the same question with radio buttons here and checkboxes there."""
+    single, multi = ((answers["kind"] == kind).to_numpy() for kind in ("single", "multi"))
+    if "question" not in answers:
+        return single & multi.any()
+    return single & answers["question"].isin(answers["question"][multi].unique()).to_numpy()
 
 
 def _as_lists(cells: pd.Series) -> np.ndarray:

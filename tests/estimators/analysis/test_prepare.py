@@ -52,6 +52,11 @@ def test_empty_labels_are_no_answer_except_in_a_multi_select():
     assert prepare(table(["a|b", ""], kind="multi")).answers["label"].tolist() == [["a", "b"], []]
 
 
+def test_a_question_asked_both_ways_is_a_multi_select():
+    answers = prepare(table(["a|b", ["a"]], kind=["single", "multi"])).answers
+    assert answers[["label", "kind"]].values.tolist() == [[["a|b"], "multi"], [["a"], "multi"]]
+
+
 def test_free_text_is_left_out_and_that_is_said():
     answers = table(
         ["a", "b", "It is a cat", "No idea at all"], task=0, question=["q", "q", "why", "why"]
