@@ -1,5 +1,6 @@
 """Crowds with known truth: as tables, as events, or as actions in a browser."""
 
+from .fitting import fit_scenario
 from .loading import PRESETS, load_scenario
 from .persona import Acting, Deciding, Persona, Reading
 from .scenario import Scenario
@@ -13,6 +14,7 @@ __all__ = [
     "Reading",
     "Scenario",
     "Simulation",
+    "fit_scenario",
     "load_scenario",
     "simulate",
 ]

@@ -1,6 +1,6 @@
 """A simulated job: its crowd, its truth, and the answers that the crowd gives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -40,8 +40,9 @@ class Simulation:
         # Variants share their tasks, unless they are separate runs with only regulars in common.
         run = "" if scenario.regulars is None else f"-{scenario.variant}-"
         self._tasks = draw_tasks(scenario, np.random.default_rng([seed, *f"tasks{run}".encode()]))
-        self._task_ids = ids(f"t{run}", scenario.tasks).rename("task")
+        self.task_ids = ids(f"t{run}", scenario.tasks).rename("task")
         self._people = draw_workers(scenario, seed)
+        self.worker_ids = self._people.index
         self._traits = {name: self._people[name].to_numpy() for name in self._people} | {
             f"uses_{mode}": (self._people["input_mode"] == mode).to_numpy()
             for mode in ("mouse", "keyboard")
@@ -71,7 +72,7 @@ class Simulation:
     @cached_property
     def truth(self) -> pd.Series:
         """The true label of each task."""
-        return pd.Series(self._names(self._tasks.truth), self._task_ids, name="label")
+        return pd.Series(self._names(self._tasks.truth), self.task_ids, name="label")
 
     @cached_property
     def tasks(self) -> pd.DataFrame:
@@ -80,7 +81,7 @@ class Simulation:
         filler = FILLER * (1 + chars.max() // len(FILLER))
         text = [filler[: length - 1] + "." for length in chars]
         columns = {"text": text, "chars": chars, "difficulty": self._tasks.difficulty}
-        return pd.DataFrame(columns, self._task_ids)
+        return pd.DataFrame(columns, self.task_ids)
 
     @cached_property
     def workers(self) -> pd.DataFrame:
@@ -102,9 +103,9 @@ class Simulation:
             accuracy=np.concatenate(accuracy), answers=self._loads
         )
 
-    def ask(self, workers: Sequence[str], tasks: Sequence[str]) -> pd.DataFrame:
+    def ask(self, workers: Collection[str], tasks: Collection[str]) -> pd.DataFrame:
         """Fresh answers outside the plan, one for each worker and the task beside it."""
-        worker, task = _positions(self._people.index, workers), _positions(self._task_ids, tasks)
+        worker, task = _positions(self.worker_ids, workers), _positions(self.task_ids, tasks)
         if len(worker) != len(task):
             raise InputError(f"{len(worker)} workers cannot be paired with {len(task)} tasks")
         done = self._asked[worker] + pd.Series(worker).groupby(worker).cumcount().to_numpy()
@@ -127,8 +128,8 @@ class Simulation:
         scenario, tasks, trait = self.scenario, self._tasks, self._trait(worker)
         labels, read = decide(scenario, tasks, task, trait, done, rng)
         columns = {
-            "task": self._task_ids.take(task),
-            "worker": self._people.index.take(worker),
+            "task": self.task_ids.take(task),
+            "worker": self.worker_ids.take(worker),
             "label": self._names(labels),
             "kind": scenario.kind,
             "variant": scenario.variant,
@@ -150,7 +151,7 @@ class Simulation:
         return [[names[code] for code in chosen] for chosen in sets]
 
 
-def _positions(known: pd.Index, wanted: Sequence[str]) -> np.ndarray:
+def _positions(known: pd.Index, wanted: Collection[str]) -> np.ndarray:
     positions = known.get_indexer(pd.Index(wanted))
     if (positions < 0).any():
         unknown = list(wanted)[positions.argmin()]

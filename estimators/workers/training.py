@@ -84,5 +84,5 @@ def _require(low: pd.Series, needed: int, purpose: str) -> None:
     if min(low.sum(), (~low).sum()) < needed:
         raise InputError(
             f"{purpose} needs {needed} workers on each side of the cut, but {low.sum()} of "
-            f"{len(low)} are below it: bring more workers, raise alpha or lower the minimum of tasks"
+            f"{len(low)} are below it: bring more workers, raise alpha or ask for fewer tasks"
         )

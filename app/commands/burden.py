@@ -1,0 +1,52 @@
+from pathlib import Path
+
+import click
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("burden")
+@click.argument("files", nargs=-1, required=True, type=FILE)
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="For the tables.")
+@click.option("--gold", type=FILE, help="Measure accuracy by these labels, not by the majority.")
+@click.option(
+    "--stay",
+    type=click.IntRange(min=1),
+    default=100,
+    show_default=True,
+    help="A worker who does fewer tasks has left.",
+)
+def command(files: tuple[Path, ...], out: Path | None, gold: Path | None, stay: int) -> None:
+    """Compare what variants of a task cost workers: time, drop-out and accuracy.
+
+    With --out, writes variants.csv, paired.csv, dropout.csv and dropout.svg.
+
+    \b
+    Example:
+      crowdtell burden hold.csv none.csv --out burden
+    """
+    from crowdtell.estimators.readers import read_answers, read_gold
+    from crowdtell.estimators.workers import compare_variants
+    from crowdtell.outputs.atomic import replacing
+    from crowdtell.outputs.tables import write_table
+
+    burden = compare_variants(read_answers(*files), read_gold(gold) if gold else None, stay)
+    click.echo(burden.variants.round(3).to_string(na_rep="-"))
+    if burden.paired.empty:
+        click.echo(f"\nToo few workers did {stay} tasks in two variants for a paired test.")
+    else:
+        click.echo(f"\nWorkers with {stay} tasks in both:")
+        click.echo(burden.paired.to_string(index=False, float_format="{:.3g}".format))
+    if out:
+        from matplotlib.figure import Figure
+
+        for name in ("variants", "paired", "dropout"):
+            write_table(getattr(burden, name), out / f"{name}.csv")
+        figure = Figure(figsize=(6, 3.5), layout="constrained")
+        axes = figure.subplots()
+        for variant, curve in burden.dropout.items():
+            axes.step(curve.index, curve * 100, where="post", label=variant)
+        axes.set(xscale="log", xlabel="tasks", ylabel="% of workers who did so many", ylim=(0, 102))
+        axes.legend(frameon=False)
+        with replacing(out / "dropout.svg") as file:
+            figure.savefig(file, format="svg")

@@ -1,0 +1,39 @@
+"""A throwaway hosted job for a simulated crowd to work through."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from crowdtell.collector import Store
+from crowdtell.collector.hosted.pages import workers_link
+from crowdtell.collector.hosted.setup import host
+from crowdtell.jobs.definition import define_job
+from crowdtell.outputs.tables import write_table
+from crowdtell.server import running
+from crowdtell.simulator import Simulation
+
+PROJECT = "rehearsal"
+
+
+@contextmanager
+def hosted_job(crowd: Simulation, **settings: object) -> Iterator[tuple[str, str, str]]:
+    """The workers' link, the project's name and its database. `settings` are a job's own."""
+    scenario = crowd.scenario
+    with TemporaryDirectory() as folder:
+        db, file = Path(folder, "crowdtell.db"), Path(folder, "items.csv")
+        write_table(crowd.tasks["text"], file)
+        job, items = define_job(
+            None,
+            items=file,
+            labels=list(scenario.labels),
+            kind=scenario.kind,
+            answers_per_task=scenario.answers_per_task,
+            **settings,
+        )
+        with Store(db, create=True) as store, running(db) as collector:
+            fill = partial(host, job=job, given=items)
+            variants = [scenario.variant]
+            project = store.projects.create(PROJECT, fill, url=collector.url, variants=variants)
+            yield workers_link(project), PROJECT, str(db)

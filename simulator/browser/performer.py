@@ -1,0 +1,96 @@
+"""Acts out one planned answer on a page."""
+
+import asyncio
+from typing import TYPE_CHECKING, Any
+
+from ..timeline import timeline
+from .casting import Answer
+from .hands import HANDS
+from .screen import FIELD, TASK, Question, ShownTask
+
+if TYPE_CHECKING:
+    from playwright.async_api import Locator, Page
+
+# The page's clock moves only when told to, so the plan's times are recorded without the wait.
+# Timers are left alone, and so the page works as usual.
+SKIPPING_CLOCK = """{
+  let now = 100;
+  performance.now = () => now;
+  window.crowdtellSkip = (milliseconds) => { now += milliseconds; };
+}"""
+SKIP = "(milliseconds) => window.crowdtellSkip?.(milliseconds)"
+SUBMIT = ":is(button:not([type=button], [type=reset]), input[type=submit]):visible"
+REQUIRED_TEXT = ":is(textarea, input[type=text], input:not([type]))[required]:visible"
+
+
+class Performer:
+    def __init__(self, page: "Page", input_mode: str, real_time: bool, submit: str | None) -> None:
+        self._page, self._hands = page, HANDS[input_mode](page)
+        self._real_time, self._submit = real_time, submit
+        self._holding = False
+
+    async def perform(self, task: ShownTask, answers: list[Answer]) -> None:
+        element = self._page.locator(TASK).nth(task.position)
+        button, first = element.locator("[data-ct-button]"), task.questions[0]
+        now = 0.0
+        for at, action, label in timeline(answers[0], list(first.fields)):
+            await self._wait(at - now)
+            now = at
+            match action:
+                case "away" | "back":
+                    # A headless window never loses the focus by itself.
+                    event = "blur" if action == "away" else "focus"
+                    await self._page.evaluate("(type) => dispatchEvent(new Event(type))", event)
+                case "reveal":
+                    await self._reveal(button)
+                case "conceal":
+                    await self._conceal(button)
+                case "choose":
+                    await self._choose(element, first, label)
+        for question, answer in zip(task.questions, answers, strict=True):
+            await self._choose(element, question, answer["label"])
+        for field in await element.locator(REQUIRED_TEXT).all():
+            await field.fill("simulated")
+        await element.evaluate("(task) => { task.crowdtellPlayed = task.dataset.ctTask; }")
+        if task.last:
+            await self._hands.activate(self._submit_button(element))
+
+    async def _wait(self, milliseconds: float) -> None:
+        if self._real_time:
+            await asyncio.sleep(milliseconds / 1000)
+        else:
+            await self._page.evaluate(SKIP, milliseconds)
+
+    async def _reveal(self, button: "Locator") -> None:
+        await self._hands.press(button)
+        self._holding = await _is_open(button)
+        if not self._holding:  # a toggle opens when it is let go
+            await self._hands.release()
+
+    async def _conceal(self, button: "Locator") -> None:
+        if self._holding:
+            await self._hands.release()
+        if await _is_open(button):
+            await self._hands.activate(button)
+
+    async def _choose(self, element: "Locator", question: Question, label: Any) -> None:
+        wanted, fields = label if question.kind == "multi" else [label], element.locator(FIELD)
+        if question.menu:
+            await fields.nth(min(question.fields.values())).select_option(value=wanted)
+            return
+        ticked = await fields.evaluate_all("(fields) => fields.map((field) => field.checked)")
+        for option, position in question.fields.items():
+            # A radio is cleared by choosing another.
+            movable = question.kind == "multi" or option in wanted
+            if movable and ticked[position] != (option in wanted):
+                await self._hands.activate(fields.nth(position))
+
+    def _submit_button(self, element: "Locator") -> "Locator":
+        if self._submit:
+            return self._page.locator(self._submit).first
+        around = element.locator("xpath=ancestor::form")
+        return element.or_(around).locator(SUBMIT).first
+
+
+async def _is_open(button: "Locator") -> bool:
+    return await button.get_attribute("aria-expanded") == "true"

@@ -1,0 +1,69 @@
+"""What a task page shows, read from its markup."""
+
+from typing import TYPE_CHECKING, Literal
+
+import msgspec
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+TASK = "[data-ct-task]"
+FIELD = "input[type=radio], input[type=checkbox], select"
+STOP = "button[name=ct_action][value=stop]"  # on hosted pages
+
+# Questions and labels are named as the snippet names them.
+READ_TASK = """(elements, [done, fieldSelector, stopSelector]) => {
+  const open = elements.filter(
+    (e) => ![...done, e.crowdtellPlayed].includes(e.dataset.ctTask) && e.checkVisibility(),
+  );
+  const [task] = open;
+  if (!task) return null;
+  const questions = new Map();
+  task.querySelectorAll(fieldSelector).forEach((field, position) => {
+    if (field.closest("[data-ct-ignore]") || field.disabled) return;
+    const name = field.closest("[data-ct-answer]")?.dataset.ctAnswer || field.name || "label";
+    const kind = field.type === "checkbox" || field.multiple ? "multi" : "single";
+    const menu = Boolean(field.options);
+    if (!questions.has(name)) questions.set(name, { name, kind, menu, fields: {} });
+    for (const { value } of field.options ?? [field]) {
+      const label = (field.type === "checkbox" && value === "on" && field.name) || value;
+      if (label) questions.get(name).fields[label] = position;
+    }
+  });
+  const form = task.closest("form");
+  return {
+    id: task.dataset.ctTask,
+    position: elements.indexOf(task),
+    questions: [...questions.values()],
+    button: Boolean(task.querySelector("[data-ct-button]:not([hidden])")),
+    last: !form?.contains(open[1] ?? null),
+    practice: Boolean(document.querySelector("script[data-preview]:not([data-preview=false])")),
+    stoppable: Boolean(document.querySelector(stopSelector)),
+    tracked: Boolean(window.crowdtell?.flush) && document.readyState === "complete",
+  };
+}"""
+
+
+class Question(Struct):
+    name: str
+    kind: Literal["single", "multi"]
+    menu: bool
+    fields: dict[str, int]  # for each label, the position of its field in the task
+
+
+class ShownTask(Struct):
+    id: str
+    position: int
+    questions: list[Question]
+    button: bool
+    last: bool  # of the tasks that one form submits together
+    practice: bool  # the snippet is in preview, so nothing here is an answer
+    stoppable: bool
+    tracked: bool  # the page has loaded and the snippet is running
+
+
+async def read_task(page: "Page", done: list[str]) -> ShownTask | None:
+    """The first task on the page that is not `done`."""
+    found = await page.locator(TASK).evaluate_all(READ_TASK, [done, FIELD, STOP])
+    return msgspec.convert(found, ShownTask | None)
