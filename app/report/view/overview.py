@@ -32,6 +32,7 @@ def headline(result: Analysis, comparable: bool) -> dict[str, Any]:
         # With nothing to check an answer against, the model's figure is only its prior.
         "expected_accuracy": figure(expected) if comparable else None,
         "measured_accuracy": result.summary["measured_accuracy"],
+        "unchecked": int(((labels["answers"] < 2) & ~labels["gold"]).sum()),
         "needs_review": int(labels["needs_review"].sum()),
         "more_answers": len(worth_another_answer(labels)),
         "verdicts": verdicts,
@@ -52,9 +53,9 @@ def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
     exclude, retrain, unsure = (job["verdicts"][v] for v in ("exclude", "retrain", "unsure"))
     unknown = job["expected_accuracy"] is None and not job["opinion"]
     add(
-        unknown,
+        job["unchecked"] > job["labels"] / 2 and not job["opinion"],
         "Have several workers answer each task",
-        "No answer could be checked against another.",
+        "A single answer cannot be checked.",
         "agreement",
     )
     add(
