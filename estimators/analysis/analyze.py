@@ -47,6 +47,7 @@ def analyze(
     labels = _label_table(job, factual + opinions)
     judged, sample = ~labels.pop("opinion").to_numpy(), audit_sample(job)
     labels["audit"] = sample & ~labels["gold"]
+    measured = measure(job, sample, labels["gold"].to_numpy(), lambda blind: solve(blind)[1])
     workers = describe_workers(job, fit, factual, past)
     summary = {
         "method": method or "default",
@@ -54,9 +55,7 @@ def analyze(
         "workers": len(workers),
         "answers": len(job.answers),
         "expected_accuracy": float(labels["confidence"][judged].mean()) if factual else None,
-        "measured_accuracy": measure(
-            job, sample, labels["gold"].to_numpy(), lambda blind: solve(blind)[1]
-        ),
+        "measured_accuracy": measured,
         "needs_review": int(labels["needs_review"].sum()),
         "verdicts": {name: int((workers["verdict"] == name).sum()) for name in VERDICTS},
     }

@@ -12,6 +12,7 @@ from .job import Asked, Job
 from .labelling import Labelling
 
 SAMPLE = 50
+COMPLETE = 0.9
 
 
 def audit_sample(job: Job) -> np.ndarray:
@@ -32,11 +33,11 @@ def measure(
 ) -> dict[str, Any] | None:
     """How many gold labels a fit finds when they are kept from it, with a 90 % interval.
 
-    Other gold is seldom a random sample, so once half of the audit is labelled, that alone counts.
+    Other gold is seldom a random sample, so once the audit is labelled, that alone counts.
     """
     if not gold.any():
         return None
-    audited = 2 * (sample & gold).sum() >= sample.sum()
+    audited = (sample & gold).sum() >= COMPLETE * sample.sum()
     hidden = sample & gold if audited else gold
     blind = [_without_gold(asked, hidden[asked.items]) for asked in job.factual]
     right, tasks = 0, int(hidden.sum())

@@ -1,5 +1,6 @@
 """Prepared answers as the codes that the model works on."""
 
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -15,6 +16,10 @@ from ..multilabel.sets import encode_sets
 from ..phrases import some
 from .prepare import Prepared
 
+FEWEST_TASKS = 20
+SEVERAL = object()
+
+Rows = np.ndarray | slice
 Opinion = bool | Hashable | Collection[Hashable]
 
 
@@ -36,25 +41,24 @@ class Job:
         self.answers = answers = prepared.answers
         self.worker, self.workers = codes(answers["worker"])
         self.item, self.items = task, tasks = codes(answers["task"])
-        self._question, names = np.zeros(len(answers), np.intp), pd.Index([None])
+        question, names = np.zeros(0, np.intp), pd.Index([None])
         if "question" in answers:
-            self._question, names = codes(answers["question"])
-            self.item, keys = compact(task * len(names) + self._question, len(tasks) * len(names))
+            question, names = codes(answers["question"])
+            self.item, keys = compact(task * len(names) + question, len(tasks) * len(names))
             self.items = pd.MultiIndex(
                 [tasks, names], np.divmod(keys, len(names)), names=["task", "question"]
             )
         self.tasks = len(tasks)
         gold = prepared.gold
         self._gold = gold.set_axis(self.items.get_indexer(gold.index) if len(gold) else [])
-        groups = np.split(
-            self._question.argsort(kind="stable"), np.bincount(self._question).cumsum()[:-1]
-        )
-        declared = _opinions(opinion, names)
-        self.asked = [self._ask(*each) for each in zip(names, groups, declared, strict=True)]
+        self._group, self.asked = np.zeros(len(task), np.int32), []
+        for name, rows, is_opinion in self._groups(question, names, _opinions(opinion, names)):
+            self._group[rows] = len(self.asked)
+            self.asked.append(self._ask(name, rows, is_opinion))
         self.factual = [asked for asked in self.asked if not asked.opinion]
 
     def behaviors(self) -> Behaviors:
-        group = self._question
+        group = self._group.astype(np.intp)
         for name in ("input_mode", "variant"):
             if name in self.answers:
                 code, values = self.answers[name].factorize(use_na_sentinel=False)
@@ -66,26 +70,46 @@ class Job:
             if name != "lost_events":  # what went unrecorded must not count against anyone
                 yield name, self.answers[name].to_numpy(float, na_value=np.nan)
 
-    def _ask(self, name: Hashable, rows: np.ndarray, opinion: bool) -> Asked:
-        task, items = compact(self.item[rows], len(self.items))
-        worker, workers = compact(self.worker[rows], len(self.workers))
-        given = self.answers["label"]
-        given = given if len(rows) == len(given) else given.take(rows)
+    def _groups(
+        self, question: np.ndarray, names: pd.Index, opinions: list[bool]
+    ) -> Iterator[tuple[Hashable, Rows, bool]]:
+        """Each question's rows. Those with too few tasks to learn from are fitted together."""
+        if len(names) == 1:
+            yield None, slice(None), opinions[0]
+            return
+        rows = np.split(question.argsort(kind="stable"), np.bincount(question).cumsum()[:-1])
+        tasks = np.bincount(self.items.codes[1])
+        groups = defaultdict(list)
+        for code, own in enumerate(rows):
+            kind = self.answers["kind"].iloc[own[0]]
+            groups[kind, opinions[code], code if tasks[code] >= FEWEST_TASKS else None].append(code)
+        for (_, opinion, _), members in groups.items():
+            name = names[members[0]] if len(members) == 1 else SEVERAL
+            yield name, np.concatenate([rows[code] for code in members]), opinion
+
+    def _ask(self, name: Hashable, rows: Rows, opinion: bool) -> Asked:
+        task, items = _renumber(self.item[rows], len(self.items))
+        worker, workers = _renumber(self.worker[rows], len(self.workers))
+        given = self.answers["label"].iloc[rows]
         known = self._gold[self._gold.index.isin(items) & (not opinion)]
-        multi = self.answers["kind"].iloc[rows[0]] == "multi"
+        multi = self.answers["kind"].iloc[rows].iloc[0] == "multi"
         if multi:
             answer, options, labels = encode_sets(chain(given, known))
-            answer, truth = np.split(answer, [len(rows)])
+            answer, truth = np.split(answer, [len(task)])
         else:
             answer, labels = codes(given)
-            options, truth = (
-                one_hot(np.arange(len(labels)), len(labels)),
-                labels.get_indexer(pd.Index(known)),
-            )
+            options = one_hot(np.arange(len(labels)), len(labels))
+            truth = labels.get_indexer(pd.Index(known))
         gold = np.full(len(items), -1)
         gold[items.searchsorted(known.index)] = truth
-        question = Question(task, worker, answer, options, gold, multi, rows, workers)
-        return Asked(name, question, labels, items, opinion)
+        mixed = name is SEVERAL
+        question = Question(task, worker, answer, options, gold, multi, mixed, rows, workers)
+        return Asked(None if mixed else name, question, labels, items, opinion)
+
+
+def _renumber(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    renumbered, used = compact(keys, limit)
+    return keys if len(used) == limit else renumbered, used  # a large job can spare no copy
 
 
 def _opinions(opinion: Opinion, names: pd.Index) -> list[bool]:

@@ -10,7 +10,7 @@ from .behavior import Behaviors, Link, learn_link
 from .multi import MultiSelect
 from .prior import Prior
 from .question import Estimate, Question
-from .record import Beta, Record
+from .record import Beta, Hint, Record
 from .single import SingleChoice
 
 ROUNDS = (14, 6)
@@ -42,6 +42,8 @@ def fit_job(
     """`worker` has every answer of the job. Those outside `questions` count for nothing."""
 
     def by_answer(parts: list[np.ndarray]) -> np.ndarray:
+        if len(parts) == 1 and isinstance(questions[0].rows, slice):
+            return parts[0]
         values = np.zeros(len(worker), parts[0].dtype if parts else float)
         for question, part in zip(questions, parts, strict=True):
             values[question.rows] = part
@@ -59,10 +61,10 @@ def fit_job(
     )
 
     link = learn_link(behaviors, alone, by_answer([_surprise(q, alone) for q in questions]))
-    known = alone.expected(link.shift) + history
-    for question, model, prior in zip(
-        questions, models, _priors(questions, alone, known), strict=True
-    ):
+    priors = _priors(questions, alone, alone.expected(link.hint.shift) + history)
+    credit_alone = alone.standing(Hint.none(len(history.mean)), history)
+    del alone  # its arrays are as long as the job
+    for model, prior in zip(models, priors, strict=True):
         model.fit(prior, ROUNDS[1])
     estimates = estimate(link.tilt)
 
@@ -73,10 +75,13 @@ def fit_job(
         estimates,
         right,
         record,
-        exact.accuracy(link.shift, history),
-        record.accuracy(link.shift, history),
-        alone.accuracy(0 * link.shift, history),
-        record.total(by_answer([each.luck for each in estimates])) / record.trials.clip(1),
+        exact.accuracy(link.hint, history),
+        record.standing(link.hint, history),
+        credit_alone,
+        record.total(
+            by_answer([each.luck[q.answer] for q, each in zip(questions, estimates, strict=True)])
+        )
+        / record.trials.clip(1),
         link,
     )
 

@@ -11,8 +11,8 @@ from .question import Estimate, Question
 from .record import UNCHECKED
 
 HABIT_WEIGHT = 400  # tasks before a worker's taste for one label is half believed
-TEMPER, SHARED = 1.2, 0.13  # each further answer to a task is worth less: workers err together
-LURE = 0.07  # how far a false tick raises the chance of another on the same label and task
+TEMPER, SHARED = 1.2, 0.16  # each further answer to a task is worth less: workers err together
+CLUMP_TRUE, CLUMP_FALSE = 0.03, 0.08  # some true labels are faint, and some false ones tempt
 UNSEEN = 2.0  # true labels that nobody ticked, for each one that the rates foresee
 OVERLOOKED = 0.3  # log-odds in favor of a ticked label: crowds miss more than they invent
 RELATED = 64  # the commonest labels, whose co-occurrence is used
@@ -57,12 +57,11 @@ class MultiSelect:
             insight = (finds - invents).clip(0.01)
             insight = (insight / np.quantile(insight, 0.75)).clip(max=1)
             self.readers = self.answered @ insight
-            lured = _lured(
-                self.ticks @ insight[worker],
-                self.readers[self.task],
-                np.average(invents, weights=insight),
-            )
-            self.scores = self._expected() + self.silence[self.task] + self.ticks @ weight - lured
+            votes = self.ticks @ insight[worker], self.readers[self.task]
+            plain = _clumping(*votes, np.average(finds, weights=insight), CLUMP_TRUE)
+            lured = _clumping(*votes, np.average(invents, weights=insight), CLUMP_FALSE)
+            self.scores = self._expected() + self.silence[self.task] + self.ticks @ weight
+            self.scores += plain - lured
             self.beliefs = self._with_gold(expit(self.scores))
 
     def estimate(self, tilt: np.ndarray) -> Estimate:
@@ -83,17 +82,18 @@ class MultiSelect:
         right = np.exp(empty[question.task] + by_answer(odds))
         size, true_size = by_answer(np.ones(len(task))), self._by_task(beliefs)
         credit = 2 * by_answer(beliefs) / (size + true_size[question.task]).clip(1)
-        luck = 2 * by_answer(self.shares[self.label]) / (size + true_size.mean()).clip(1)
+        sizes = question.options.sum(axis=1)
+        luck = 2 * (question.options @ self.shares) / (sizes + true_size.mean()).clip(1)
         return Estimate(
             self._matrix(chosen.astype(float)),
             np.where(question.gold < 0, np.exp(empty + self._by_task(odds * chosen)), 1),
             right,
             np.where(size > 0, credit.clip(max=1), right),
-            np.where(size > 0, luck, np.exp(empty).mean()),
+            np.where(sizes > 0, luck, np.exp(empty).mean()),
         )
 
     def _rates(self, prior: Prior) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """How often each worker ticks a true label, a false one, and each false one that they use."""
+        """How often each worker ticks a true label, a false one, and each particular false one."""
         checked, worker = self.question.checked, self.habit_worker
         answers, ticks = self.answered.T @ checked, self.ticks.T @ checked[self.task]
         beliefs = self.beliefs * checked[self.task]
@@ -151,12 +151,11 @@ def _pooled(
     return (count + weight * expit(logit(usual) + lead)) / (trials + weight)
 
 
-def _lured(ticks: np.ndarray, readers: np.ndarray, rate: float) -> np.ndarray:
-    """How much likelier so many false ticks are if some labels tempt: beta-binomial to binomial."""
-    a, b, rest = rate / LURE, (1 - rate) / LURE, readers - ticks
-    return (
-        betaln(a + ticks, b + rest) - betaln(a, b) - ticks * np.log(rate) - rest * np.log1p(-rate)
-    )
+def _clumping(ticks: np.ndarray, readers: np.ndarray, rate: float, clump: float) -> np.ndarray:
+    """Log of how much likelier so many ticks are if they come together: beta-binomial/binomial."""
+    a, b, rest = rate / clump, (1 - rate) / clump, readers - ticks
+    independent = ticks * np.log(rate) + rest * np.log1p(-rate)
+    return betaln(a + ticks, b + rest) - betaln(a, b) - independent
 
 
 def _best_threshold(beliefs: np.ndarray) -> float:

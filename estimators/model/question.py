@@ -14,6 +14,7 @@ class Question:
     task, worker, answer: for each answer. An answer is a row of `options`.
     options: a matrix of distinct answer by label, which for a single choice is the identity.
     gold: for each task its true answer, or -1.
+    mixed: whether the tasks are known to differ in their options.
     rows, workers: the answers' and the workers' positions in the whole job.
     """
 
@@ -23,7 +24,8 @@ class Question:
     options: sparse.csr_array
     gold: np.ndarray
     multi: bool
-    rows: np.ndarray
+    mixed: bool
+    rows: np.ndarray | slice
     workers: np.ndarray
 
     @cached_property
@@ -39,11 +41,11 @@ class Question:
 
 @dataclass(frozen=True)
 class Estimate:
-    """By task, `chosen` (a matrix of task by label) and `confidence`; the rest by answer.
+    """By task, `chosen` (a matrix of task by label) and `confidence`.
 
-    right: the probability that the answer is wholly right.
+    right: by answer, the probability that it is wholly right.
     credit: the same, with part marks for a partly right set of labels.
-    luck: the credit that this answer would earn on a task taken at random.
+    luck: by distinct answer, the credit that it would earn on a task taken at random.
     """
 
     chosen: sparse.csr_array

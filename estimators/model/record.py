@@ -1,13 +1,16 @@
 """Each worker's record over the whole job, and the accuracy that it implies."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import betainc, betaincinv
 
 UNCHECKED = 0.75  # accuracy to assume until answers can be compared
-BEHAVIOR_WEIGHT = 20  # checked answers at which a worker's behavior counts half
-DOUBT, LEAST_DOUBT = 0.3, 0.005  # error in the labels, which no number of answers averages away
+BEHAVIOR_WEIGHT = 16  # checked answers at which a worker's behavior counts half
+# Error in the labels, which no number of answers averages away, as a share of the doubt in them.
+# Much of it is the same for every worker, and so drops out of a comparison between them.
+ERROR, RELATIVE_ERROR, LEAST_ERROR = 0.6, 0.25, 0.005
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,18 @@ class Beta:
         return betainc(self.mean * self.weight, (1 - self.mean) * self.weight, bar.clip(0, 1))
 
 
+class Hint(NamedTuple):
+    """By worker, what behavior suggests: accuracy above the crowd's, and the share of the
+    differences between workers that it explains, which is 0 for one whose behavior is missing."""
+
+    shift: np.ndarray
+    explained: np.ndarray
+
+    @classmethod
+    def none(cls, workers: int) -> "Hint":
+        return cls(np.zeros(workers), np.zeros(workers))
+
+
 class Record:
     """Only checked answers count: one that nobody else saw says nothing of its worker."""
 
@@ -44,7 +59,7 @@ class Record:
         scatter = (credit - self.rates[worker]) ** 2 @ checked
         self.within = (scatter + self.noise) / ((self.trials - 1).clip(0).sum() + 1)
         # How many answers the crowd's accuracy is worth: more where workers are alike.
-        self.pooling = float(np.clip(self.within / self.between(self.rates), 2, 12))
+        self.pooling = float(np.clip(self.within / self.between(self.rates), 2, 30))
         if np.count_nonzero(self.trials) < 10:
             self.pooling = 2.0
         weights = self.trials / (self.trials + self.pooling)
@@ -64,15 +79,23 @@ class Record:
         """What to expect of workers before their answers, given their behavior's `shift`."""
         return Beta(_moved(self.typical, shift), np.full(len(shift), self.pooling))
 
-    def accuracy(self, shift: np.ndarray, history: Beta) -> Beta:
-        # Doubt in the labels has already drawn each record toward the crowd's.
-        weight = self.pooling * self.clarity**2
-        hits = self.hits + weight * self.typical + history.weight * history.mean + 0.15
+    def accuracy(self, hint: Hint, history: Beta) -> Beta:
+        """The figure to report. Doubt in the labels has already drawn it toward the crowd's."""
+        return self._posterior(hint, history, self.pooling * self.clarity**2, ERROR)
+
+    def standing(self, hint: Hint, history: Beta) -> Beta:
+        """The figure to compare workers by, which gives each more benefit of the doubt."""
+        return self._posterior(hint, history, self.pooling * self.clarity, RELATIVE_ERROR)
+
+    def _posterior(self, hint: Hint, history: Beta, weight: float, error: float) -> Beta:
         trials = self.trials + history.weight
-        mean = hits / (trials + weight + 0.2)
-        mean = _moved(mean, shift * BEHAVIOR_WEIGHT / (trials + BEHAVIOR_WEIGHT))
+        hits = self.hits + history.weight * history.mean
+        mean = (hits + weight * self.typical + 0.15) / (trials + weight + 0.2)
+        pull = BEHAVIOR_WEIGHT / (trials + BEHAVIOR_WEIGHT)
+        mean = _moved(mean, pull * (hint.shift - hint.explained * (mean - self.typical)))
         worth = self.trials * self.clarity + history.weight + self.pooling
-        doubt = (DOUBT * self.doubt + LEAST_DOUBT) ** 2 / max(self.noise, 0.02)
+        worth += hint.explained * BEHAVIOR_WEIGHT
+        doubt = (error * self.doubt + LEAST_ERROR) ** 2 / max(self.noise, 0.02)
         return Beta(mean, 1 / (1 / worth + doubt))
 
 

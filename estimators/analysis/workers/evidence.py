@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...encoding import compact
-from ...model import Fit, Question
+from ...model import Beta, Fit, Question
 from ..job import Job
 from ..labelling import Labelling
 from .habits import find_habits
@@ -43,9 +43,13 @@ class Evidence:
     def usual_agreement(self) -> float:
         return self.typical(self.agreed / self.checked.clip(1))
 
-    @cached_property
-    def par(self) -> np.ndarray:
+    def par(self, credit: Beta) -> np.ndarray:
         """A typical worker's credit on the same questions, and less where the tasks were hard."""
+        ease, hardship = self._difficulty
+        return self.typical(credit.mean - ease) + ease + hardship
+
+    @cached_property
+    def _difficulty(self) -> tuple[np.ndarray, np.ndarray]:
         record, item, worker = self.fit.record, self.job.item, self.job.worker
         ease = np.zeros(len(worker))
         for each in self.labellings:
@@ -55,26 +59,26 @@ class Evidence:
         off = record.credit - self.fit.credit.mean[worker]
         others = (np.bincount(item, off)[item] - off) / (np.bincount(item)[item] + 2)
         hardship = (record.total(others) / self.checked.clip(1)).clip(max=0)
-        return self.typical(self.fit.credit.mean - ease) + ease + hardship
+        return ease, hardship
 
     @cached_property
     def informative(self) -> bool:
-        """Whether workers agree, with each other or with gold, more than guessers would."""
+        """Whether workers agree, with each other or with gold, otherwise than guessers would."""
         sums = [_agreement(each.asked.question) for each in self.labellings]
         excess, variance = np.reshape(sums, (-1, 2)).sum(axis=0)
-        return excess > ABOVE_CHANCE * np.sqrt(variance) + 1e-6
+        return abs(excess) > ABOVE_CHANCE * np.sqrt(variance) + 1e-6
 
     @cached_property
     def sameness(self) -> np.ndarray:
-        """The share of answers that were the worker's commonest to that question."""
+        """The share of answers that repeat the worker's commonest to that question."""
         same, answers = np.zeros((2, len(self.checked)))
         for each in self.labellings:
             question, options = each.asked.question, each.asked.question.options.shape[0]
             pair, pairs = compact(question.worker * options + question.answer, len(same) * options)
             most = pd.Series(np.bincount(pair)).groupby(pairs // options).max()
-            same[question.workers] += most.to_numpy()
-            answers[question.workers] += np.bincount(question.worker)
-        return same / answers.clip(1)
+            same[question.workers] += most.to_numpy() - 1
+            answers[question.workers] += np.bincount(question.worker) - 1
+        return same / answers.clip(4)
 
 
 def _agreement(question: Question) -> tuple[float, float]:

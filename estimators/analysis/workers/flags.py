@@ -67,7 +67,7 @@ def automation(job: Job) -> list[str]:
         for worker in np.flatnonzero(steady):
             flags[worker] = (
                 f"Kept a machine-like beat over {count(answers[worker], 'task')}: times varied by "
-                f"{spread.iloc[worker]:.0%}, where a typical worker's vary by {spread.median():.0%}."
+                f"{spread.iloc[worker]:.0%}, against {spread.median():.0%} for a typical worker."
             )
     if "automated" in job.answers:
         marked = np.bincount(job.worker, job.answers["automated"] > 0).astype(int)

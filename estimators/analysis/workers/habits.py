@@ -36,9 +36,9 @@ def find_habits(labellings: list[Labelling]) -> pd.DataFrame:
     )
 
 
-def describe_habit(habit: pd.Series, labellings: list[Labelling]) -> str:
-    asked = labellings[int(habit["question"])].asked
-    true, given = (quote(asked.labels[int(habit[side])]) for side in ("true", "given"))
+def describe_habit(habit: dict, labellings: list[Labelling]) -> str:
+    asked = labellings[habit["question"]].asked
+    true, given = (quote(asked.labels[habit[side]]) for side in ("true", "given"))
     tasks = f"{habit['times']:,.0f} of {habit['of']:,.0f} tasks"
     where = "" if asked.name is None else f", in question {quote(asked.name)}"
     if habit["given"] == NONE:

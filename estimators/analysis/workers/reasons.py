@@ -10,13 +10,13 @@ from .verdicts import FEWEST, ONE_LABEL
 
 
 def explain(evidence: Evidence, verdicts: np.ndarray, past: Beta) -> list[str]:
-    habits = evidence.habits.drop_duplicates("worker").set_index("worker")
+    habits = evidence.habits.drop_duplicates("worker").set_index("worker").to_dict("index")
     one_label = evidence.sameness >= ONE_LABEL
     reasons = []
     for worker, verdict in enumerate(verdicts):
         by_habit = verdict == "retrain" or (verdict == "exclude" and one_label[worker])
-        if by_habit and worker in habits.index:
-            reason = describe_habit(habits.loc[worker], evidence.labellings)
+        if by_habit and worker in habits:
+            reason = describe_habit(habits[worker], evidence.labellings)
         else:
             reason = _agreement(evidence, worker, verdict, one_label[worker])
         if past.weight[worker] >= FEWEST:

@@ -16,13 +16,16 @@ from .verdicts import decide
 def describe_workers(job: Job, fit: Fit, labellings: list[Labelling], past: Beta) -> pd.DataFrame:
     evidence = Evidence(job, fit, labellings)
     verdicts = decide(evidence, past)
+    faultless = (evidence.agreed == evidence.checked) & (fit.accuracy.mean > 0.7)
     workers = pd.DataFrame(
         {
             "answers": np.bincount(job.worker),
             "checked": evidence.checked,
             "accuracy": fit.accuracy.mean,
             "accuracy_low": np.minimum(fit.accuracy.quantile(0.05), fit.accuracy.mean),
-            "accuracy_high": np.maximum(fit.accuracy.quantile(0.95), fit.accuracy.mean),
+            "accuracy_high": np.where(
+                faultless, 1, np.maximum(fit.accuracy.quantile(0.95), fit.accuracy.mean)
+            ),
             "skill": np.where(evidence.checked > 0, evidence.skill.clip(-1, 1), np.nan),
             "verdict": verdicts,
             "reason": explain(evidence, verdicts, past),
@@ -47,7 +50,7 @@ def describe_workers(job: Job, fit: Fit, labellings: list[Labelling], past: Beta
 def worker_notes(workers: pd.DataFrame, past: Beta | None) -> list[str]:
     notes = []
     if past is not None:
-        notes.append(f"Used the history of {count(np.count_nonzero(past.weight), 'worker')}.")
+        notes.append(f"Used the history of {count(int((past.weight > 0).sum()), 'worker')}.")
     if "browsers" in workers and len(shared := workers.index[workers["browsers"] > 1]):
         notes.append(
             "Some ids were active in several browsers at once, so their answers may not be one "

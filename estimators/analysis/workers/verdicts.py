@@ -7,8 +7,8 @@ from .evidence import Evidence
 
 FEWEST = 5  # checked answers, here or in earlier batches, for any verdict
 KEEP_WITHIN, KEEP_SURE = 0.15, 0.75
-POOR_BY = 0.11  # times the clarity of the labels, as doubt in them blurs every gap
-POOR_SURE, WEAK_SURE = 0.8, 0.6  # retraining costs a worker less, and so takes less proof
+POOR_BY = 0.1  # times the clarity of the labels, as doubt in them blurs every gap
+POOR_SURE, WEAK_SURE = 0.76, 0.6  # retraining costs a worker less, and so takes less proof
 INGRAINED = 6.0  # the surprise of a habit that counts even where it costs little accuracy
 GUESSING = 0.3  # of a good worker's skill
 CONSISTENT = 0.8  # of a worker's extra errors that their habits must explain
@@ -17,10 +17,15 @@ ONE_LABEL = 0.98
 
 def decide(evidence: Evidence, past: Beta) -> np.ndarray:
     """Any verdict against a worker must also hold on their answers alone."""
-    fit, par = evidence.fit, evidence.par
+    fit, par = evidence.fit, evidence.par(evidence.fit.credit)
     guessing = GUESSING * evidence.typical(evidence.skill, 0.75)
-    bar = np.maximum(par - POOR_BY * fit.record.clarity, fit.luck + guessing * (1 - fit.luck))
-    below = np.minimum(fit.credit.below(bar), fit.credit_alone.below(bar))
+    floor, margin = fit.luck + guessing * (1 - fit.luck), POOR_BY * fit.record.clarity
+    below = np.minimum(
+        *(
+            x.below(np.maximum(evidence.par(x) - margin, floor))
+            for x in (fit.credit, fit.credit_alone)
+        )
+    )
     poor, weak = below > POOR_SURE, below > WEAK_SURE
     unskilled = evidence.skill < guessing
     good = (1 - fit.credit.below(par - KEEP_WITHIN) > KEEP_SURE) & ~unskilled

@@ -8,7 +8,7 @@ from scipy.special import ndtri
 from ...encoding import compact
 
 LEVELS = np.array([0.002, 0.01, *np.linspace(0.03, 0.97, 20), 0.99, 0.998])
-FEWEST_PEERS = 5
+FEWEST_PEERS = 20  # or half of a smaller crowd
 SHRINK = 2  # answers' worth of "nothing unusual" in each of a worker's features
 SIDES = ("unusually low", "unusually high")
 PATTERNS = (*SIDES, "uneven from task to task", "in step with others on the same task")
@@ -27,13 +27,15 @@ class Behaviors:
         """`group` separates input modes, variants and questions, which are never compared."""
         self.worker, self.workers = worker, int(worker.max()) + 1
         groups = list(_peer_groups(group, worker))
-        self.names, self._scores, by_worker = [], [], []
+        self.names, self._scores, by_worker, recorded = [], [], [], []
         for name, values in columns:
             scores, seen = _scores(values, groups)
             if scores.any():
                 self.names.append(name)
                 self._scores.append(scores.astype(np.float16))
                 by_worker += self._summarize(scores, seen, task)
+                recorded.append(np.bincount(worker, seen) / np.bincount(worker))
+        self.recorded = np.reshape(recorded, (-1, self.workers)).T
         self.by_worker = np.reshape(by_worker, (-1, self.workers)).T
 
     def by_answer(self, rows: slice) -> np.ndarray:
@@ -75,7 +77,7 @@ def _peer_groups(group: np.ndarray, worker: np.ndarray) -> Iterator[np.ndarray |
     _, members = compact(group * workers + worker, (int(group.max()) + 1) * workers)
     sizes = np.bincount(members // workers)
     rows = np.split(np.argsort(group, kind="stable"), np.bincount(group).cumsum()[:-1])
-    for code in np.flatnonzero(sizes >= FEWEST_PEERS):
+    for code in np.flatnonzero(sizes >= min(FEWEST_PEERS, workers / 2)):
         yield rows[code] if len(sizes) > 1 else slice(None)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..question import one_hot
-from ..record import Record
+from ..record import Hint, Record
 from .features import PATTERNS, SIDES, Behaviors
 from .regression import sparse_regression
 
@@ -25,24 +25,24 @@ class Effect(NamedTuple):
 
 @dataclass(frozen=True)
 class Link:
-    """shift: by worker, accuracy above the crowd's. tilt: by answer, log-odds of being right."""
+    """`tilt` adds to each answer's log-odds of being right."""
 
-    shift: np.ndarray
+    hint: Hint
     tilt: np.ndarray
     effects: list[Effect]
 
 
 def learn_link(behaviors: Behaviors, record: Record, surprise: np.ndarray) -> Link:
-    """`record` and each answer's `surprise` come from the answers alone, so behavior cannot confirm itself."""
+    """`record` and `surprise` come from the answers alone, so behavior cannot confirm itself."""
     if not behaviors.names or not record.checked.any():
-        return Link(np.zeros(behaviors.workers), np.zeros(len(behaviors.worker)), [])
-    shift, of_workers = _between_workers(behaviors, record)
+        return Link(Hint.none(behaviors.workers), np.zeros(len(behaviors.worker)), [])
+    hint, of_workers = _between_workers(behaviors, record)
     tilt, of_answers = _within_workers(behaviors, record, surprise)
     effects = sorted(of_workers + of_answers, key=lambda found: -abs(found.effect))
-    return Link(shift, tilt, effects)
+    return Link(hint, tilt, effects)
 
 
-def _between_workers(behaviors: Behaviors, record: Record) -> tuple[np.ndarray, list[Effect]]:
+def _between_workers(behaviors: Behaviors, record: Record) -> tuple[Hint, list[Effect]]:
     noise = record.within / record.trials.clip(1e-9)
     variance = left = record.between(record.rates)
     for _ in range(2):
@@ -56,7 +56,10 @@ def _between_workers(behaviors: Behaviors, record: Record) -> tuple[np.ndarray, 
         left = max(record.between(record.rates - features @ slopes), variance / 4)
     slopes /= record.clarity  # doubt in the labels blurs every difference between workers
     effects = _supported(behaviors, "worker", PATTERNS, slopes * scale, support)
-    return behaviors.by_worker @ slopes, effects
+    shift = behaviors.by_worker @ slopes
+    importance = np.abs(slopes * scale).reshape(-1, len(PATTERNS)).sum(axis=1) + 1e-12
+    recorded = behaviors.recorded @ importance / importance.sum()
+    return Hint(shift, recorded * min(shift.var() * record.clarity / variance, 1)), effects
 
 
 def _within_workers(

@@ -1,5 +1,7 @@
 """Two views of the same answers, joined into calibrated probabilities."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import expit
 
@@ -10,11 +12,32 @@ from .confusions import Confusions
 from .entries import Entries
 from .leanings import Leanings
 
-# Fitted to real crowds by benchmarks/model_constants.py.
-CONFUSIONS, CONFUSIONS_POWER = 0.72, -0.86
-LEANINGS, LEANINGS_POWER = 1.28, 0.34
-SPREAD, USUAL_SPREAD = 1.48, 0.34
+LEAST_SPREAD, USUAL_SPREAD, MOST_SPREAD = 0.1, 0.14, 0.24
 DECIMALS = 9  # sums in another order differ beyond this, which must not settle a tie
+
+
+class Blend(NamedTuple):
+    """The weight of each view, and its power of a task's number of answers.
+
+    benchmarks/model_constants.py fits these to real crowds.
+    """
+
+    odds: float = 0.73
+    odds_power: float = -0.93
+    margin: float = 1.11
+    margin_power: float = 0.33
+    spread: float = 4.3
+
+    def scores(
+        self, odds: np.ndarray, margins: np.ndarray, answers: np.ndarray, spread: float
+    ) -> np.ndarray:
+        """Each candidate's log-odds against the rest. A lone answer has only the first view."""
+        power = self.odds_power + self.spread * (spread - USUAL_SPREAD)
+        second = self.margin * answers**self.margin_power * (answers > 1)
+        return self.odds * answers**power * odds + second * margins
+
+
+BLEND = Blend()
 
 
 class SingleChoice:
@@ -35,25 +58,19 @@ class SingleChoice:
     def estimate(self, tilt: np.ndarray) -> Estimate:
         """`tilt` adds to each answer's log-odds of being right."""
         candidates, answers = self.candidates, self.question.answers
-        odds, margins = self.evidence()
-        shared = answers > 1
-        gain = np.exp(SPREAD * (self.spread() - USUAL_SPREAD) * shared)
-        scores = CONFUSIONS * answers**CONFUSIONS_POWER * odds
-        scores += LEANINGS * answers**LEANINGS_POWER * shared * margins
+        scores = BLEND.scores(*self.evidence(), answers, self.spread())
         tilts = candidates.tally(tilt)
         tilts = (2 * tilts - tilts.sum(axis=0)) / np.sqrt(answers)
-        beliefs = expit(gain * scores + tilts) * candidates.real
-        return self.read(candidates.with_gold(beliefs / beliefs.sum(axis=0)))
+        beliefs = expit((scores + tilts).clip(-20, 20)) * candidates.real
+        beliefs = candidates.with_gold(beliefs / beliefs.sum(axis=0))
 
-    def read(self, beliefs: np.ndarray) -> Estimate:
-        candidates, question = self.candidates, self.question
         labelled = candidates.label < candidates.classes
         ranked = beliefs.round(DECIMALS) + candidates.votes * 10.0 ** (-DECIMALS - 4)
         top = np.where(labelled, ranked, -1).argmax(axis=0), np.arange(candidates.tasks)
         right = beliefs.ravel()[candidates.chosen]
         shares = np.bincount(candidates.label[top], minlength=candidates.classes) / candidates.tasks
         chosen = one_hot(candidates.label[top], candidates.classes)
-        return Estimate(chosen, beliefs[top], right, right, shares[question.answer])
+        return Estimate(chosen, beliefs[top], right, right, shares)
 
     def evidence(self) -> tuple[np.ndarray, np.ndarray]:
         """Each candidate against the rest: its log-odds in one view, its margin in the other."""
@@ -63,18 +80,15 @@ class SingleChoice:
         return odds.clip(-1e4, 1e4), _against_rest(leanings, np.maximum)
 
     def spread(self) -> float:
-        """How much of being right is down to the worker: the root of an intraclass correlation.
+        """The standard deviation, over the answers, of their workers' accuracy.
 
         Errors that belong to workers cancel out. Those that belong to tasks are shared, and do not.
         """
         checked = self.question.checked[self.question.task]
-        worker = self.question.worker[checked]
-        right = self.confusions.beliefs.ravel()[self.candidates.chosen[checked]]
-        crowd = self.confusions.accuracy
-        off, others = right - crowd, np.bincount(worker) - 1
-        products = np.bincount(worker, off) ** 2 - np.bincount(worker, off**2)
-        shared = (products / others.clip(1)).sum() / (crowd * (1 - crowd))
-        return np.sqrt(np.clip((shared + 50 * USUAL_SPREAD**2) / (len(off) + 50), 0.04, 0.3))
+        right = self.confusions.beliefs.ravel()[self.candidates.chosen] - self.confusions.accuracy
+        lead, trials = (np.bincount(self.question.worker, x) for x in (right * checked, checked))
+        variance = (lead**2 / trials.clip(1)).sum() / max(trials.sum(), 1)
+        return np.clip(np.sqrt(variance), LEAST_SPREAD, MOST_SPREAD)
 
 
 def _head_start(question: Question) -> np.ndarray:

@@ -19,7 +19,7 @@ class Candidates:
         task, label, gold = question.task, question.answer, question.gold
         classes = question.options.shape[1]
         self.classes, self.tasks = classes, len(gold)
-        self.shortlisted = not 1 < classes <= MOST
+        self.shortlisted = question.mixed or not 1 < classes <= MOST
         if self.shortlisted:
             self.label, row = self._shortlist(task, label, gold)
         else:

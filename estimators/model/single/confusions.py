@@ -23,16 +23,19 @@ class Confusions:
         self._kind, kinds = compact(entries.true * classes + entries.given, classes**2)
         self._kind_true, given = np.divmod(kinds, classes)
         self._kind_hit = self._kind_true == given
+        # What is learned of a class must come from other tasks, and some classes have only one.
+        offered = np.bincount(candidates.label.ravel(), minlength=classes)[self._kind_true]
+        self._elsewhere = 1 - 1 / offered
         self._seen = entries.size > 0
         self._share = 1 / np.maximum(entries.size, 1)
-        self.rivals = self._rivals() if candidates.shortlisted else candidates.classes - 1
+        self.rivals: float = min(3, classes - 1) if candidates.shortlisted else classes - 2
         self.log_copies = np.where(candidates.real, 0.0, -1e9)
-        if candidates.shortlisted:  # "another" stands for every wrong option that nobody chose
-            self.log_copies[-1] = np.log((self.rivals + 2 - candidates.real.sum(axis=0)).clip(0.1))
 
     def step(self, prior: Prior, learn: bool) -> None:
         """One round of EM. `scores` are then the log joint probabilities, before gold."""
         entries = self.entries
+        if self.candidates.shortlisted:
+            self._count_rivals()
         counts = entries.gather(self.beliefs)
         own = counts * self._share
         expected = self._expected(counts, own, prior)
@@ -60,7 +63,7 @@ class Confusions:
         right = (hits + prior.weight * prior.around(crowd))[worker] - own_hit
         wrong = (entries.answers + prior.weight)[worker] - self._seen - right
 
-        totals = np.bincount(self._kind, counts)
+        totals = np.bincount(self._kind, counts) * self._elsewhere
         good = np.bincount(self._kind_true, totals * self._kind_hit)[self._kind_true]
         bad = np.bincount(self._kind_true, totals * ~self._kind_hit)[self._kind_true]
         ease = ((good / crowd + 5) / (bad / (1 - crowd) + 5)) ** CLASS_EFFECT
@@ -80,10 +83,14 @@ class Confusions:
         others[-1] = np.exp(np.average(np.log(others[:-1]), weights=self.beliefs[:-1]))
         return others
 
-    def _rivals(self) -> float:
+    def _count_rivals(self) -> None:
         """How many wrong options a task has in effect, from how often wrong answers coincide."""
-        wrong = np.sort(self.candidates.votes[:-1], axis=0)[:-1]
-        errors = wrong.sum(axis=0)
-        most = max(self.candidates.classes - 1, 1)
-        pairs, same = (errors * (errors - 1)).sum(), (wrong * (wrong - 1)).sum()
-        return float(np.clip((pairs + 10) / (same + 1), 1, most))
+        candidates = self.candidates
+        votes, wrong = candidates.votes, candidates.votes.sum(axis=0) - candidates.votes
+        alike = votes * (votes - 1)
+        alike[-1] = 0
+        pairs = np.vdot(self.beliefs, wrong * (wrong - 1))
+        same = np.vdot(self.beliefs, alike.sum(axis=0) - alike)
+        self.rivals = min((pairs + 6) / (same + 2), max(candidates.classes - 1, 1))
+        # "Another" stands for every wrong option that nobody chose.
+        self.log_copies[-1] = np.log((self.rivals + 2 - candidates.real.sum(axis=0)).clip(0.1))

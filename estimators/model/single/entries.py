@@ -58,7 +58,7 @@ class Entries:
         return self._tasks @ values
 
     def _link_candidates(self, pairs: int) -> tuple[np.ndarray, np.ndarray]:
-        """Turn links of task to pair into links of candidate to entry; each one's pair and class."""
+        """Link candidates to entries, in place of tasks to pairs. Each entry's pair and class."""
         candidates, classes = self.candidates, self.candidates.classes + 1
         place = np.flatnonzero(candidates.real)
         links = self._links.astype(bool)[place % candidates.tasks]

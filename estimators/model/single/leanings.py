@@ -37,7 +37,7 @@ class Leanings:
         self._gold = self._leaning[:, candidates.known]
 
     def step(self, prior: Prior, trust: np.ndarray) -> None:
-        """One round of EM. `trust` is each worker's expected slope, as a multiple of the crowd's."""
+        """One round of EM. `trust` is each worker's prior slope, as a multiple of the crowd's."""
         entries, worker, size = self.entries, self.entries.worker, self.entries.size
         first = entries.gather(self._leaning)
         second = entries.over_tasks((self._leaning**2).sum(axis=0) + self._width * self._variance)

@@ -1,0 +1,190 @@
+import json
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from crowdtell.estimators import DawidSkene, MajorityVote, analyze
+from crowdtell.estimators.methods import AGGREGATORS, WRAPPERS, make_aggregator
+from crowdtell.schema import InputError
+from crowdtell.simulator import simulate
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+MIXED = [0.95] * 4 + [0.75] * 4 + [0.35] * 4
+
+
+def accuracy(labels, truth):
+    return (labels == truth[labels.index]).mean()
+
+
+def test_beats_majority_vote_where_workers_differ(crowd):
+    answers, truth = crowd(MIXED, tasks=600)
+    majority = accuracy(MajorityVote().fit_predict(answers), truth)
+    assert accuracy(analyze(answers).labels["label"], truth) > majority + 0.03
+
+
+def test_beats_dawid_skene_where_each_worker_has_few_answers(crowd):
+    answers, truth = crowd([0.9, 0.8, 0.5] * 100, tasks=500, labels="abcde")
+    theirs = accuracy(DawidSkene().fit_predict(answers), truth)
+    assert accuracy(analyze(answers).labels["label"], truth) > theirs + 0.02
+
+
+def test_reads_through_workers_who_swap_two_labels(crowd):
+    answers, truth = crowd([0.9] * 9, tasks=600)
+    swapped = answers["worker"].isin(["w0", "w1", "w2"])
+    answers.loc[swapped, "label"] = answers["label"].map({"a": "b", "b": "a", "c": "c"})
+    majority = accuracy(MajorityVote().fit_predict(answers), truth)
+    assert accuracy(analyze(answers).labels["label"], truth) > majority + 0.08
+
+
+def test_confidence_is_calibrated_with_one_to_three_answers():
+    job = simulate("demo", 1, tasks=2400, answers_per_task=3)
+    place = job.answers.groupby("task").cumcount()
+    labels = analyze(job.answers[place <= job.answers["task"].factorize()[0] % 3]).labels
+    right = labels["label"] == job.truth[labels.index]
+    assert (labels["confidence"] - right).groupby(labels["answers"]).mean().abs().max() < 0.09
+    assert right[labels["needs_review"]].mean() < right[~labels["needs_review"]].mean() - 0.15
+
+
+@pytest.mark.parametrize("preset", ["demo", "emotions"])
+def test_row_order_and_ids_change_nothing(preset):
+    answers = simulate(preset, 2, answers_per_task=3).answers
+    renamed = answers.sample(frac=1, random_state=0)
+    renamed = renamed.assign(task=renamed["task"].str[::-1], worker=renamed["worker"].str[::-1])
+    first, second = analyze(answers), analyze(renamed)
+    for ours, theirs in ((first.labels, second.labels), (first.workers, second.workers)):
+        theirs = theirs.rename(lambda name: name[::-1]).loc[ours.index]
+        same = ours.columns.drop("audit", errors="ignore")
+        pd.testing.assert_frame_equal(ours[same], theirs[same], atol=1e-5)
+
+
+@pytest.mark.parametrize(("one", "other"), [("a", "b"), (["a"], ["b"])])
+def test_a_tie_has_one_label_and_low_confidence(table, one, other):
+    rows = [(1, "x", one), (1, "y", other)]
+    first, second = (analyze(table(order)).labels.iloc[0] for order in (rows, rows[::-1]))
+    assert first["label"] == second["label"]
+    assert first["confidence"] <= 0.5
+    assert first["needs_review"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        pytest.param([(1, 1, "a")], id="one answer"),
+        pytest.param([(t, w, "a") for t in range(30) for w in range(3)], id="one class"),
+        pytest.param([(t, 1, "abc"[t % 3]) for t in range(30)], id="one worker"),
+        pytest.param([(t, t % 4, t % 25) for t in range(100)], id="no overlap"),
+        pytest.param([(t, t % 4, ["a", "b"][: t % 3]) for t in range(30)], id="no overlap, multi"),
+        pytest.param([(t, w, []) for t in range(30) for w in range(3)], id="nothing ticked"),
+    ],
+)
+def test_labels_come_back_and_nobody_is_judged_where_nothing_can_be_known(table, rows):
+    result = analyze(table(rows))
+    assert result.labels["label"].to_dict() == {task: label for task, _, label in rows}
+    assert set(result.workers["verdict"]) == {"unsure"}
+    assert result.workers["accuracy"].between(0, 1).all()
+    json.dumps(result.summary, allow_nan=False)
+
+
+def test_a_lone_answer_needs_review(table):
+    assert analyze(table([(t, t % 4, "ab"[t % 2]) for t in range(40)])).labels["needs_review"].all()
+
+
+def test_options_may_differ_by_task(crowd):
+    answers, truth = crowd(MIXED, tasks=400)
+    shared = accuracy(analyze(answers).labels["label"], truth)
+    labels = analyze(answers.assign(label=answers["label"] + answers["task"].astype(str))).labels
+    assert (labels["label"].str[1:] == labels.index.astype(str)).all()
+    own = accuracy(labels["label"].str[0], truth)
+    assert own > shared - 0.03
+    assert labels["confidence"].mean() == pytest.approx(own, abs=0.15)
+
+
+@pytest.mark.parametrize(("kind", "classes"), [("single", 500), ("multi", 1000)])
+def test_memory_follows_the_answers_not_the_classes(kind, classes):
+    names = [f"c{n}" for n in range(classes)]
+    job = simulate(tasks=4000, workers=2000, labels=names, kind=kind)
+    tracemalloc.start()
+    labels = analyze(job.answers[["task", "worker", "label"]]).labels["label"]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2000 * len(job.answers)
+    assert accuracy(labels, job.truth) > 0.7
+
+
+def test_multi_select_ignores_spammers_who_outnumber_the_workers(table):
+    job = simulate("films", 0, tasks=200, answers_per_task=4)
+    answers, rng = job.answers[["task", "worker", "label"]], np.random.default_rng(0)
+    options = list(job.scenario.labels)
+    spam = [(t, f"spam{n}", [str(rng.choice(options))]) for t in job.truth.index for n in range(6)]
+    clean, spammed = analyze(answers), analyze(pd.concat([answers, table(spam)]))
+    assert (
+        accuracy(spammed.labels["label"], job.truth)
+        > accuracy(clean.labels["label"], job.truth) - 0.06
+    )
+    assert set(spammed.workers["verdict"].filter(like="spam")) == {"exclude"}
+
+
+def test_a_label_that_usually_comes_with_another_needs_fewer_ticks(table):
+    sets = [["dog", "bark"], ["car"], ["rain"]]
+    rows = [
+        (t, w, sets[t % 3][: 1 if (t + w) % 5 == 0 else 2]) for t in range(90) for w in range(3)
+    ]
+    rows += [("fits", 0, ["dog", "bark"]), ("fits", 1, ["dog"]), ("fits", 2, ["dog"])]
+    rows += [("odd", 0, ["car", "bark"]), ("odd", 1, ["car"]), ("odd", 2, ["car"])]
+    right = analyze(table([(str(t), w, x) for t, w, x in rows])).answers.set_index(
+        ["task", "worker"]
+    )
+    assert right["right"]["fits", 0] > right["right"]["odd", 0] + 0.2
+
+
+def test_a_survey_of_questions_asked_once_still_judges_workers(crowd):
+    answers, truth = crowd([0.9] * 9 + [0.3], tasks=60, per_task=10)
+    own_options = answers["label"] + (answers["task"] % 3).astype(str)
+    result = analyze(answers.assign(question=answers["task"], task="page", label=own_options))
+    assert accuracy(result.labels["label"]["page"].str[0], truth) == 1
+    assert result.workers["verdict"].to_dict() == {f"w{n}": "keep" for n in range(9)} | {
+        "w9": "exclude"
+    }
+
+
+def test_an_opinion_is_counted_and_held_against_nobody(crowd):
+    facts, _ = crowd([0.9] * 6, tasks=100, per_task=5)
+    tastes, _ = crowd([0.9] * 5 + [0.05], tasks=300, per_task=5, seed=1)
+    both = pd.concat([facts.assign(question="fact"), tastes.assign(question="taste")])
+    result = analyze(both, opinion=["taste"])
+    assert result.workers["accuracy"].tolist() == pytest.approx(
+        analyze(facts).workers["accuracy"].tolist()
+    )
+    assert analyze(both).workers["verdict"]["w5"] != result.workers["verdict"]["w5"] == "keep"
+    views = result.labels.xs("taste", level="question")
+    shares = tastes.groupby("task")["label"].value_counts(normalize=True).groupby("task").max()
+    assert views["confidence"].tolist() == pytest.approx(shares.tolist())
+    assert not views[["needs_review", "audit"]].any(axis=None)
+
+
+def test_a_job_of_opinions_has_no_accuracy():
+    result = analyze(simulate("emotions").answers, opinion=True)
+    assert result.summary["expected_accuracy"] is None
+    assert result.workers["accuracy"].isna().all()
+    assert set(result.workers["verdict"]) == {"unsure"}
+
+
+def test_an_unknown_opinion_question_is_named(table):
+    answers = table([(1, 1, "a"), (1, 1, "b")]).assign(question=["mood", "topic"])
+    with pytest.raises(InputError, match=r"no question named 'mod'.*'mood'"):
+        analyze(answers, opinion="mod")
+
+
+@pytest.mark.parametrize("method", [*AGGREGATORS, *WRAPPERS])
+@pytest.mark.parametrize("preset", ["demo", "emotions"])
+def test_a_named_method_gives_that_aggregators_labels(method, preset):
+    job = simulate(preset, 0, tasks=40, workers=10, answers_per_task=3)
+    gold = job.truth[:5]
+    result = analyze(job.answers, gold, method=method)
+    theirs = make_aggregator(method, multi=preset == "emotions").fit_predict(job.answers, gold)
+    assert result.labels["label"].to_dict() == theirs.to_dict()
+    assert result.labels["confidence"].between(0, 1).all()
+    assert result.summary["method"] == method
