@@ -39,6 +39,8 @@ def with_gold_labels(labels: pd.Index, gold: pd.Series) -> tuple[pd.Index, np.nd
     unseen = known[labels.get_indexer(known) < 0]
     require_same_type(unseen, labels, "label")
     if len(unseen):
+        if labels.dtype.kind == "i" and unseen.dtype.kind == "f" and not any(unseen % 1):
+            unseen = unseen.astype(int)  # gaps in the gold made its integers floats
         labels = labels.append(unseen).rename(labels.name)
     return labels, labels.get_indexer(known)[position]
 

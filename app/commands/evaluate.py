@@ -94,8 +94,9 @@ def methods(**options: Any) -> None:
       crowdtell evaluate methods answers.csv --truth truth.csv
       crowdtell evaluate methods --preset emotions --method default,rakel-glad
     """
-    once = {"seeds": 1} if options["files"] else {}
-    _compare({"methods": lambda comparison: comparison.as_collected()}, **options | once)
+    if options["files"]:
+        options["seeds"] = 1
+    _compare({"methods": lambda comparison: comparison.as_collected()}, **options)
 
 
 @command.command()

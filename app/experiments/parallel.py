@@ -45,7 +45,10 @@ class Runner:
             client = Client(self.dask, timeout=10)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {self.dask}: {error}") from error
-        with client, joblib.parallel_config("dask"):
+        with client, joblib.parallel_config("dask") as config:
+            # Told of a cluster with one thread, joblib would quietly fit here instead.
+            threads = config["backend"].effective_n_jobs
+            config["backend"].effective_n_jobs = lambda jobs: max(threads(jobs), 2)
             yield
 
 

@@ -80,8 +80,8 @@ class Aggregator(Labeller):
         rates = (given @ votes.by_class(self._yardstick())).toarray()
         rates += TINY
         rates /= np.add.reduceat(rates, np.searchsorted(worker, range(votes.workers)))[worker]
-        rows = pd.MultiIndex([self._workers, self._labels], [worker, label])
-        return pd.DataFrame(rates, rows.set_names(["worker", "label"]), self._labels, copy=False)
+        rows = pd.MultiIndex.from_arrays([self._workers[worker], self._labels[label]])
+        return pd.DataFrame(rates, rows, self._labels, copy=False)
 
     def _infer(self, votes: Votes) -> np.ndarray:
         """Beliefs about each task's candidates. Sets `n_iter_` and `converged_`."""

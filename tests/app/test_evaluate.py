@@ -149,7 +149,12 @@ def test_a_dask_cluster_does_the_fits_and_gives_the_same_scores():
     line = "spammers --seeds 2 --spammers 0,4 --method ds,glad"
     evaluate(f"{line} --out here")
     with distributed.LocalCluster(
-        n_workers=1, host="127.0.0.1", protocol="tcp", processes=False, dashboard_address=None
+        n_workers=1,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        protocol="tcp",
+        processes=False,
+        dashboard_address=None,
     ) as cluster:
         evaluate(f"{line} --out there --dask {cluster.scheduler_address}")
         assert cluster.workers[0].state.executed_count > 0

@@ -173,6 +173,11 @@ def test_bad_settings_are_named(model, message, choices):
         model.fit(choices()[0])
 
 
+def test_integer_labels_stay_integers_beside_gold_with_gaps(choices):
+    labels = MajorityVote().fit_predict(choices()[0], pd.Series([7, np.nan]))
+    assert (labels.dtype, labels[0]) == (np.int64, 7)
+
+
 def test_lists_are_sent_to_the_multi_select_aggregators(sets):
     with pytest.raises(InputError, match="need BinaryRelevance"):
         DawidSkene().fit(sets()[0])
