@@ -1,19 +1,57 @@
-"""Which tasks are worth another answer."""
+"""Which tasks are worth another answer: one rule for live jobs, `analyze` and `plan`."""
 
+import numpy as np
 import pandas as pd
 
-TARGET_CONFIDENCE = 0.9
+from .analysis import Analysis
+from .analysis.analyze import REVIEW_BELOW
+from .analysis.prepare.spelling import distinct_labels
+
 MAX_ANSWERS = 10
+DECISIVE_LEAD = 4  # votes. Confidence may stay short of a target, as crowds can be wrong together
+CHECKED_TO_STAND_ALONE = 5
 
 
 def worth_another_answer(
-    labels: pd.DataFrame,
-    target: float | None = TARGET_CONFIDENCE,
+    result: Analysis,
+    target: float | None = REVIEW_BELOW,
     max_answers: int = MAX_ANSWERS,
+    min_priority: float | None = None,
 ) -> pd.DataFrame:
-    """The tasks short of the target, by `priority`. `labels` is `Analysis.labels`."""
-    by_task = labels.groupby(level=0, sort=False)
-    tasks = by_task.agg(confidence=("confidence", "min"), answers=("answers", "max"))
-    tasks["priority"] = (1 - tasks["confidence"]) / tasks["answers"].clip(lower=1)
-    short = (tasks["confidence"] < (target or 0.999)) & (tasks["answers"] < max_answers)
-    return tasks[short].sort_values("priority", ascending=False, kind="stable")
+    """The unfinished tasks, best first, each with its confidence, answers and priority.
+
+    priority = (1 - confidence) / answers / 2 ** lead, where `lead` is how many more votes the label
+    has than any other: doubt is worth paying for only where an answer could change the label.
+    A task with several questions goes by the most urgent.
+    """
+    labels, answers = result.labels, result.answers
+    keys = answers[list(labels.index.names)]
+    item = labels.index.get_indexer(
+        pd.MultiIndex.from_frame(keys) if labels.index.nlevels > 1 else pd.Index(keys["task"])
+    )
+    confidence, given = labels["confidence"].to_numpy(float), labels["answers"].to_numpy()
+    lead = _leads(labels["label"], answers["label"], item)
+    priority = (1 - confidence) / given.clip(min=1) * 0.5**lead
+    wanted = (confidence < (target or 1)) & (priority > (min_priority or 0))
+
+    # The model's trust in a worker whom nobody has checked is only its prior.
+    alone = np.flatnonzero((given == 1)[item] & ~labels["gold"].to_numpy(bool)[item])
+    checked = result.workers["checked"].reindex(answers["worker"].iloc[alone]).to_numpy()
+    unvouched = item[alone[checked < CHECKED_TO_STAND_ALONE]]
+    priority[unvouched], wanted[unvouched] = 1, True
+
+    wanted &= (given < max_answers) & (lead < DECISIVE_LEAD)
+    tasks = labels[["confidence", "answers"]].assign(priority=priority)[wanted]
+    tasks = tasks.sort_values("priority", ascending=False, kind="stable")
+    tasks.index = tasks.index.get_level_values("task")
+    return tasks[~tasks.index.duplicated()]
+
+
+def _leads(settled: pd.Series, given: pd.Series, item: np.ndarray) -> np.ndarray:
+    codes, distinct = distinct_labels(pd.concat([settled, given], ignore_index=True))
+    own, codes = codes[: len(settled)], codes[len(settled) :]
+    agrees = codes == own[item]
+    pairs, votes = np.unique((item * len(distinct) + codes)[~agrees], return_counts=True)
+    rival = np.zeros(len(settled), int)
+    np.maximum.at(rival, pairs // len(distinct), votes)
+    return (np.bincount(item[agrees], minlength=len(settled)) - rival).clip(min=0)

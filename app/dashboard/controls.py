@@ -15,6 +15,7 @@ from .page import back_to, blueprint, given, watching
 ADJUSTABLE = {
     "answers_per_task": "Answers a task",
     "target_confidence": "Target confidence",
+    "min_priority": "Least priority",
     "budget": "Budget",
     "max_answers": "Most answers a task",
     "tasks_per_worker": "Most tasks a worker",

@@ -41,7 +41,7 @@ def host_job(store: Store, name: str, url: str, crowd: Simulation) -> Project:
         for task, label in crowd.truth.items()
     ]
     question = Question(prompt="How does the writer feel?", labels=list(crowd.scenario.labels))
-    job = Job(questions=[question], title="Reviews", target_confidence=0.97, exclude="automatic")
+    job = Job(questions=[question], title="Reviews", min_priority=0.03, exclude="automatic")
     return store.projects.create(name, partial(host, job=job, given=items), url=url)
 
 

@@ -30,6 +30,8 @@ def describe_spending(pool: Pool) -> str:
     job, rules = pool.job, []
     if job.target_confidence:
         rules.append(f"until its label is {job.target_confidence:.0%} certain")
+    if job.min_priority:
+        rules.append(f"while its priority is above {job.min_priority:g}")
     if job.budget:
         rules.append(f"where they help most, within a budget of {job.budget:,}")
     answers = count(job.answers_per_task, "answer")

@@ -1,7 +1,7 @@
 """Run the spending rule on a finished job's answers, handing them over only as it asks."""
 
 from collections.abc import Iterator
-from math import ceil, inf
+from math import floor, inf
 
 import pandas as pd
 
@@ -27,17 +27,21 @@ class Replay:
         target: float | None = None,
         budget: float = inf,
         max_answers: int = MAX_ANSWERS,
+        min_priority: float | None = None,
         step: float = 0.125,
     ) -> Iterator[Analysis]:
         """One answer for every task, then a refit after each round of `step` answers a task."""
         bought = self._supply.clip(max=1)
+        size = step * len(bought)
         while True:
             result = analyze(self._answers[self._turn < bought[self._task]])
             yield result
-            wanted = worth_another_answer(result.labels, target, max_answers).index
+            wanted = worth_another_answer(result, target, max_answers, min_priority).index
             chosen = self._tasks.get_indexer(wanted)
             chosen = chosen[bought[chosen] < self._supply[chosen]]
-            chosen = chosen[: int(min(ceil(step * len(bought)), budget - bought.sum()))]
+            # Rounds end on multiples of `step`, so that one run gives the whole curve.
+            end = min(int(size * floor((bought.sum() + 1) / size + 1)), budget)
+            chosen = chosen[: int(max(end - bought.sum(), 0))]
             if not len(chosen):
                 return
             bought[chosen] += 1

@@ -60,7 +60,7 @@ def write_results(
         write_csv(labels, draft("labels.csv"))
         write_csv(workers, draft("workers.csv"))
         draft("summary.json").write(_json(summary))
-        write_csv(worth_another_answer(result.labels).round(4), draft("more_answers.csv"))
+        write_csv(worth_another_answer(result).round(4), draft("more_answers.csv"))
         if not _holds_work(out / "audit.csv"):
             write_csv(
                 labels.loc[labels["audit"], []].assign(**{AUDIT_COLUMN: ""}), draft("audit.csv")

@@ -65,6 +65,7 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     answers_per_task: Annotated[int, Meta(ge=1, le=10**6)] = 3
     target_confidence: Annotated[float, Meta(gt=0.5, lt=1)] | None = None
+    min_priority: Annotated[float, Meta(gt=0, lt=1)] | None = None
     budget: Count | None = None
     max_answers: Annotated[int, Meta(ge=1, le=10**6)] = 10
     retrain: Switch = "off"
@@ -82,7 +83,7 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def adaptive(self) -> bool:
         """Whether a model decides how many answers each task gets."""
-        return self.target_confidence is not None or self.budget is not None
+        return bool(self.target_confidence or self.min_priority or self.budget)
 
     @property
     def needs_model(self) -> bool:

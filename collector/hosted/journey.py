@@ -77,7 +77,7 @@ def keep_answer(
 
 
 def _follow_verdict(pool: Pool, person: Participant) -> None:
-    measure, grounds = measure_due(pool, person.worker)
+    measure, grounds = measure_due(pool, person.worker, person.tasks)
     if measure == person.measure:
         return
 

@@ -7,13 +7,16 @@ from sqlalchemy import Connection, delete, insert, select, update
 from .pool import Pool
 from .tables import actions, estimates, fits, overrides
 
+# The model is asked again and again, so a run of bad luck at the start must not be enough.
+TASKS_BEFORE_ACTING = 20
+
 
 def log(connection: Connection, project_id: int, text: str, worker: str | None = None) -> None:
     row = {"project_id": project_id, "worker": worker, "at": time.time(), "text": text}
     connection.execute(insert(actions), row)
 
 
-def measure_due(pool: Pool, worker: str) -> tuple[str, str]:
+def measure_due(pool: Pool, worker: str, tasks: int) -> tuple[str, str]:
     """The verdict that the job acts on, "retrain", "exclude" or none, and the grounds."""
     switches = {"retrain": pool.job.retrain, "exclude": pool.job.exclude}
     if set(switches.values()) == {"off"}:
@@ -26,7 +29,8 @@ def measure_due(pool: Pool, worker: str) -> tuple[str, str]:
     )
     if own and switches.get(own.verdict, "off") != "off":
         return own.verdict, "It is your own verdict."
-    if not own and modelled and switches.get(modelled.verdict) == "automatic":
+    seasoned = tasks >= TASKS_BEFORE_ACTING
+    if not own and modelled and seasoned and switches.get(modelled.verdict) == "automatic":
         return modelled.verdict, modelled.details["reason"]
     return "", ""
 

@@ -94,7 +94,9 @@ class Fitter:
     ) -> None:
         """Open the tasks that are worth another answer, and close the rest."""
         job = pool.job
-        chosen = worth_another_answer(result.labels, job.target_confidence, job.max_answers)
+        chosen = worth_another_answer(
+            result, job.target_confidence, job.max_answers, job.min_priority
+        )
         # Two digits, so that a slight drift rewrites nothing.
         priorities = {
             numbers[task]: float(f"{priority:.2g}")

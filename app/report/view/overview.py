@@ -34,7 +34,7 @@ def headline(result: Analysis, comparable: bool) -> dict[str, Any]:
         "measured_accuracy": result.summary["measured_accuracy"],
         "unchecked": int(((labels["answers"] < 2) & ~labels["gold"]).sum()),
         "needs_review": int(labels["needs_review"].sum()),
-        "more_answers": len(worth_another_answer(labels)),
+        "more_answers": len(worth_another_answer(result)),
         "verdicts": verdicts,
         "attention": attention,
         "flagged": attention - verdicts["exclude"] - verdicts["retrain"],

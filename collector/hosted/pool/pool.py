@@ -17,6 +17,7 @@ from .places import Places, Queue
 
 LAG_SECONDS = 30  # that an answer may wait for the model, before the job goes on without it
 TALLIES = {Queue.NEW: "untouched", Queue.FINISHED: "finished", Queue.UNDISPLAYED: "undisplayed"}
+SPENDING = ("answers_per_task", "target_confidence", "min_priority", "budget", "max_answers")
 
 PLACES = select(*(items.c[name] for name in Places.__struct_fields__)).where(
     items.c.project_id == bindparam("project")
@@ -71,10 +72,8 @@ class Pool:
     @property
     def progress(self) -> float:
         settled = (self.finished + self.undisplayed) / self.tasks
-        if self.job.budget is None or self.complete:
-            return max(settled, self.complete)
-        spent = self.spent / self.job.budget
-        return max(settled, spent) if self.job.target_confidence else spent
+        spent = self.spent / (self.job.budget or float("inf"))
+        return 1 if self.complete else max(settled, spent)
 
     def await_model(self) -> None:
         """Ask for a refit, if this job acts on one."""
@@ -142,8 +141,7 @@ class Pool:
         """Change the settings of a job that may be running."""
         earlier, self.job = self.job, job
         self.run(SAVE_JOB, settings=msgspec.json.encode(job).decode())
-        spending = ("answers_per_task", "target_confidence", "budget", "max_answers")
-        if any(getattr(earlier, name) != getattr(job, name) for name in spending):
+        if any(getattr(earlier, name) != getattr(job, name) for name in SPENDING):
             self.recount()
         self.await_model()
 
