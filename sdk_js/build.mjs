@@ -26,6 +26,8 @@ async function bundle(entry, module) {
     bundle: true,
     minify: true,
     mangleProps: PRIVATE,
+    // This one is pasted into Qualtrics and the like, which take a dollar and a brace for piped text.
+    supported: { "template-literal": entry !== "field" },
     write: false,
   });
   const { code } = await minify(outputFiles[0].text, {

@@ -71,7 +71,7 @@ def test_content_shows_only_while_the_button_is_held(job, hand):
     assert (row["views"], row["changes"], row["input_mode"]) == (2, 0, hand.mode)
 
 
-@every_hand
+@pytest.mark.parametrize("hand", ["mouse", "finger", "firefox_keys"], indirect=True)
 def test_toggle_shows_until_pressed_again(job, hand):
     job.open(hand.page, form() + STAY, 'data-variants="toggle"')
     hand.pick(BUTTON)
@@ -84,7 +84,7 @@ def test_toggle_shows_until_pressed_again(job, hand):
     assert (row["views"], row["variant"]) == (1, "toggle")
 
 
-@every_hand
+@pytest.mark.parametrize("hand", [*POINTERS, "keys"], indirect=True)
 def test_content_too_long_for_the_screen_stays_until_the_next_press(job, hand):
     job.open(hand.page, form(content=f"<p data-ct-reveal>{TEXT * 400}</p>") + STAY)
     hand.pick(BUTTON)

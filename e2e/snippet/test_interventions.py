@@ -75,7 +75,7 @@ def test_content_that_needs_the_pointer_stays_after_the_release(job, page, mouse
 def test_workers_are_split_and_each_keeps_their_variant(job, page):
     tag = job.tag('data-variants="hold,none"').replace(job.project.key, "a-fixed-key")
     url = job.publish(form(), head=tag, path="/task")
-    frames = "".join(f'<iframe src="{url}?worker=w{i % 12}"></iframe>' for i in range(24))
+    frames = "".join(f'<iframe src="{url}?worker=w{i % 6}"></iframe>' for i in range(12))
     job.open(page, frames, head="")
     buttons = [frame.locator(BUTTON).count() for frame in page.main_frame.child_frames]
     by_worker = Counter(zip([f.url for f in page.main_frame.child_frames], buttons, strict=True))

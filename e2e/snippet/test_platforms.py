@@ -83,6 +83,20 @@ def test_the_field_stays_within_its_limit_and_gives_up_answers_last(job, page, c
     assert {row["changes"] for row in rows} == {10: {3}, 40: {3, None}, 120: {None}}[count]
 
 
+def test_an_essay_is_cut_short_rather_than_crowd_out_other_answers(job, page):
+    job.open(page, "", head=pasted())
+    value = page.evaluate("""() => {
+      crowdtell.submit("t1", "yes");
+      crowdtell.submit("t2", {text: "🥣".repeat(5000)});
+      return crowdtell.field();
+    }""")
+    assert [row["label"] for row in reduce_events(read_fields([value]))] == ["yes", "🥣" * 100]
+
+
+def test_the_pasted_script_has_nothing_that_a_platform_would_rewrite():
+    assert not re.search(r"\$\{|</script|<!--|[^ -~\n]", FIELD_SCRIPT)
+
+
 # The calls that the recipe makes, and pages that replace one another with no reload.
 QUALTRICS = """<main></main><script>
 const hooks = {};

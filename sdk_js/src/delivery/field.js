@@ -9,13 +9,28 @@ const DEFAULT_LIMIT = 19000;
 /** How many events are given up at a time. */
 const STEP = 25;
 
+/** What is kept of free text in a full field. The platform has the whole of it. */
+const TEXT_START = /^.{0,100}/su;
+
+/** @param {Load[]} loads */
+function shortenText(loads) {
+  for (const { answers = [] } of loads.flatMap((load) => load.events)) {
+    for (const answer of /** @type {Answer[]} */ (answers)) {
+      if (answer.kind === "text") answer.label = `${`${answer.label}`.match(TEXT_START)}`;
+    }
+  }
+}
+
 /**
- * Packs `loads` within `limit`, giving up the oldest behavior first and answers last.
+ * Packs `loads` within `limit`, giving up long text first, then the oldest behavior, then answers.
  * @param {Load[]} loads
  * @param {number} limit
  */
 function fit(loads, limit) {
   let value = pack(loads);
+  if (value.length <= limit) return value;
+  shortenText(loads);
+  value = pack(loads);
   for (const load of loads) {
     for (let end = STEP; value.length > limit && end < load.events.length + STEP; end += STEP) {
       const kept = shed(load.events.slice(0, end));
