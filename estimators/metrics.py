@@ -7,7 +7,7 @@ from scipy import sparse
 from crowdtell.schema import InputError
 
 from .encoding import codes, require_answers
-from .multilabel.sets import encode_sets, holds_sets
+from .sets import encode_sets, holds_sets
 
 
 def krippendorff_alpha(answers: pd.DataFrame) -> float:

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.estimators.analysis.prepare import prepare
-from crowdtell.estimators.multilabel.sets import holds_sets
 from crowdtell.estimators.phrases import some
 from crowdtell.estimators.readers import read_answers, read_gold
+from crowdtell.estimators.sets import holds_sets
 from crowdtell.schema import REQUIRED, InputError
 from crowdtell.simulator import simulate
 

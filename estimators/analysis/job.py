@@ -12,11 +12,13 @@ from crowdtell.schema import InputError, behavior_columns
 
 from ..encoding import codes, compact
 from ..model import Behaviors, Question, one_hot
-from ..multilabel.sets import encode_sets
 from ..phrases import some
+from ..sets import encode_sets
 from .prepare import Prepared
 
 FEWEST_TASKS = 20
+READING = ("seconds", "view_seconds")
+NOT_CONDUCT = ("chars", "lost_events")  # the one is the task's, and the other the network's
 SEVERAL = object()
 
 Rows = np.ndarray | slice
@@ -67,8 +69,11 @@ class Job:
 
     def _behavior_columns(self) -> Iterator[tuple[str, np.ndarray]]:
         for name in sorted(behavior_columns(self.answers.columns)):
-            if name != "lost_events":  # what went unrecorded must not count against anyone
-                yield name, self.answers[name].to_numpy(float, na_value=np.nan)
+            values = self.answers[name].to_numpy(float, na_value=np.nan)
+            if name in READING and "chars" in self.answers:
+                yield f"{name}_per_char", values / self.answers["chars"].clip(1).to_numpy(float)
+            if name not in NOT_CONDUCT:
+                yield name, values
 
     def _groups(
         self, question: np.ndarray, names: pd.Index, opinions: list[bool]

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ..methods import make_aggregator
 from ..model import Estimate, Question, one_hot
-from ..multilabel.sets import as_lists
+from ..sets import as_lists
 from .job import Asked
 
 

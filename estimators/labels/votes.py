@@ -125,12 +125,3 @@ class Votes:
         candidates[rank, task] = label
         candidates[last] = -1
         return candidates, rank[choice[: len(self.task)]]
-
-
-def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
-    """A one at each (row, column); repeats add up. One sort builds it twice as fast as SciPy."""
-    ends = np.zeros(shape[0] + 1, np.int32)
-    np.cumsum(np.bincount(rows, minlength=shape[0]), out=ends[1:])
-    keys = rows << 32 | columns
-    keys.sort()
-    return sparse.csr_array((np.ones(len(keys)), keys.astype(np.int32), ends), shape)

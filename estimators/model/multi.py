@@ -4,8 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import betaln, expit, logit
 
-from ..encoding import compact
-from ..labels.votes import incidence
+from ..encoding import compact, incidence
 from .prior import Prior
 from .question import Estimate, Question
 from .record import UNCHECKED
@@ -70,7 +69,7 @@ class MultiSelect:
         temper = TEMPER + SHARED * (self.readers - 1).clip(0)
         scores = self.scores + np.bincount(self.cell, tilt[answer], len(task)) / 2
         beliefs = self._with_gold(expit(scores / temper[task] + OVERLOOKED)).round(9)
-        chosen = beliefs > _best_threshold(beliefs)
+        chosen = (beliefs > _best_threshold(beliefs)) | question.lone[task]
         odds = logit(beliefs.clip(1e-9, 1 - 1e-9))
         unticked = (self.shares.sum() - self._by_task(self.shares[self.label])).clip(0)
         missed = UNSEEN * unticked * np.exp(self.silence.clip(max=0) / temper) * (question.gold < 0)

@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+KNOWN_AFTER = 10  # checked answers
+
 
 @dataclass(frozen=True)
 class Question:
@@ -37,6 +39,12 @@ class Question:
     def checked(self) -> np.ndarray:
         """The tasks that say something about workers: those with a second answer, or gold."""
         return (self.answers > 1) | (self.gold >= 0)
+
+    @cached_property
+    def lone(self) -> np.ndarray:
+        """Unchecked tasks whose worker is little known. There is no ground to overrule them."""
+        record = np.bincount(self.worker, self.checked[self.task])
+        return ~self.checked & (np.bincount(self.task, record[self.worker]) < KNOWN_AFTER)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from scipy import sparse
 from ..encoding import codes, compact, require_answers
 from ..gold import TrueLabels, gold_classes, match_gold, require_same_type
 from ..labels.votes import Votes
-from .sets import encode_sets
+from ..sets import encode_sets
 
 
 class SetAnswers:

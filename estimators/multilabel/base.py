@@ -12,8 +12,8 @@ from crowdtell.schema import InputError
 from ..gold import TrueLabels
 from ..labels.base import Aggregator, Labeller
 from ..labels.votes import TINY, Votes
+from ..sets import as_lists
 from .answers import SetAnswers
-from .sets import as_lists
 
 
 class SetAggregator(Labeller):

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ...encoding import compact
-from ...labels.votes import incidence
+from ...encoding import compact, incidence
 from ..question import Question
 from .candidates import Candidates
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from crowdtell.schema import InputError
 
-from ..encoding import codes
+from .encoding import codes
 
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
