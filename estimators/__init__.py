@@ -6,21 +6,18 @@ Names load on first use, so that no caller pays for a library it does not need.
 from importlib import import_module
 from typing import Any
 
+from .methods import AGGREGATORS, WRAPPERS
+
 _MODULES = {
     "analyze": "analysis",
     "Analysis": "analysis",
     "read_answers": "readers",
-    "MajorityVote": "labels",
-    "DawidSkene": "labels",
-    "OneCoinDawidSkene": "labels",
-    "GLAD": "labels",
-    "MACE": "labels",
-    "BinaryRelevance": "multilabel",
-    "LabelPowerset": "multilabel",
-    "RAkEL": "multilabel",
     "BehaviorClassifier": "workers",
     "compare_variants": "workers",
     "worker_features": "workers",
+} | {
+    name: module
+    for module, name in (path.rsplit(".", 1) for path in (AGGREGATORS | WRAPPERS).values())
 }
 
 __all__ = list(_MODULES)

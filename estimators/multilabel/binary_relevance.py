@@ -3,8 +3,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..labels import MajorityVote
 from ..labels.base import Aggregator
+from ..labels.majority_vote import MajorityVote
 from .base import ThresholdAggregator
 
 

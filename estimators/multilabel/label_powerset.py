@@ -1,8 +1,8 @@
 import numpy as np
 from scipy import sparse
 
-from ..labels import DawidSkene
 from ..labels.base import Aggregator
+from ..labels.dawid_skene import DawidSkene
 from .answers import SetAnswers
 from .base import SetAggregator, marginals
 
