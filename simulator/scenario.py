@@ -49,6 +49,8 @@ class Scenario(Settings, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if len(self.labels) < 2 or not any(self.labels.values()):
             raise ValueError("`labels` needs two labels or more, and a share above 0")
+        if not all(map(str.strip, self.labels)):
+            raise ValueError("a label cannot be blank")
         if not any(self.mix.values()):
             raise ValueError("`mix` needs a persona with a share above 0")
         if self.kind == "multi" and self.labels_per_task > len(self.labels):

@@ -1,3 +1,4 @@
+from itertools import cycle
 from pathlib import Path
 
 import click
@@ -44,9 +45,10 @@ def command(files: tuple[Path, ...], out: Path | None, gold: Path | None, stay: 
             write_table(getattr(burden, name), out / f"{name}.csv")
         figure = Figure(figsize=(6, 3.5), layout="constrained")
         axes = figure.subplots()
-        for variant, curve in burden.dropout.items():
-            axes.step(curve.index, curve * 100, where="post", label=variant)
+        for (variant, curve), line in zip(burden.dropout.items(), cycle(["-", "--", ":", "-."])):
+            axes.step(curve.index, curve * 100, line, where="post", label=variant)
         axes.set(xscale="log", xlabel="tasks", ylabel="% of workers who did so many", ylim=(0, 102))
+        axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.legend(frameon=False)
         with replacing(out / "dropout.svg") as file:
             figure.savefig(file, format="svg")

@@ -1,3 +1,4 @@
+import json
 import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from crowdtell.simulator import Simulation
     from crowdtell.simulator.browser import Played
 
+FILES = ("answers.csv", "truth.csv", "workers.csv", "items.csv", "events.jsonl")
 COUNT = click.IntRange(min=1)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -83,6 +85,7 @@ def command(
         raise InputError("--project checks what a page recorded, so it needs --browser URL")
     if events and url is not None:
         raise InputError("in a browser the page sends the events: `crowdtell export` writes them")
+    _protect(out)
     sizes = {name: options.pop(name) for name in ("tasks", "workers", "answers_per_task")}
     changes = _parse(settings) | {name: size for name, size in sizes.items() if size}
     if like:
@@ -98,12 +101,25 @@ def command(
         _play(crowd, url, project, db, out, options)
 
 
+def _protect(out: Path) -> None:
+    """Real answers go by the same names, so only an earlier simulation may be overwritten."""
+    workers = out / "workers.csv"
+    if workers.exists() and b"worker,persona," in workers.read_bytes()[:20]:
+        return
+    if found := [name for name in FILES if (out / name).exists()]:
+        raise InputError(
+            f"{out} holds {found[0]}, which is not from a simulation: use another --out"
+        )
+
+
 def _parse(settings: tuple[str, ...]) -> dict[str, Any]:
-    """Each is a line of TOML, except that a plain word needs no quotes."""
+    """Each is a line of TOML, except that a word or a list of names needs no quotes."""
     lines = []
     for setting in settings:
-        key, _, value = setting.partition("=")
-        lines.append(f'{key}="{value.strip()}"' if value.strip().isalpha() else setting)
+        key, _, value = (part.strip() for part in setting.partition("="))
+        if key in ("labels", "mix") and not value.startswith(("[", "{")):
+            value = json.dumps([name.strip() for name in value.split(",")], ensure_ascii=False)
+        lines.append(f'{key}="{value.lower()}"' if value.isalpha() else f"{key}={value}")
     try:
         changes = tomllib.loads("\n".join(lines))
     except tomllib.TOMLDecodeError as error:
@@ -118,9 +134,9 @@ def _write(crowd: "Simulation", result: "Simulation | Played", out: Path, events
     from crowdtell.outputs.tables import write_table
 
     given = result.answers["worker"].value_counts().reindex(crowd.worker_ids, fill_value=0)
+    write_table(crowd.workers.assign(answers=given), out / "workers.csv")
     write_table(result.answers, out / "answers.csv")
     write_table(result.truth, out / "truth.csv")
-    write_table(crowd.workers.assign(answers=given), out / "workers.csv")
     write_table(crowd.tasks["text"], out / "items.csv")
     if events:
         from crowdtell.collector.export import write_events

@@ -1,5 +1,7 @@
 """The paper's behaviors B1 to B11 of each answer, and their statistics for each worker."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -60,7 +62,7 @@ def describe(answers: pd.DataFrame, behaviors: list[str]) -> pd.DataFrame:
     """A behavior that was never recorded for a worker leaves its features missing."""
     tasks = _by_task(answers)
     worker, workers = pd.factorize(tasks["worker"], sort=True)
-    columns = [np.bincount(worker), tasks["seconds"].groupby(worker).sum(min_count=1)]
+    columns: list[Any] = [np.bincount(worker), tasks["seconds"].groupby(worker).sum(min_count=1)]
     for behavior in behaviors:
         values = _behavior(tasks, behavior)
         each = values.groupby(worker)

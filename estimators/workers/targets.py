@@ -32,7 +32,8 @@ def agreement(
         credit = credit.where(cast >= (2 if trusted is None else 1))
         if trusted is not None:
             credit = credit.mask(votes > 0, 1.0)
-    return credit.groupby(answers["worker"]).agg(accuracy="mean", checked="count")
+    each = credit.groupby(answers["worker"])
+    return pd.DataFrame({"accuracy": each.mean(), "checked": each.count()})
 
 
 def lowest(accuracy: pd.Series, alpha: float) -> pd.Series:

@@ -69,7 +69,7 @@ class Visit:
                 self._done.append(task.id)
                 yield answers
                 if task.last and len(self._done) >= quota and (by_address or not rules.until_done):
-                    if task.stoppable and await self._poll(self._look):
+                    if task.stoppable and isinstance(await self._poll(self._look), ShownTask):
                         await self._page.locator(STOP).click()  # or the next task stays reserved
                     break
             if self._untracked:

@@ -56,6 +56,7 @@ def test_tasks_and_workers_follow_from_each_other_at_a_set_workload():
         ({"mix": ["spamer"]}, "no persona named 'spamer'"),
         ({"mix": "careful"}, "table of names"),
         ({"labels": ["only"]}, "two labels"),
+        ({"labels": ["", "b"]}, "blank"),
         ({"personas": {"x": {"reads": {"skips": 2}}}}, "reads.skips"),
         ({"answers_per_worker": 5, "tasks": 50, "workers": 7}, "not both"),
         ({"seed": -1}, "negative"),
@@ -102,9 +103,16 @@ def test_the_command_writes_what_python_gives(tmp_path):
     assert (tmp_path / "workers.csv").read_text().startswith("worker,persona,accuracy,answers\n")
 
 
+def test_the_command_overwrites_its_own_files_but_never_real_answers(tmp_path):
+    assert [run("simulate", "--out", tmp_path / "crowd").exit_code for _ in range(2)] == [0, 0]
+    (tmp_path / "answers.csv").write_text("real")
+    assert "not from a simulation" in run("simulate", "--out", tmp_path).output
+    assert (tmp_path / "answers.csv").read_text() == "real"
+
+
 def test_written_events_can_be_imported(tmp_path):
     store = ["--project", "trial", "--db", tmp_path / "trial.db"]
-    run("simulate", "--tasks", 20, "--events", "--out", tmp_path)
+    run("simulate", "--tasks", 20, "--set", "labels=cat, dog", "--events", "--out", tmp_path)
     run("import", tmp_path / "events.jsonl", *store)
     assert "100 answers" in run("export", "--out", tmp_path / "back.csv", *store).output
 

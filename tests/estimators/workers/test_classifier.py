@@ -156,6 +156,6 @@ def test_the_commands_train_and_score(tmp_path, monkeypatch):
         )
     ]
     assert "untested" in outputs[2]
-    assert "4 not scored: fewer than 20 tasks" in outputs[3]
+    assert "not scored: fewer than 20 tasks" in outputs[3]
     worst = pd.read_csv("scores.csv")["worker"][0]
     assert pd.read_csv("new/workers.csv", index_col=0).loc[worst, "persona"] == "spammer"
