@@ -1,11 +1,14 @@
 """The list of projects, and one project at a glance."""
 
-from flask import redirect, url_for
+from dataclasses import replace
+
+from flask import redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from crowdtell.collector.hosted.pages import workers_link
 from crowdtell.collector.hosted.pool.places import Queue
 from crowdtell.collector.hosted.tables import actions, estimates, items
+from crowdtell.collector.store.projects import DEFAULT_URL
 from crowdtell.collector.web import current_store
 from crowdtell.jobs.description import describe_spending
 from crowdtell.sdk_js import embed_markup
@@ -29,6 +32,8 @@ def home() -> ResponseReturnValue:
 def overview(key: str) -> str:
     with watching(key) as watched:
         project, pool = watched.project, watched.pool
+        if project.url == DEFAULT_URL:  # never set, so the address in use is the better guess
+            project = replace(project, url=request.url_root.rstrip("/"))
         undisplayed = watched.rows(items, items.c.queue == Queue.UNDISPLAYED.value)
         preview = url_for("hosted.show", key=key, ct_preview="")
         return watched.render(

@@ -47,7 +47,7 @@ def host_job(store: Store, name: str, url: str, crowd: Simulation) -> Project:
 
 def work(project: Project, crowd: Simulation) -> None:
     """Workers join one by one, and each goes on until the page thanks them."""
-    arriving, active = list(crowd.workers.index), []
+    arriving, active = list(crowd.workers.index), list[str]()
     while arriving or active:
         active += [arriving.pop() for _ in arriving[:2]]
         for worker in list(active):

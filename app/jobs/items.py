@@ -17,7 +17,9 @@ MAX_IMAGE_BYTES = 10 * 2**20
 
 def read_items(path: Path, job: Job, encoding: str | None, practice: bool = False) -> list[Item]:
     table = read_table(path, encoding).fillna("")
-    table.columns = [str(name).strip().casefold().replace(" ", "_") for name in table.columns]
+    table.columns = names = [
+        str(name).strip().casefold().replace(" ", "_") for name in table.columns
+    ]
     if "task" not in table or not {"text", "image"} & {*table}:
         raise InputError(
             f"{path} needs a column `task`, and `text` or `image`. It has {some(table.columns)}."
@@ -26,7 +28,7 @@ def read_items(path: Path, job: Job, encoding: str | None, practice: bool = Fals
         raise InputError(f"{path} has {len(table):,} items; a job takes 1 to {MAX_ITEMS:,}.")
     items = []
     for number, cells in enumerate(table.itertuples(index=False, name=None), 1):
-        row = {name: read_cell(str(cell)).strip() for name, cell in zip(table, cells, strict=True)}
+        row = {name: read_cell(str(cell)).strip() for name, cell in zip(names, cells, strict=True)}
         try:
             items.append(_item(row, job, path.parent, practice))
         except InputError as error:

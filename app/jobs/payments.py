@@ -13,9 +13,9 @@ from crowdtell.schema.cells import write_cell
 def payments_csv(pool: Pool, project: Project) -> str:
     text = StringIO()
     table = csv.writer(text, lineterminator="\n")
-    table.writerow(["worker", "tasks", "completion_code", "joined_at", "last_answer_at"])
+    table.writerow(["worker", "tasks", "completion_code", "joined_at", "last_seen_at"])
     for person in everyone(pool.connection, project):
-        times = _date(person.joined_at), _date(person.seen_at) if person.tasks else None
+        times = _date(person.joined_at), _date(person.seen_at)
         row = person.worker, person.tasks, person.completion_code(pool.job), *times
         table.writerow(map(write_cell, row))
     return text.getvalue()

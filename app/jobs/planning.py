@@ -74,7 +74,9 @@ def plot_plan(curves: pd.DataFrame, tasks: int, pay: float | None) -> Figure:
     )
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    top = axes.secondary_xaxis("top", functions=(lambda x: x / unit, lambda x: x * unit))
+    top = axes.secondary_xaxis(
+        "top", functions=(lambda x: np.asarray(x) / unit, lambda x: np.asarray(x) * unit)
+    )
     top.set_xlabel("answers a task")
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right", frameon=False)

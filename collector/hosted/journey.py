@@ -56,7 +56,7 @@ def next_step(pool: Pool, person: Participant) -> Step:
     # The next fit may reopen tasks. Waiting is unpaid, so it is brief.
     patient = time.time() - person.seen_at <= LAG_SECONDS
     awaited = pool.job.adaptive and pool.unjudged_since is not None and not pool.lagging
-    return Step("waiting" if awaited and patient and person.tasks else "finished")
+    return Step("waiting" if awaited and patient else "finished")
 
 
 def assignment(pool: Pool, worker: str, task: str) -> Any:

@@ -2,17 +2,19 @@
 
 import base64
 import hashlib
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from flask import Blueprint, Response, abort, redirect, render_template, request
+from flask import Blueprint, Response, abort, current_app, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection, select
 
 from crowdtell.schema.events import MAX_ID_LENGTH, Label
 from crowdtell.sdk_js import STYLE
 
+from ..intake import Refusal
 from ..store import Project
 from ..store.projects import by_keys
 from ..web import current_store
@@ -74,7 +76,7 @@ def act(key: str) -> ResponseReturnValue:
             step = journey.introductory_step(pool, person.step)
             if action == "decline":
                 return _page(person.project, pool, Step("declined"))
-            person.step += 1
+            person.step, person.seen_at = person.step + 1, time.time()
             if step.item:
                 feedback = Step("feedback", step.item)
                 return _page(person.project, pool, feedback, person, given=_labels(pool))
@@ -107,6 +109,15 @@ def image(key: str, name: str) -> Response:
         "Content-Security-Policy": "sandbox",  # an SVG opened alone may not run its scripts
     }
     return Response(row.content, mimetype=row.mimetype, headers=headers)
+
+
+@blueprint.before_request
+def limit_rate() -> None:
+    sender = request.remote_addr or "", request.headers.get("X-Forwarded-For")
+    try:
+        current_app.extensions["intake"].rate_limit.check(*sender, request.content_length or 0)
+    except Refusal as refusal:
+        abort(refusal.reply.status, str(refusal))
 
 
 @blueprint.after_request

@@ -1,8 +1,10 @@
+import re
 from functools import partial
 
 import pytest
 from sqlalchemy import func, select
 
+from crowdtell.collector import create_app
 from crowdtell.collector.hosted.job import Job, Question
 from crowdtell.collector.hosted.setup import Item, host
 from crowdtell.collector.hosted.tables import participants
@@ -119,3 +121,17 @@ def test_each_worker_has_their_own_code_which_the_requester_can_check(store, cli
     rows = [line.split(",")[:3] for line in cli("project", "payments", "job").splitlines()[1:]]
     assert rows == [["'=ann", "1", codes[0]], ["bob", "1", codes[1]]]
     assert codes[0] != codes[1]
+
+
+def test_every_link_is_relative_so_that_any_prefix_works(store, client):
+    project = host_job(store, content_on_press=True)
+    page = Worker(client, project, "ann").look()
+    links = re.findall('(?:href|src|action|data-source)="(?!data:)(.*?)"', page)
+    assert len(links) > 5
+    assert not any(link.startswith(("/", "http")) for link in links)
+
+
+def test_the_pages_share_the_collectors_rate_limit(store):
+    link, client = f"/work/{host_job(store).key}", create_app(store, rate=1).test_client()
+    sender = {"X-Forwarded-For": "203.0.113.7"}
+    assert {client.get(link, headers=sender).status_code for _ in range(40)} == {200, 429}

@@ -116,9 +116,9 @@ class Fitter:
                 live = Pool.of(connection, pool.project_id)
                 assert live
                 with live.changing(number for number, *_ in chunk) as places:
-                    for number, *values in chunk:
+                    for number, judged, wanted, priority in chunk:
                         own = places[number]
-                        own.judged, own.wanted, own.priority = values
+                        own.judged, own.wanted, own.priority = judged, wanted, priority
 
     def _publish_workers(self, claim: Claim, project: Project, result: Analysis) -> dict[str, Any]:
         """Store a row for each worker, and return the rest of the report, which names none."""

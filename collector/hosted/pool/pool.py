@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Self
@@ -75,6 +76,11 @@ class Pool:
         spent = self.spent / (self.job.budget or float("inf"))
         return 1 if self.complete else max(settled, spent)
 
+    def count_out(self) -> int:
+        """Unlike `held`, without those that have lapsed since a worker last came."""
+        own = assignments.c.project_id == self.project_id, assignments.c.held_until > time.time()
+        return self.connection.execute(select(func.count()).where(*own)).scalar_one()
+
     def await_model(self) -> None:
         """Ask for a refit, if this job acts on one."""
         if not (self.job.needs_model and self.received):
@@ -119,7 +125,7 @@ class Pool:
     def changing(self, numbers: Iterable[int] | None = None) -> Iterator[dict[int, Places]]:
         """Items whose counts may be changed. Their queues and the job's tallies then follow."""
         before = self.places(numbers)
-        after = {number: places.__copy__() for number, places in before.items()}
+        after = {number: copy(places) for number, places in before.items()}
         yield after
         moves, rows = Counter[str](), []
         for number, new in after.items():
