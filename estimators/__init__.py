@@ -12,6 +12,7 @@ _MODULES = {
     "analyze": "analysis",
     "Analysis": "analysis",
     "read_answers": "readers",
+    "read_gold": "readers",
     "BehaviorClassifier": "workers",
     "compare_variants": "workers",
     "worker_features": "workers",
