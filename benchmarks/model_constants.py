@@ -30,7 +30,7 @@ from crowdtell.estimators.model.job import ROUNDS
 from crowdtell.estimators.model.prior import Prior
 from crowdtell.estimators.model.single import SingleChoice, blend
 
-VERDICT_GRID = {"POOR_BY": (0.07, 0.1, 0.13), "POOR_SURE": (0.68, 0.72, 0.76, 0.8)}
+VERDICT_GRID = {"POOR_BY": (0.1, 0.12, 0.14), "POOR_SURE": (0.7, 0.74, 0.78, 0.82)}
 MULTI_GRID = {"SHARED": (0.08, 0.16, 0.3), "OVERLOOKED": (0, 0.3, 0.6), "RIDGE": (0.5, 2)}
 MOST_TASKS = 1000
 
@@ -66,16 +66,17 @@ def view(crowd: RealSet) -> View:
     truth = crowd.truth.sample(min(MOST_TASKS, len(crowd.truth)), random_state=0)
     tasks, candidates = job.items.get_indexer(truth.index), model.candidates
     odds, margins = model.evidence()
-    evidence = odds[:, tasks], margins[:, tasks], asked.question.answers[tasks], model.spread()
+    job_wide = model.spread(), model.confusions.strength
+    evidence = odds[:, tasks], margins[:, tasks], asked.question.answers[tasks], *job_wide
     true = candidates.label[:, tasks] == asked.labels.get_indexer(truth)
     return View(crowd.name, evidence, candidates.real[:, tasks], true)
 
 
 def fit_blend(views: list[View]) -> blend.Blend:
     """The least Brier score, every set weighing the same."""
-    start = [1, -0.5, 1, 0, 0]
+    start = [1, -0.5, 1, 0, 0, 0]
     found = least_squares(lambda x: np.concatenate([v.errors(x) for v in views]), start, ftol=1e-5)
-    return blend.Blend(*found.x.round(2).tolist())
+    return blend.Blend(*found.x.round(3).tolist())
 
 
 def search(

@@ -14,6 +14,7 @@ from .record import Beta, Hint, Record
 from .single import SingleChoice
 
 ROUNDS = (14, 6)
+CAUTION = 30
 CARRY_OVER = 0.5  # what an answer to another question says of this one
 
 
@@ -53,6 +54,10 @@ def fit_job(
         return [model.estimate(tilt[model.question.rows]) for model in models]
 
     checked = by_answer([q.checked[q.task] for q in questions]).astype(bool)
+    paired = by_answer([((q.answers == 2) & (q.gold < 0))[q.task] for q in questions])
+    caution = _caution(
+        Record(by_answer([q.agreement() for q in questions]), worker, checked), paired
+    )
     models = [MultiSelect(q) if q.multi else SingleChoice(q) for q in questions]
     for question, model in zip(questions, models, strict=True):
         model.fit(Prior.flat(len(question.workers)), ROUNDS[0])
@@ -62,7 +67,7 @@ def fit_job(
 
     link = learn_link(behaviors, alone, by_answer([_surprise(q, alone) for q in questions]))
     priors = _priors(questions, alone, alone.expected(link.hint.shift) + history)
-    credit_alone = alone.standing(Hint.none(len(history.mean)), history)
+    credit_alone = alone.standing(Hint.none(len(history.mean)), history, caution)
     del alone  # its arrays are as long as the job
     for model, prior in zip(models, priors, strict=True):
         model.fit(prior, ROUNDS[1])
@@ -76,7 +81,7 @@ def fit_job(
         right,
         record,
         exact.accuracy(link.hint, history),
-        record.standing(link.hint, history),
+        record.standing(link.hint, history, caution),
         credit_alone,
         record.total(
             by_answer([each.luck[q.answer] for q, each in zip(questions, estimates, strict=True)])
@@ -84,6 +89,16 @@ def fit_job(
         / record.trials.clip(1),
         link,
     )
+
+
+def _caution(agreement: Record, paired: np.ndarray) -> float:
+    """Answers' worth of extra benefit of the doubt.
+
+    Two answers that differ do not show who erred, and the model will blame someone even among
+    equals. So that blame is believed only as far as plain agreement shows workers to differ.
+    """
+    share = paired.sum() / max(agreement.trials.sum(), 1)
+    return CAUTION * share**2 / (1 + (agreement.unlikeness() / 3) ** 2)
 
 
 def _surprise(question: Question, record: Record) -> np.ndarray:

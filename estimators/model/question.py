@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from ..encoding import compact
+
 KNOWN_AFTER = 10  # checked answers
 
 
@@ -39,6 +41,13 @@ class Question:
     def checked(self) -> np.ndarray:
         """The tasks that say something about workers: those with a second answer, or gold."""
         return (self.answers > 1) | (self.gold >= 0)
+
+    def agreement(self) -> np.ndarray:
+        """For each answer, the share of its task's others that are the same; or whether gold is."""
+        options, gold = self.options.shape[0], self.gold[self.task]
+        same, _ = compact(self.task * options + self.answer, len(self.gold) * options)
+        share = (np.bincount(same) - 1)[same] / (self.answers - 1).clip(1)[self.task]
+        return np.where(gold < 0, share, gold == self.answer)
 
     @cached_property
     def lone(self) -> np.ndarray:

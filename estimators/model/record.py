@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import betainc, betaincinv
 
 UNCHECKED = 0.75  # accuracy to assume until answers can be compared
-BEHAVIOR_WEIGHT = 16  # checked answers at which a worker's behavior counts half
+BEHAVIOR_WEIGHT = 9  # checked answers at which a worker's behavior counts half
 # Error in the labels, which no number of answers averages away, as a share of the doubt in them.
 # Much of it is the same for every worker, and so drops out of a comparison between them.
 ERROR, RELATIVE_ERROR, LEAST_ERROR = 0.6, 0.25, 0.005
@@ -75,6 +75,12 @@ class Record:
         mean = np.average(rates, weights=weights)
         return max(np.average((rates - mean) ** 2 - chance, weights=weights), self.within / 30)
 
+    def unlikeness(self) -> float:
+        """By how many standard deviations workers' rates differ more than those of equals would."""
+        spread = self.trials @ (self.rates - self.crowd) ** 2 / self.within
+        free = max(np.count_nonzero(self.trials) - 1, 1)
+        return max((spread - free) / np.sqrt(2 * free), 0)
+
     def expected(self, shift: np.ndarray) -> Beta:
         """What to expect of workers before their answers, given their behavior's `shift`."""
         return Beta(_moved(self.typical, shift), np.full(len(shift), self.pooling))
@@ -83,9 +89,9 @@ class Record:
         """The figure to report. Doubt in the labels has already drawn it toward the crowd's."""
         return self._posterior(hint, history, self.pooling * self.clarity**2, ERROR)
 
-    def standing(self, hint: Hint, history: Beta) -> Beta:
+    def standing(self, hint: Hint, history: Beta, caution: float) -> Beta:
         """The figure to compare workers by, which gives each more benefit of the doubt."""
-        return self._posterior(hint, history, self.pooling * self.clarity, RELATIVE_ERROR)
+        return self._posterior(hint, history, self.pooling * self.clarity + caution, RELATIVE_ERROR)
 
     def _posterior(self, hint: Hint, history: Beta, weight: float, error: float) -> Beta:
         trials = self.trials + history.weight

@@ -11,7 +11,7 @@ from ...model import one_hot
 from ...phrases import quote
 from ..labelling import Labelling
 
-SURPRISE = 3.0  # log likelihood ratio against the crowd's rate, from which it is a habit
+SURPRISE = 2.5  # log likelihood ratio against the crowd's rate, from which it is a habit
 COLUMNS = ["worker", "times", "of", "usual", "surprise", "question", "true", "given"]
 NONE = -1
 

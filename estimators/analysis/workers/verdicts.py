@@ -8,7 +8,8 @@ from .evidence import Evidence
 FEWEST = 5  # checked answers, here or in earlier batches, for any verdict
 KEEP_WITHIN, KEEP_SURE = 0.15, 0.75
 POOR_BY = 0.1  # times the clarity of the labels, as doubt in them blurs every gap
-POOR_SURE, WEAK_SURE = 0.76, 0.6  # retraining costs a worker less, and so takes less proof
+POOR_SURE, WEAK_SURE = 0.74, 0.55  # retraining costs a worker less, and so takes less proof
+NEWCOMER = 9  # with about this many checked answers or fewer, excluding takes more proof
 INGRAINED = 6.0  # the surprise of a habit that counts even where it costs little accuracy
 GUESSING = 0.3  # of a good worker's skill
 CONSISTENT = 0.8  # of a worker's extra errors that their habits must explain
@@ -26,7 +27,9 @@ def decide(evidence: Evidence, past: Beta) -> np.ndarray:
             for x in (fit.credit, fit.credit_alone)
         )
     )
-    poor, weak = below > POOR_SURE, below > WEAK_SURE
+    record = evidence.checked + past.weight
+    poor = below > POOR_SURE + (1 - POOR_SURE) * np.exp(-((record / NEWCOMER) ** 2))
+    weak = below > WEAK_SURE
     unskilled = evidence.skill < guessing
     good = (1 - fit.credit.below(par - KEEP_WITHIN) > KEEP_SURE) & ~unskilled
 
@@ -34,7 +37,7 @@ def decide(evidence: Evidence, past: Beta) -> np.ndarray:
     extra_errors = evidence.checked * evidence.usual_agreement - evidence.agreed
     consistent = (explained > 0) & (explained >= CONSISTENT * extra_errors)
     one_label = evidence.sameness >= ONE_LABEL
-    judged = evidence.informative & (evidence.checked + past.weight >= FEWEST)
+    judged = evidence.informative & (record >= FEWEST)
     return np.select(
         [
             ~judged,

@@ -10,6 +10,7 @@ from ..record import Hint, Record
 from .features import PATTERNS, SIDES, Behaviors
 from .regression import sparse_regression
 
+FEWEST = 100  # checked answers
 SUPPORTED = 0.6
 CHUNK = 2**17
 EXPLAINED = 0.15  # the share of the variance between workers that one real effect would explain
@@ -34,7 +35,7 @@ class Link:
 
 def learn_link(behaviors: Behaviors, record: Record, surprise: np.ndarray) -> Link:
     """`record` and `surprise` come from the answers alone, so behavior cannot confirm itself."""
-    if not behaviors.names or not record.checked.any():
+    if not behaviors.names or record.trials.sum() < FEWEST:
         return Link(Hint.none(behaviors.workers), np.zeros(len(behaviors.worker)), [])
     hint, of_workers = _between_workers(behaviors, record)
     tilt, of_answers = _within_workers(behaviors, record, surprise)

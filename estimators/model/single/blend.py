@@ -13,6 +13,7 @@ from .entries import Entries
 from .leanings import Leanings
 
 LEAST_SPREAD, USUAL_SPREAD, MOST_SPREAD = 0.1, 0.14, 0.24
+USUAL_STRENGTH = 8
 DECIMALS = 9  # sums in another order differ beyond this, which must not settle a tie
 
 
@@ -22,17 +23,24 @@ class Blend(NamedTuple):
     benchmarks/model_constants.py fits these to real crowds.
     """
 
-    odds: float = 0.73
-    odds_power: float = -0.93
-    margin: float = 1.11
-    margin_power: float = 0.33
-    spread: float = 4.3
+    odds: float = 0.74
+    odds_power: float = -0.86
+    margin: float = 1.01
+    margin_power: float = 0.28
+    spread: float = 5.2
+    pooling: float = 0.045
 
     def scores(
-        self, odds: np.ndarray, margins: np.ndarray, answers: np.ndarray, spread: float
+        self,
+        odds: np.ndarray,
+        margins: np.ndarray,
+        answers: np.ndarray,
+        spread: float,
+        strength: float,
     ) -> np.ndarray:
         """Each candidate's log-odds against the rest. A lone answer has only the first view."""
         power = self.odds_power + self.spread * (spread - USUAL_SPREAD)
+        power += self.pooling * np.log(strength / USUAL_STRENGTH)
         second = self.margin * answers**self.margin_power * (answers > 1)
         return self.odds * answers**power * odds + second * margins
 
@@ -58,7 +66,7 @@ class SingleChoice:
     def estimate(self, tilt: np.ndarray) -> Estimate:
         """`tilt` adds to each answer's log-odds of being right."""
         candidates, answers = self.candidates, self.question.answers
-        scores = BLEND.scores(*self.evidence(), answers, self.spread())
+        scores = BLEND.scores(*self.evidence(), answers, self.spread(), self.confusions.strength)
         tilts = candidates.tally(tilt)
         tilts = (2 * tilts - tilts.sum(axis=0)) / np.sqrt(answers)
         beliefs = expit((scores + tilts).clip(-20, 20)) * candidates.real
@@ -66,6 +74,7 @@ class SingleChoice:
 
         labelled = candidates.label < candidates.classes
         ranked = beliefs.round(DECIMALS) + candidates.votes * 10.0 ** (-DECIMALS - 4)
+        ranked += candidates.votes * self.question.lone
         top = np.where(labelled, ranked, -1).argmax(axis=0), np.arange(candidates.tasks)
         right = beliefs.ravel()[candidates.chosen]
         shares = np.bincount(candidates.label[top], minlength=candidates.classes) / candidates.tasks

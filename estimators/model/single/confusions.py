@@ -9,7 +9,7 @@ from ..record import UNCHECKED
 from .entries import Entries
 
 STRENGTHS = 2.0 ** np.arange(2, 9)
-CLASS_EFFECT = 0.5  # how much of a class's difficulty for the crowd carries over to each worker
+CLASS_EFFECT = 0.8  # how much of a class's difficulty for the crowd carries over to each worker
 
 
 class Confusions:
@@ -27,7 +27,6 @@ class Confusions:
         offered = np.bincount(candidates.label.ravel(), minlength=classes)[self._kind_true]
         self._elsewhere = 1 - 1 / offered
         self._seen = entries.size > 0
-        self._share = 1 / np.maximum(entries.size, 1)
         self.rivals: float = min(3, classes - 1) if candidates.shortlisted else classes - 2
         self.log_copies = np.where(candidates.real, 0.0, -1e9)
 
@@ -37,16 +36,18 @@ class Confusions:
         if self.candidates.shortlisted:
             self._count_rivals()
         counts = entries.gather(self.beliefs)
-        own = counts * self._share
+        own = entries.gather(self.beliefs**2) / (counts + 1e-12)  # one answer's part in its count
         expected = self._expected(counts, own, prior)
-        seen, row = counts - own, np.bincount(entries.row, counts)[entries.row] - own
+        seen, row = (counts - own).clip(0), np.bincount(entries.row, counts)[entries.row] - own
 
-        def rates(strength: float) -> np.ndarray:
+        def log_rates(strength: float) -> np.ndarray:
             return np.log((seen + strength * expected) / (row + strength))
 
-        if learn:
-            self.strength = max(STRENGTHS, key=lambda s: round(counts @ rates(s), 6))
-        self.scores = entries.spread(rates(self.strength)) + np.log(self._popularity())
+        if learn:  # the pooling under which each answer is best foretold by its worker's others
+            self.strength = max(
+                STRENGTHS, key=lambda s: round(counts @ log_rates(s) - np.log(s / 4) ** 2, 6)
+            )
+        self.scores = entries.spread(log_rates(self.strength)) + np.log(self._popularity())
         self.beliefs = self.candidates.with_gold(softmax(self.scores + self.log_copies, axis=0))
 
     def trust(self, prior: Prior) -> np.ndarray:
@@ -61,12 +62,12 @@ class Confusions:
         self.accuracy = crowd = (hits.sum() + 4 * UNCHECKED) / (entries.answers.sum() + 4)
         own_hit = np.bincount(entries.pair, own * entries.hit)[entries.pair]
         right = (hits + prior.weight * prior.around(crowd))[worker] - own_hit
-        wrong = (entries.answers + prior.weight)[worker] - self._seen - right
+        wrong = ((entries.answers + prior.weight)[worker] - self._seen - right).clip(0.01)
 
         totals = np.bincount(self._kind, counts) * self._elsewhere
         good = np.bincount(self._kind_true, totals * self._kind_hit)[self._kind_true]
         bad = np.bincount(self._kind_true, totals * ~self._kind_hit)[self._kind_true]
-        ease = ((good / crowd + 5) / (bad / (1 - crowd) + 5)) ** CLASS_EFFECT
+        ease = ((good / crowd + 20) / (bad / (1 - crowd) + 20)) ** CLASS_EFFECT
         shape = (totals + 2) / (bad + 2 * self.rivals)
         another = self._kind_true == self.candidates.classes
         ease[another], shape[another] = 1, 1 / self.rivals
@@ -76,11 +77,12 @@ class Confusions:
     def _popularity(self) -> np.ndarray:
         """In proportion to how often each candidate's class is true of other tasks."""
         label = self.candidates.label
+        beliefs = np.where(self.candidates.checked, self.beliefs, self.candidates.votes)
         if not self.candidates.shortlisted:
-            return self.beliefs.sum(axis=1, keepdims=True) - self.beliefs + 1
-        totals = np.bincount(label.ravel(), self.beliefs.ravel())
-        others = totals[label] - self.beliefs + 1
-        others[-1] = np.exp(np.average(np.log(others[:-1]), weights=self.beliefs[:-1]))
+            return beliefs.sum(axis=1, keepdims=True) - beliefs + 1
+        totals = np.bincount(label.ravel(), beliefs.ravel())
+        others = totals[label] - beliefs + 1
+        others[-1] = np.exp(np.average(np.log(others[:-1]), weights=beliefs[:-1]))
         return others
 
     def _count_rivals(self) -> None:

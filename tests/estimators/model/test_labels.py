@@ -76,6 +76,8 @@ def test_a_tie_has_one_label_and_low_confidence(table, one, other):
         pytest.param([(t, w, "a") for t in range(30) for w in range(3)], id="one class"),
         pytest.param([(t, 1, "abc"[t % 3]) for t in range(30)], id="one worker"),
         pytest.param([(t, t % 4, t % 25) for t in range(100)], id="no overlap"),
+        pytest.param([(t, t % 4, "ab"[t < 4]) for t in range(100)], id="no overlap, rare class"),
+        pytest.param([(t, t, [f"x{t}"]) for t in range(50)], id="no overlap, rare ticks"),
         pytest.param([(t, t % 4, ["a", "b"][: t % 3]) for t in range(30)], id="no overlap, multi"),
         pytest.param([(t, w, []) for t in range(30) for w in range(3)], id="nothing ticked"),
     ],

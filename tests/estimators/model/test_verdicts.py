@@ -43,10 +43,13 @@ def test_intervals_cover_the_truth_and_narrow_with_evidence(workers):
     assert width[workers["answers"] > 100].mean() < width[workers["answers"] < 15].mean() * 0.6
 
 
-def test_a_good_crowd_is_left_alone():
-    workers = judged(
-        simulate("demo", 0, tasks=4000, workers=400, mix={"careful": 0.7, "expert": 0.3})
-    )
+@pytest.mark.parametrize(
+    "size",
+    [{"tasks": 4000}, {"answers_per_worker": 10, "answers_per_task": 2}],
+    ids=["late", "early"],
+)
+def test_a_good_crowd_is_left_alone(size):
+    workers = judged(simulate("demo", 0, workers=400, **size, mix={"careful": 0.7, "expert": 0.3}))
     assert (workers["verdict"] == "exclude").mean() < 0.01
     assert set(workers["collusion"]) == set(workers["automation"]) == {""}
 
