@@ -30,7 +30,8 @@ from crowdtell.estimators.model.job import ROUNDS
 from crowdtell.estimators.model.prior import Prior
 from crowdtell.estimators.model.single import SingleChoice, blend
 
-VERDICT_GRID = {"POOR_BY": (0.1, 0.12, 0.14), "POOR_SURE": (0.7, 0.74, 0.78, 0.82)}
+# Anything laxer excludes over 1 % of a simulated crowd with no bad workers.
+VERDICT_GRID = {"POOR_BY": (0.1, 0.12, 0.14), "POOR_SURE": (0.73, 0.77, 0.81, 0.85)}
 MULTI_GRID = {"SHARED": (0.08, 0.16, 0.3), "OVERLOOKED": (0, 0.3, 0.6), "RIDGE": (0.5, 2)}
 MOST_TASKS = 1000
 

@@ -1,5 +1,6 @@
 """A whole job: every question alone, then again with all that is known of each worker."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,9 +14,10 @@ from .question import Estimate, Question
 from .record import Beta, Hint, Record
 from .single import SingleChoice
 
-ROUNDS = (14, 6)
+ROUNDS = (14, 6)  # of EM in each pass; more change nothing that real crowds can measure
 CAUTION = 30
 CARRY_OVER = 0.5  # what an answer to another question says of this one
+MOST_CARRIED = 30  # answers' worth, however many there were
 
 
 @dataclass(frozen=True)
@@ -37,67 +39,61 @@ class Fit:
     link: Link
 
 
-def fit_job(
-    questions: list[Question], worker: np.ndarray, behaviors: Behaviors, history: Beta
-) -> Fit:
-    """`worker` has every answer of the job. Those outside `questions` count for nothing."""
+class Answers:
+    """Every answer of the job. Those outside `questions` count for nothing."""
 
-    def by_answer(parts: list[np.ndarray]) -> np.ndarray:
-        if len(parts) == 1 and isinstance(questions[0].rows, slice):
-            return parts[0]
-        values = np.zeros(len(worker), parts[0].dtype if parts else float)
-        for question, part in zip(questions, parts, strict=True):
+    def __init__(self, questions: list[Question], worker: np.ndarray) -> None:
+        self.questions, self.worker = questions, worker
+        self.checked = self.join(q.checked[q.task] for q in questions).astype(bool)
+
+    def join(self, parts: Iterable[np.ndarray]) -> np.ndarray:
+        """One array by answer, from one for each question."""
+        values = np.zeros(len(self.worker))
+        for question, part in zip(self.questions, parts, strict=True):
+            if isinstance(question.rows, slice):
+                return part
             values[question.rows] = part
         return values
 
-    def estimate(tilt: np.ndarray) -> list[Estimate]:
-        return [model.estimate(tilt[model.question.rows]) for model in models]
+    def record(self, credits: Iterable[np.ndarray]) -> Record:
+        return Record(self.join(credits), self.worker, self.checked)
 
-    checked = by_answer([q.checked[q.task] for q in questions]).astype(bool)
-    paired = by_answer([((q.answers == 2) & (q.gold < 0))[q.task] for q in questions])
-    caution = _caution(
-        Record(by_answer([q.agreement() for q in questions]), worker, checked), paired
-    )
+
+def fit_job(
+    questions: list[Question], worker: np.ndarray, behaviors: Behaviors, history: Beta
+) -> Fit:
+    answers = Answers(questions, worker)
+    caution = _caution(answers)
     models = [MultiSelect(q) if q.multi else SingleChoice(q) for q in questions]
-    for question, model in zip(questions, models, strict=True):
-        model.fit(Prior.flat(len(question.workers)), ROUNDS[0])
-    alone = Record(
-        by_answer([each.credit for each in estimate(np.zeros(len(worker)))]), worker, checked
-    )
-
-    link = learn_link(behaviors, alone, by_answer([_surprise(q, alone) for q in questions]))
-    priors = _priors(questions, alone, alone.expected(link.hint.shift) + history)
+    for model in models:
+        model.fit(Prior.flat(len(model.question.workers)), ROUNDS[0])
+    alone = answers.record(m.estimate(np.zeros(len(m.question.task))).credit for m in models)
     credit_alone = alone.standing(Hint.none(len(history.mean)), history, caution)
+
+    link = learn_link(behaviors, alone, answers.join(_surprise(q, alone) for q in questions))
+    priors = _priors(questions, alone, alone.expected(link.hint.shift) + history)
     del alone  # its arrays are as long as the job
     for model, prior in zip(models, priors, strict=True):
         model.fit(prior, ROUNDS[1])
-    estimates = estimate(link.tilt)
+    estimates = [model.estimate(link.tilt[model.question.rows]) for model in models]
 
-    right = by_answer([each.right for each in estimates])
-    exact = Record(right, worker, checked)
-    record = Record(by_answer([each.credit for each in estimates]), worker, checked)
-    return Fit(
-        estimates,
-        right,
-        record,
-        exact.accuracy(link.hint, history),
-        record.standing(link.hint, history, caution),
-        credit_alone,
-        record.total(
-            by_answer([each.luck[q.answer] for q, each in zip(questions, estimates, strict=True)])
-        )
-        / record.trials.clip(1),
-        link,
-    )
+    exact = answers.record(each.right for each in estimates)
+    record = answers.record(each.credit for each in estimates)
+    luck = answers.record(e.luck[q.answer] for q, e in zip(questions, estimates, strict=True))
+    accuracy = exact.accuracy(link.hint, history)
+    credit = record.standing(link.hint, history, caution)
+    return Fit(estimates, exact.credit, record, accuracy, credit, credit_alone, luck.rates, link)
 
 
-def _caution(agreement: Record, paired: np.ndarray) -> float:
+def _caution(answers: Answers) -> float:
     """Answers' worth of extra benefit of the doubt.
 
     Two answers that differ do not show who erred, and the model will blame someone even among
     equals. So that blame is believed only as far as plain agreement shows workers to differ.
     """
-    share = paired.sum() / max(agreement.trials.sum(), 1)
+    agreement = answers.record(q.agreement() for q in answers.questions)
+    paired = sum(2 * ((q.answers == 2) & (q.gold < 0)).sum() for q in answers.questions)
+    share = paired / max(agreement.trials.sum(), 1)
     return CAUTION * share**2 / (1 + (agreement.unlikeness() / 3) ** 2)
 
 
@@ -129,7 +125,7 @@ def _priors(questions: list[Question], record: Record, known: Beta) -> list[Prio
         workers = question.workers
         elsewhere = record.trials[workers] - count
         mean = record.crowd + (all_leads[workers] - lead) / elsewhere.clip(1)
-        others = Beta(mean, 1 / (1 / (CARRY_OVER * elsewhere + 1e-9) + 1 / 30))
+        others = Beta(mean, 1 / (1 / (CARRY_OVER * elsewhere + 1e-9) + 1 / MOST_CARRIED))
         joined = Beta(known.mean[workers], known.weight[workers]) + others
         lead = logit(joined.mean.clip(0.01, 0.99)) - logit(record.crowd)
         priors.append(Prior(lead, joined.weight))

@@ -12,6 +12,7 @@ from ...phrases import quote
 from ..labelling import Labelling
 
 SURPRISE = 2.5  # log likelihood ratio against the crowd's rate, from which it is a habit
+FEWEST_TIMES = 3
 COLUMNS = ["worker", "times", "of", "usual", "surprise", "question", "true", "given"]
 NONE = -1
 
@@ -30,7 +31,8 @@ def find_habits(labellings: list[Labelling]) -> pd.DataFrame:
             surprise = rel_entr(rate, table["usual"]) + rel_entr(1 - rate, 1 - table["usual"])
             table = table.assign(surprise=(surprise * table["of"]).round(6), question=position)
             table["worker"] = question.workers[table["worker"]]
-            found.append(table[(rate > table["usual"]) & (table["surprise"] > SURPRISE)])
+            often = (rate > table["usual"]) & (table["times"] >= FEWEST_TIMES)
+            found.append(table[often & (table["surprise"] > SURPRISE)])
     return pd.concat(found, ignore_index=True).sort_values(
         "surprise", ascending=False, kind="stable"
     )

@@ -8,7 +8,7 @@ from .evidence import Evidence
 FEWEST = 5  # checked answers, here or in earlier batches, for any verdict
 KEEP_WITHIN, KEEP_SURE = 0.15, 0.75
 POOR_BY = 0.1  # times the clarity of the labels, as doubt in them blurs every gap
-POOR_SURE, WEAK_SURE = 0.74, 0.55  # retraining costs a worker less, and so takes less proof
+POOR_SURE, WEAK_SURE = 0.73, 0.5  # retraining costs a worker less, and so takes less proof
 NEWCOMER = 9  # with about this many checked answers or fewer, excluding takes more proof
 INGRAINED = 6.0  # the surprise of a habit that counts even where it costs little accuracy
 GUESSING = 0.3  # of a good worker's skill

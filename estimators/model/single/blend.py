@@ -20,15 +20,17 @@ DECIMALS = 9  # sums in another order differ beyond this, which must not settle 
 class Blend(NamedTuple):
     """The weight of each view, and its power of a task's number of answers.
 
+    The first view's power rises where workers differ, and where their confusions are pooled.
+
     benchmarks/model_constants.py fits these to real crowds.
     """
 
     odds: float = 0.74
-    odds_power: float = -0.86
-    margin: float = 1.01
-    margin_power: float = 0.28
-    spread: float = 5.2
-    pooling: float = 0.045
+    odds_power: float = -0.88
+    margin: float = 1.02
+    margin_power: float = 0.29
+    spread: float = 5.6
+    pooling: float = 0.034
 
     def scores(
         self,
