@@ -19,7 +19,7 @@ from .layouts.fields import KNOWN
 from .platforms import PLATFORMS, prolific
 from .source import Options, Source
 from .values.labels import join_ticks, settle_labels
-from .values.moments import read_moments
+from .values.moments import guessed_order, read_moments
 from .values.numbers import settle_behaviors
 
 TEXT = ("task", "worker", "label", "question", "kind", KNOWN)
@@ -107,14 +107,25 @@ def _read(source: Source) -> pd.DataFrame:
     answers = source.table
     source.notes += settle_behaviors(answers)
     if "submitted_at" in answers:
-        cells = answers["submitted_at"]
-        answers["submitted_at"] = read_moments(cells)
-        unread = cells[answers["submitted_at"].isna()].dropna()
-        if len(unread := unread[unread != ""]):
-            source.notes.append(
-                f"Could not read {count(len(unread), 'date')}: {some(unread.unique(), 3)}."
-            )
+        answers["submitted_at"] = _dates(source, answers["submitted_at"])
     return answers
+
+
+def _dates(source: Source, cells: pd.Series) -> pd.Series:
+    moments = read_moments(cells)
+    unread = cells[moments.isna()].dropna()
+    if len(unread := unread[unread != ""]):
+        source.notes.append(
+            f"Could not read {count(len(unread), 'date')}: {some(unread.unique(), 3)}."
+        )
+    keys = [name for name in ("task", "question", "worker") if name in source.table]
+    order = guessed_order(cells, moments)
+    if order and (source.among_others or source.table.duplicated(keys).any()):
+        source.notes.append(
+            f"Read dates with the {order} first, though both orders fit. That decides which of a "
+            "worker's repeated answers stands; write dates as 2024-03-01 to be sure."
+        )
+    return moments
 
 
 def _refuse_rounded(ids: pd.Series, role: str) -> None:

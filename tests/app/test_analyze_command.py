@@ -211,3 +211,11 @@ def test_a_long_step_says_what_it_is_doing(monkeypatch):
     )
     with progress.Progress(2).step("Reading"):
         assert said.wait(60)
+
+
+@pytest.mark.parametrize("method", ["dawid-skene", None])
+def test_gold_that_the_whole_crowd_missed_stands_and_counts_as_a_miss(method, analyze, folder):
+    (folder / "gold.csv").write_text("task,label\n0,a\n1,fish\n")
+    output = analyze(SMALL, "--gold", "gold.csv", *(["--method", method] if method else []))
+    assert table("labels").loc["1", "label"] == "fish"
+    assert "50% right on 2 gold tasks" in output

@@ -18,6 +18,8 @@ TITLES = {
     "away_seconds": "Seconds away",
     "pastes": "Pastes a task",
     "answer_seconds": "Seconds to choose",
+    "seconds_per_char": "Seconds for the text's length",
+    "view_seconds_per_char": "Viewing for the text's length",
     "keys": "Key presses",
     "pointer_pixels": "Pointer travel",
     "scroll_pixels": "Scrolling",

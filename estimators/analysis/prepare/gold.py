@@ -1,5 +1,6 @@
 """Known labels, matched to the tasks and spellings of the answers."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
@@ -13,12 +14,13 @@ from ...phrases import count, some
 from ...readers.layouts.fields import KNOWN
 from ...readers.values.kinds import find_separator, read_set
 from .kinds import SETS
-from .spelling import distinct_labels, fold, label_order
+from .spelling import distinct_labels, fold, label_order, near
 
 Gold = pd.Series | pd.DataFrame | Mapping[Any, Any]
+NUMBER = r"-?\d+(\.\d+)?"
 Item = tuple[Hashable, ...]  # a task, and its question where there are several
 
-UNCHOSEN = "labels that no one chose"
+UNCHOSEN = "labels that no one chose and that look misspelled or differently coded"
 
 
 class Reading(NamedTuple):
@@ -29,10 +31,12 @@ class Reading(NamedTuple):
     labels: list[Hashable]
     unknown: list[Hashable]
 
-    def answers(self) -> list:
+    def answers(self, adopted: dict[str, Hashable]) -> list:
+        new = {adopted[fold(part)] for part in self.unknown if fold(part) in adopted}
+        labels = sorted({*self.labels, *new}, key=label_order)
         if self.kind == "single":
-            return self.labels
-        return [self.labels] if self.labels or not self.unknown else []
+            return labels
+        return [labels] if labels or not self.unknown else []
 
 
 def match_gold(answers: pd.DataFrame, gold: Gold | None, notes: list[str]) -> pd.Series:
@@ -77,7 +81,7 @@ def _match(
     texts = {label for label in gold["label"] if isinstance(label, str)}
     separator = find_separator(texts, declared=True) or "|"
     questions = gold["question"] if "question" in gold and len(keys) > 1 else [None] * len(gold)
-    found: dict[Item, list] = defaultdict(list)
+    by_question: dict[Item, list[Reading]] = defaultdict(list)
     unused: dict[str, list] = defaultdict(list)
     for task, question, label in zip(ids, questions, gold["label"], strict=True):
         items = [(item, kind) for item, kind in asked[task] if _asks(item, question)]
@@ -87,18 +91,42 @@ def _match(
         if len(readings) > 1:
             unused["tasks that ask several questions, as it names none"].append(task)
         elif readings:
-            found[readings[0].item] += readings[0].answers()
-            unused[UNCHOSEN] += readings[0].unknown
+            by_question[readings[0].item[1:]].append(readings[0])
         elif not items:
             unused["tasks that no one answered"].append(f"{task}: {question}" if question else task)
         elif fold(label):
             unused[UNCHOSEN].append(label)
+    found: dict[Item, list] = defaultdict(list)
+    for key, readings in by_question.items():
+        adopted = _adopt(readings, options[key])
+        if adopted:
+            notes.append(f"Used gold labels that no one chose: {some(adopted.values(), 10)}.")
+        for reading in readings:
+            found[reading.item] += reading.answers(adopted)
+            unused[UNCHOSEN] += [part for part in reading.unknown if fold(part) not in adopted]
     torn = {item for item, labels in found.items() if any(x != labels[0] for x in labels)}
     unused["tasks given more than one gold label"] += [item[0] for item in found if item in torn]
     for reason, values in unused.items():
         if distinct := dict.fromkeys(map(str, values)):
             notes.append(f"Did not use the gold for {reason}: {some(distinct, 10)}.")
     return {item: labels[0] for item, labels in found.items() if labels and item not in torn}
+
+
+def _adopt(readings: list[Reading], known: dict[str, Hashable]) -> dict[str, Hashable]:
+    """Gold labels that the whole crowd missed, as against typos or another coding of its labels."""
+    unknown = [part for reading in readings for part in reading.unknown]
+    if not unknown or len(unknown) > max(1, sum(len(reading.labels) for reading in readings)):
+        return {}
+    slips = {key for text in known for key in near(text)}
+    numeric = all(re.fullmatch(NUMBER, text) for text in known)
+    typed = not any(isinstance(label, str) for label in known.values())
+    adopted: dict[str, Hashable] = {}
+    for part in sorted(unknown, key=str):
+        text = fold(part)
+        if slips.isdisjoint(near(text)) and bool(re.fullmatch(NUMBER, text)) == numeric:
+            number = (float(text) if "." in text else int(text)) if typed and numeric else None
+            adopted.setdefault(text, str(part).strip() if number is None else number)
+    return adopted
 
 
 def _asks(item: Item, question: object) -> bool:

@@ -89,15 +89,15 @@ def _point_out_typos(
     commonest: dict[str, Hashable] = {}
     typos = []
     for label in sorted(totals, key=lambda x: (-totals[x], str(x))):
-        near = [commonest.setdefault(key, label) for key in sorted(_near(fold(label)))]
-        usual = max(near, key=totals.__getitem__, default=label)
+        kin = [commonest.setdefault(key, label) for key in sorted(near(fold(label)))]
+        usual = max(kin, key=totals.__getitem__, default=label)
         if totals[usual] >= RARER_BY * totals[label]:
             typos.append(f"{quote(label)} ({count(totals[label], 'time')}) is like {quote(usual)}")
     if typos:
         notes.append(f"Kept rare labels that may be misspelled: {first(typos, 8, '; ')}.")
 
 
-def _near(text: str) -> set[str]:
+def near(text: str) -> set[str]:
     """Two labels one slip of the hand apart share one of these. Numbers have no slips."""
     if re.fullmatch(r"-?\d+(\.0+)?", text):
         return {text.partition(".")[0]}

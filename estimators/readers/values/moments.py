@@ -30,6 +30,17 @@ def read_moments(cells: pd.Series) -> pd.Series:
     return _parse(pd.Series(distinct).str.strip()).take(codes).set_axis(cells.index)
 
 
+def guessed_order(cells: pd.Series, moments: pd.Series) -> str | None:
+    """How dates were read where day and month could be either way round, and otherwise None."""
+    if cells.dtype != "str" or not cells.head(1000).str.match(DAY_AND_MONTH).any():
+        return None
+    parts = cells.str.extract(DAY_AND_MONTH)[[0, 2]].dropna().astype(int)
+    differing = parts[0][parts[0] != parts[2]]
+    if differing.empty or parts.max().max() > 12:
+        return None
+    return "day" if (moments.dt.day[differing.index] == differing).any() else "month"
+
+
 def seconds_between(start: pd.Series, end: pd.Series) -> pd.Series:
     both = read_moments(pd.concat([start, end], ignore_index=True))
     spans = both.iloc[len(start) :].set_axis(end.index) - both.iloc[: len(start)].set_axis(

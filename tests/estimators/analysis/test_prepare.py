@@ -76,11 +76,23 @@ def test_the_callers_frame_is_untouched_and_integers_stay():
 
 
 def test_gold_is_used_where_it_can_be_and_the_rest_is_named():
-    gold = pd.Series([" CAT", "fish", "cat", "cat", "dog"], ["0", "1", "99", "2", "2"])
-    prepared = prepare(table(["cat", "dog"] * 3), gold)
-    assert prepared.gold.to_dict() == {0: "cat"}
-    for named in ("no one answered: '99'", "no one chose: 'fish'", "more than one gold label: '2'"):
+    gold = pd.Series([" CAT", "fish", "cat", "cat", "dog", "dgo"], ["0", "1", "99", "2", "2", "3"])
+    prepared = prepare(table(["cat", "dog"] * 4), gold)
+    assert prepared.gold.to_dict() == {0: "cat", 1: "fish"}
+    for named in ("answered: '99'", "chose: 'fish'", "coded: 'dgo'", "one gold label: '2'"):
         assert named in told(prepared)
+
+
+@pytest.mark.parametrize("gold", [{0: "1"}, {0: "yes", 1: "no"}])
+def test_gold_in_another_coding_is_not_used(gold):
+    prepared = prepare(table(["cat", "dog"] * 2), gold)
+    assert prepared.gold.empty
+    assert "differently coded" in told(prepared)
+
+
+def test_a_gold_label_that_the_crowd_missed_takes_the_crowds_type():
+    assert prepare(table([1, 2]), {0: "7"}).gold.to_dict() == {0: 7}
+    assert prepare(table([["a"], ["b"]]), {0: "a|fish"}).gold.to_dict() == {0: ["a", "fish"]}
 
 
 def test_gold_finds_its_question_and_overrides_the_files_own():

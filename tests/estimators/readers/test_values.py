@@ -126,3 +126,9 @@ def test_seconds_come_from_milliseconds_or_from_start_and_end(column):
 def test_every_spelling_of_a_date_gives_the_same_moment(cells, column):
     answers = column([["a", cell] for cell in cells], ["label", "timestamp"])
     assert answers["submitted_at"].tolist() == list(pd.date_range("2024-03-01 20:00Z", periods=2))
+
+
+def test_a_guess_at_day_and_month_is_told_where_it_picks_among_repeats(read, told):
+    content = "task,worker,label,date\n1,a,x,02/03/2024\n{},a,y,01/03/2024\n"
+    assert "Read dates with the day first" in told(read(content.format(1)))
+    assert "Read dates" not in told(read(content.format(2)))
