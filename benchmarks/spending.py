@@ -18,7 +18,7 @@ from crowdtell.jobs.replay import Replay
 from crowdtell.schema import BEHAVIORS, REQUIRED
 
 BUDGETS = (1.5, 2, 2.5, 3, 4)
-STOPPING = {"min_priority": (0.07, 0.04, 0.02), "target": (0.7, 0.8, 0.9)}
+STOPPING = {"min_priority": (0.1, 0.08, 0.06, 0.02), "target": (0.6, 0.8, 0.9)}
 GOAL = 2.5
 STEP = 0.25  # answers a task between refits
 
@@ -86,6 +86,12 @@ def main() -> None:
     means = means.assign(over_majority=gain.mean(), standard_error=gain.sem())
     print(f"\nMeans over the sets (target: majority vote's accuracy with {GOAL} answers)")
     print(means.round(4).to_string())
+    for family in ("budget", *STOPPING):
+        curve = means[means.index.str.startswith(family)]
+        needed = np.interp(0, curve["over_majority"], curve["answers"], np.nan, np.nan)
+        print(
+            f"By {family}, it takes {needed:.2f} answers a task to match (nan: outside the curve)"
+        )
 
 
 if __name__ == "__main__":

@@ -29,19 +29,25 @@ def worth_another_answer(
     item = labels.index.get_indexer(
         pd.MultiIndex.from_frame(keys) if labels.index.nlevels > 1 else pd.Index(keys["task"])
     )
-    confidence, given = labels["confidence"].to_numpy(float), labels["answers"].to_numpy()
+    confidence, given = (
+        labels["confidence"].to_numpy(float, copy=True),
+        labels["answers"].to_numpy(),
+    )
     lead = _leads(labels["label"], answers["label"], item)
+
+    # A lone answer goes by who gave it, never by what it says. If some labels were checked and
+    # others not, the model would learn each worker's confusions from a slanted sample.
+    alone = np.flatnonzero(((given == 1) & ~labels["gold"].to_numpy(bool))[item])
+    workers = result.workers
+    trust = workers["accuracy_low"].where(workers["checked"] >= CHECKED_TO_STAND_ALONE).fillna(0)
+    confidence[item[alone]] = trust.reindex(answers["worker"].iloc[alone])
+
     priority = (1 - confidence) / given.clip(min=1) * 0.5**lead
     wanted = (confidence < (target or 1)) & (priority > (min_priority or 0))
-
-    # The model's trust in a worker whom nobody has checked is only its prior.
-    alone = np.flatnonzero((given == 1)[item] & ~labels["gold"].to_numpy(bool)[item])
-    checked = result.workers["checked"].reindex(answers["worker"].iloc[alone]).to_numpy()
-    unvouched = item[alone[checked < CHECKED_TO_STAND_ALONE]]
-    priority[unvouched], wanted[unvouched] = 1, True
-
     wanted &= (given < max_answers) & (lead < DECISIVE_LEAD)
     tasks = labels[["confidence", "answers"]].assign(priority=priority)[wanted]
+    # Shuffled first, since ids are often in order of label.
+    tasks = tasks.sample(frac=1, random_state=0)
     tasks = tasks.sort_values("priority", ascending=False, kind="stable")
     tasks.index = tasks.index.get_level_values("task")
     return tasks[~tasks.index.duplicated()]

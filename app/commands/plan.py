@@ -67,7 +67,9 @@ def command(
         _print_costs(curves, accuracy, tasks, pay)
     write_table(curves.round(4), out / "plan.csv")
     save(plot_plan(curves, tasks, pay), title, out / "plan.svg")
-    caveat = "Errors that a whole crowd shares do not show in a pilot, so expect somewhat less."
+    caveat = (
+        "This is a rough guide: real crowds often do some points worse than their pilots suggest."
+    )
     click.echo(f"\n{caveat if pilot else 'Your crowd will differ: name a pilot to plan for it.'}")
     click.echo(f"Plot: {out / 'plan.svg'}")
 

@@ -137,3 +137,10 @@ def test_plan_follows_its_pilot(cli, tmp_path):
         assert "cost, at 0.05 an answer" in (tmp_path / name / "plan.svg").read_text("utf-8")
         best[name] = curves.loc[3].max()
     assert best["easy"] > best["hard"] + 0.05
+
+
+def test_which_lone_answers_are_checked_does_not_depend_on_what_they_say():
+    lone = {f"lone{n}": f"a:{'xy'[n % 2]}" for n in range(10)}
+    answers = votes(**lone, rare="a:z")
+    priority = worth_another_answer(analyze(answers), target=None)["priority"]
+    assert priority[[*lone, "rare"]].nunique() == 1

@@ -109,8 +109,9 @@ def _searches(pool: Pool, person: Participant) -> Iterator[tuple[Queue, float, f
         yield Queue.OPEN, -inf, person.position
         return
     if (person.tasks < NEWCOMER_TASKS or person.tasks % OVERLAP_EVERY == 0) and _can_spare(pool):
-        yield Queue.OPEN, -inf, inf
+        # Tasks with one fresh answer come first: they are a fair sample, and open ones are hard.
         yield Queue.SPARE, -inf, 2
+        yield Queue.OPEN, -inf, inf
     yield Queue.NEW, -inf, inf
     if pool.unspent > pool.untouched:
         yield Queue.OPEN, -inf, inf
