@@ -24,8 +24,10 @@ async function bundle(entry, module) {
     format: module ? "esm" : "iife",
     target: "es2022",
     bundle: true,
+    tsconfigRaw: {},
     minify: true,
     mangleProps: PRIVATE,
+    define: { DEBUG: `${entry === "debug"}` },
     // This one is pasted into Qualtrics and the like, which take a dollar and a brace for piped text.
     supported: { "template-literal": entry !== "field" },
     write: false,

@@ -1,4 +1,4 @@
-"""Why events were lately turned away. A page drops what is refused, so the requester must hear."""
+"""Why events were lately turned away. Pages may drop them, so the requester must hear."""
 
 import logging
 import time

@@ -1,4 +1,4 @@
-"""What the collector answers. The snippet retries 408, 429 and 5xx; all else is final."""
+"""What the collector answers. The snippet takes 200, 400, 403 and 413 as final."""
 
 from typing import Any, NamedTuple
 

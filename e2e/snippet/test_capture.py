@@ -13,6 +13,12 @@ QUESTIONS = f"""{RADIOS}
 </fieldset>
 <select name="stars"><option value="">Pick one<option>1<option>007</select>
 <select name="skipped"><option value="">Pick one<option>1</select>
+<select name="prompt"><option>-- Pick one --<option>1</select>
+<select name="plea"><option value="0">Please choose<option>1</select>
+<select name="barred"><option disabled selected>Stars<option>1</select>
+<select name="first"><option>Choose A<option>Choose B</select>
+<select name="scale"><option>--<option>-<option>+</select>
+<input type="checkbox" name="consent" required checked>
 <select name="days" multiple><option>Mon<option>Tue</select>
 <textarea name="why" data-ct-answer></textarea>
 <input type="checkbox" name="remember" data-ct-ignore checked>"""
@@ -26,12 +32,14 @@ def test_each_kind_of_field_gives_its_answer(job, page, mouse):
     page.select_option("[name=days]", ["Mon", "Tue"])
     page.fill("[name=why]", "Cold 🥣")
     mouse.answer()
-    assert {r["question"]: (r["kind"], r["label"], r["changes"]) for r in job.answers(page, 7)} == {
+    assert {r["question"]: (r["kind"], r["label"], r["changes"]) for r in job.answers(page, 9)} == {
         "label": ("single", "yes", 0),
         "topics": ("multi", ["food", "staff"], 0),
         "flags": ("multi", [], None),
         "pets": ("multi", ["dog"], 1),
         "stars": ("single", "007", 0),
+        "first": ("single", "Choose A", None),
+        "scale": ("single", "--", None),
         "days": ("multi", ["Mon", "Tue"], 0),
         "why": ("text", "Cold 🥣", 0),
     }
@@ -48,18 +56,35 @@ def test_any_field_name_works_even_one_that_hides_a_property_of_the_form(job, pa
     assert [(row["question"], row["views"]) for row in rows] == [(name, 1) for name in names]
 
 
-def test_a_named_submit_button_is_the_answer_only_where_nothing_else_is(job, page, mouse):
-    buttons = '<button name="mood" value="glad">Glad</button><button name="mood" value="sad">Sad'
-    save = '<input type="submit" name="go" value="Save">'
-    job.open(
-        page, form("t1", fields=f"{buttons}</button>") + form("t2", fields=RADIOS + save) + STAY
-    )
+def test_named_submit_buttons_are_the_answer_where_no_single_choice_is(job, page, mouse):
+    moods = "".join(f'<button name="mood" value="{v}">{v}</button>' for v in ("glad", "sad"))
+    steps = "".join(f'<input type="submit" name="go" value="{v}">' for v in ("Save", "Skip"))
+    flag = '<input type="checkbox" name="broken">'
+    job.open(page, form("t1", fields=moods + flag) + form("t2", fields=RADIOS + steps) + STAY)
     for selector in ("[value=sad]", "[value=Save]", "[value=no]", "[value=Save]"):
         mouse.pick(selector)
-    assert [(row["task"], row["label"]) for row in job.answers(page, 2)] == [
-        ("t1", "sad"),
-        ("t2", "no"),
+    assert [(row["task"], row["label"], row["changes"]) for row in job.answers(page, 3)] == [
+        ("t1", [], None),
+        ("t1", "sad", 0),
+        ("t2", "no", 0),
     ]
+
+
+def test_a_form_that_the_parser_left_empty_in_a_table_still_gives_its_answer(job, page, mouse):
+    job.open(page, f"<table>{form(content='<tr><td>')}</table>{STAY}")
+    assert page.evaluate("document.forms[0].childElementCount") == 0
+    mouse.answer()
+    assert job.answer(page)["label"] == "yes"
+
+
+def test_a_concealed_cell_leaves_its_table_s_columns_alone(job, page, mouse):
+    row = f'<tr data-ct-task="t1"><td data-ct-reveal>{TEXT}<td>{RADIOS}'
+    table = f"<table><tr><th>Text<th>Answer{row}</table>"
+    job.open(page, f'<form>{table}<button class="submit">Submit</button></form>{STAY}')
+    lefts = page.locator("th,td").evaluate_all("(cells) => cells.map((cell) => cell.offsetLeft)")
+    assert lefts[:2] == lefts[2:]
+    with mouse.holding():
+        assert is_shown(page)
 
 
 def test_pointer_scroll_keys_and_pastes_are_counted(job, page, mouse):
@@ -163,7 +188,7 @@ def test_the_api_serves_a_page_with_no_form(job, page, mouse):
         ("seen", "label", "yes", 1, len(TEXT)),
         ("7", "stars", "0", None, 120),
         ("7", "tags", ["a", "2"], None, 120),
-        ("7", "text", "cut \ufffd", None, 120),
+        ("7", "text", "cut ?", None, 120),
         ("unshown", "label", "x", None, None),
     ]
     assert rows[0]["changes"] == 1

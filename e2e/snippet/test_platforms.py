@@ -93,6 +93,13 @@ def test_an_essay_is_cut_short_rather_than_crowd_out_other_answers(job, page):
     assert [row["label"] for row in reduce_events(read_fields([value]))] == ["yes", "🥣" * 100]
 
 
+def test_half_an_emoji_does_not_make_the_field_unreadable(job, page):
+    job.open(page, "", head=f"<script>{FIELD_SCRIPT}</script>")
+    field = page.evaluate("crowdtell.submit('t\\ud83e', {text: 'cut \\ud83e'}); crowdtell.field()")
+    [row] = reduce_events(read_fields([field]))
+    assert (row["task"], row["label"]) == ("t?", "cut ?")
+
+
 def test_the_pasted_script_has_nothing_that_a_platform_would_rewrite():
     assert not re.search(r"\$\{|</script|<!--|[^ -~\n]", FIELD_SCRIPT)
 

@@ -109,7 +109,6 @@ def test_previews_are_stored_but_give_no_answer(job, page, mouse):
         ("", ""),  # the next pages of that trial
         ("?worker=me", ""),
         ("?assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE", ""),
-        ("?PROLIFIC_PID={{%PROLIFIC_PID%}}", ""),
         ("?worker=ann", "data-preview"),
         ("", ""),  # real work, after a practice page
     ]
@@ -117,8 +116,24 @@ def test_previews_are_stored_but_give_no_answer(job, page, mouse):
         job.open(page, form(number) + STAY, attributes, query=query)
         mouse.answer()
         page.evaluate("crowdtell.flush(30000)")
-    assert job.answer(page)["task"] == "6"
-    assert len({event["task"] for event in job.events() if event["type"] == "submit"}) == 7
+    assert job.answer(page)["task"] == "5"
+    assert len({event["task"] for event in job.events() if event["type"] == "submit"}) == 6
+
+
+@pytest.mark.parametrize(
+    ("query", "attributes", "worker"),
+    [
+        ("?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}", "", "anonymous-"),
+        ("?worker=${e://Field/id}", 'data-worker="None"', "anonymous-"),
+        ("?worker=undefined&participantId=ann", 'data-worker="{{ worker }}"', "ann"),
+    ],
+)
+def test_an_unfilled_id_is_no_id_and_its_answers_count(job, page, mouse, query, attributes, worker):
+    job.open(page, form() + STAY, attributes, query=query)
+    mouse.answer()
+    row = job.answer(page)
+    assert row["worker"].startswith(worker)
+    assert row["batch"] is None
 
 
 def test_a_signed_id_is_carried_to_the_next_page(job, page, mouse):

@@ -13,7 +13,7 @@ export const guard =
     try {
       return action(...args);
     } catch (error) {
-      for (const watch of errorWatchers) watch(error);
+      if (DEBUG) for (const watch of errorWatchers) watch(error);
     }
   };
 

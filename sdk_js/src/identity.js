@@ -1,20 +1,26 @@
+import { now } from "./capture/log.js";
 import { read, write } from "./storage.js";
 
 // `crypto.randomUUID` is missing from pages served over plain HTTP.
 const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
+/** What a platform or template leaves where it had no value. Taken for an id, it joins workers. */
+const UNFILLED = /^([{$[<%]\D*|undefined|null|None)$/;
+
+/** @param {string | null} [value] */
+const isFilled = (value) => value && !UNFILLED.test(value);
+
 /** @param {Options} options */
 export const variantsOf = ({ variants }) => variants?.toLowerCase().match(/\w+/g) ?? ["hold"];
 
 /**
- * The same worker always gets the same variant: FNV-1a, stirred because its low bits are weak.
+ * The same worker always gets the same variant: a multiplicative hash, read from its high bits.
  * @param {string[]} variants
  * @param {string} key
  */
 function pick(variants, key) {
-  let hash = 2166136261;
-  for (let i = 0; i < key.length; i++) hash = Math.imul(hash ^ key.charCodeAt(i), 16777619);
-  hash = Math.imul(hash ^ (hash >>> 15), 2246822507);
+  let hash = 0;
+  for (const letter of key) hash = Math.imul(hash ^ letter.charCodeAt(0), 2246822507);
   return variants[(hash >>> 16) % variants.length];
 }
 
@@ -25,14 +31,11 @@ function pick(variants, key) {
 export function identify(options) {
   const key = `crowdtell:${options.project}`;
   const query = new URLSearchParams(location.search);
-  /** @param {string} names */
-  const param = (names) =>
-    names
-      .split(" ")
-      .map((name) => query.get(name)?.trim())
-      .find(Boolean);
+  /** @type {(option: string | undefined, names: string) => string | undefined} */
+  const setting = (option, names) =>
+    [option, ...names.split(" ").map((name) => query.get(name)?.trim())].find(isFilled);
 
-  const given = options.worker || param("worker PROLIFIC_PID participantId workerId");
+  const given = setting(options.worker, "worker PROLIFIC_PID participantId workerId");
   const { browser = randomId(), latest = 0 } = read("localStorage", key) ?? {};
   // The URL's query is often gone after the first page, so the tab remembers who is working.
   let tab = read("sessionStorage", key);
@@ -40,12 +43,11 @@ export function identify(options) {
   const worker = `${given || tab?.worker || `anonymous-${browser}`}`;
   const who = {
     worker,
-    signature: options.signature || param("ct_sig") || tab?.signature,
-    batch: options.batch || param("STUDY_ID projectId") || tab?.batch,
+    signature: setting(options.signature, "ct_sig") || tab?.signature,
+    batch: setting(options.batch, "STUDY_ID projectId") || tab?.batch,
     preview:
       query.has("ct_preview") ||
-      param("assignmentId") === "ASSIGNMENT_ID_NOT_AVAILABLE" ||
-      /^\$?\{/.test(worker) || // a platform's placeholder that was never filled in
+      query.get("assignmentId") === "ASSIGNMENT_ID_NOT_AVAILABLE" ||
       tab?.preview,
   };
 
@@ -54,8 +56,8 @@ export function identify(options) {
   /** @type {Page} */
   const page = {
     id: randomId(),
-    origin: Math.round(wallClock - performance.now()),
-    skew: skew || undefined,
+    origin: wallClock - now(),
+    skew,
     variant: pick(variantsOf(options), key + worker),
     ...who,
     preview: options.preview || who.preview,
@@ -64,10 +66,7 @@ export function identify(options) {
   /** Stores who is working, and a time that the next page load cannot be earlier than. */
   function remember() {
     write("sessionStorage", key, who);
-    write("localStorage", key, {
-      browser,
-      latest: Math.floor(page.origin + skew + performance.now()),
-    });
+    write("localStorage", key, { browser, latest: page.origin + skew + now() });
     // Without storage, every load would look like another browser.
     page.browser = read("localStorage", key)?.browser;
   }

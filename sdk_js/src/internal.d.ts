@@ -3,6 +3,9 @@ type Options = import("../types/index.js").Options;
 type Crowdtell = import("../types/index.js").Crowdtell;
 type Label = import("../types/index.js").Label;
 
+/** Set by the build: true in crowdtell-debug.js. */
+declare const DEBUG: boolean;
+
 interface Answer {
   question: string;
   kind: string;
@@ -23,7 +26,7 @@ interface Page {
   id: string;
   worker: string;
   origin: number;
-  skew?: number;
+  skew: number;
   variant: string;
   batch?: string;
   browser?: string;

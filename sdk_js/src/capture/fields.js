@@ -9,8 +9,8 @@ const MAX_TEXT_LENGTH = 20000;
  * @returns {Answer}
  */
 export function toAnswer(question, value) {
-  /** The collector refuses longer text, and half of a surrogate pair. @param {unknown} text */
-  const clean = (text) => `${text}`.slice(0, MAX_TEXT_LENGTH).replace(/\p{Cs}/gu, "\ufffd");
+  /** The collector refuses longer text. @param {unknown} text */
+  const clean = (text) => `${text}`.slice(0, MAX_TEXT_LENGTH);
   if (Array.isArray(value)) return { question, kind: "multi", label: value.map(clean) };
   if (typeof value === "object") return { question, kind: "text", label: clean(value.text) };
   return { question, kind: "single", label: clean(value) };
@@ -24,6 +24,26 @@ export const questionOf = (field) =>
   field.closest("[data-ct-answer]")?.getAttribute("data-ct-answer") || field.name || "label";
 
 /**
+ * How a list's first option asks for a choice, unless the next is alike: "Choose A", "Choose B".
+ * @param {any} option
+ */
+const isPrompt = (option) =>
+  option?.disabled || /^\W*(please|select|choose)\b|^--.*-$/i.test(option?.text);
+
+/** @param {any} field */
+const sharesName = ({ form, name }) => form?.[name]?.length;
+
+/**
+ * A form's fields can lie outside it: by their `form` attribute, or when it is written in a table.
+ * @param {Element} element
+ * @returns {Iterable<any>}
+ */
+const fieldsOf = (element) =>
+  element instanceof HTMLFormElement
+    ? Reflect.get(HTMLFormElement.prototype, "elements", element)
+    : element.querySelectorAll("input,select,textarea,button");
+
+/**
  * Choices are answers unless ignored. Typed text is one only where it is marked as one.
  * @param {Task} task
  * @param {Element | null} [submitter] the button that submits the form
@@ -33,30 +53,36 @@ export function readAnswers({ element }, submitter) {
   const values = new Map();
   /** @type {any} */
   let pressed;
-  for (const field of /** @type {Iterable<any>} */ (
-    element?.querySelectorAll("input,select,textarea,button") ?? []
-  )) {
-    if (field.closest("[data-ct-ignore],[data-ct-task]") !== element) continue;
+  let hasSingleChoice = false;
+  for (const field of element ? fieldsOf(element) : []) {
+    if ((field.closest("[data-ct-ignore],[data-ct-task]") ?? element) !== element) continue;
     const { type, value, checked } = field;
     const question = questionOf(field);
     const marked = field.closest("[data-ct-answer]");
     if (type === "checkbox" || type === "select-multiple") {
+      // A lone box that must be ticked is a consent, and says nothing of the task.
+      if (field.required && !marked && !sharesName(field)) continue;
       const ticked = [...(field.selectedOptions ?? (checked ? [field] : []))];
       const labels = ticked.map((box) => (box.value === "on" && box.name) || box.value);
       values.set(question, [values.get(question) ?? [], labels].flat());
     } else if (type === "radio") {
+      hasSingleChoice = true;
       values.set(question, checked ? value : values.get(question));
     } else if (type === "submit") {
       if (field === submitter && value) pressed = field;
-    } else if (type === "select-one" || (marked && type === "range")) {
-      values.set(question, value);
-    } else if (marked && value && !/password|hidden|file|button|reset/.test(type)) {
+    } else if (type === "select-one") {
+      hasSingleChoice = true;
+      const prompts = !field.selectedIndex && isPrompt(field[0]) && !isPrompt(field[1]);
+      values.set(question, !prompts && value);
+    } else if (marked && value && !/password|hidden|file|button|reset|output/.test(type)) {
       // A page's "show password" switch turns the field into plain text.
-      if (!/password/.test(field.autocomplete)) values.set(question, { text: value });
+      if (/password/.test(field.autocomplete)) continue;
+      values.set(question, type === "range" ? value : { text: value });
     }
   }
-  // <button name="label" value="yes"> is the answer where nothing else is, or where it is marked.
-  if (pressed && ((pressed.name && !values.size) || pressed.hasAttribute("data-ct-answer"))) {
+  // <button name="label" value="yes"> is an answer, unless it looks like a mere "Save" or "Skip".
+  const isChoice = pressed?.name && (!values.size || (!hasSingleChoice && sharesName(pressed)));
+  if (isChoice || pressed?.hasAttribute("data-ct-answer")) {
     values.set(questionOf(pressed), pressed.value);
   }
   return [...values].filter(([, value]) => value).map((entry) => toAnswer(...entry));

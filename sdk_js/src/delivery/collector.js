@@ -5,6 +5,8 @@ const BATCH_EVENTS = 50;
 const MAX_REQUESTS = 4;
 /** In characters. Requests that outlive the page share 64 KiB, and a larger one never starts. */
 const MAX_KEEPALIVE = 16000;
+/** Not 404: a collector that was started on the wrong database knows no key until it is put right. */
+const FINAL = [200, 400, 403, 413];
 
 /**
  * Sends events to the collector until it acknowledges them.
@@ -66,7 +68,7 @@ export function toCollector({ project, collector = "" }, page) {
       ({ status } = await fetch(url, {
         method: "POST",
         // The collector compares this with its own clock, to correct a wrong one.
-        body: `{"sent":${Date.now() + (page.skew ?? 0)},${body.slice(1)}`,
+        body: `{"sent":${Date.now() + page.skew},${body.slice(1)}`,
         keepalive: body.length < MAX_KEEPALIVE,
         credentials: "omit",
         referrerPolicy: "origin",
@@ -77,7 +79,7 @@ export function toCollector({ project, collector = "" }, page) {
       await new Promise((resolve) => setTimeout(resolve, 100));
     }
     inFlight.delete(key);
-    if (status && status < 500 && status !== 408 && status !== 429) {
+    if (FINAL.includes(status)) {
       failures = 0;
       queue.remove(key);
       drain();

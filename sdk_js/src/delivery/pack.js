@@ -1,5 +1,12 @@
 /** @typedef {{page: Page, events: Recorded[]}} Load */
 
+/**
+ * Half of a surrogate pair would make the whole field unreadable. The collector mends it alike.
+ * @type {(key: string, value: unknown) => unknown}
+ */
+const wellFormed = (_, value) =>
+  typeof value === "string" ? value.replace(/\p{Cs}/gu, "?") : value;
+
 /** @param {Load} load */
 function packLoad({ page, events }) {
   /** @type {Map<string, number>} */
@@ -10,7 +17,7 @@ function packLoad({ page, events }) {
     before = { seq, t };
     for (const pair of Object.entries(fields)) {
       if (pair[1] === undefined) continue;
-      const text = JSON.stringify(pair);
+      const text = JSON.stringify(pair, wellFormed);
       if (!pairs.has(text)) pairs.set(text, pairs.size);
       row.push(/** @type {number} */ (pairs.get(text)));
     }

@@ -3,8 +3,7 @@ import { listen } from "../guard.js";
 import { conceal, latched, letGo, ownButtons, reveal, revealed, variant } from "./reveal.js";
 
 // Only `touch-action` stops a pan from canceling a hold; iOS needs the rest.
-const HOLDABLE =
-  ";touch-action:none;-webkit-touch-callout:none;-webkit-user-select:none;user-select:none";
+const HOLDABLE = ";touch-action:none;-webkit-touch-callout:none;-webkit-user-select:none";
 
 /**
  * One pointer cannot both hold the button and scroll, or work a player.
@@ -36,7 +35,10 @@ export function addButton(task, element, content) {
   if (!provided) {
     ownButtons.add(button);
     button.setAttribute("data-ct-button", "");
-    content.before(button);
+    // Beside a table's cell, the button would push the row out of its columns.
+    const cell = content.parentNode?.querySelector(":scope>td:not([data-ct-reveal])");
+    if (cell) cell.prepend(button);
+    else content.before(button);
   }
   button.setAttribute("type", "button");
   task.button = button;

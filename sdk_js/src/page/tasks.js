@@ -9,8 +9,6 @@ import { conceal, ownButtons, paint, revealed, variant } from "./reveal.js";
 
 /** @type {WeakMap<Node, Task>} */
 const byElement = new WeakMap();
-/** @type {WeakSet<EventTarget>} */
-const listening = new WeakSet();
 /** @type {MutationObserver} */
 let changes;
 /** @type {IntersectionObserver} */
@@ -40,7 +38,7 @@ export function addTask(id, element) {
     });
     // Submit events do not leave a shadow root.
     const root = element.getRootNode();
-    if (root !== document) watchSubmits(root);
+    if (root !== document) root.addEventListener("submit", onSubmit, true);
   }
   return task;
 }
@@ -53,33 +51,30 @@ function onInput(task, { type, target }) {
   const field = /** @type {HTMLInputElement} */ (target);
   if (taskAround(field) !== task.element) return;
   // React acts on a tick at the click, and may have removed the task before `change`.
-  if (type === "change" || (type === "click" && /radio|checkbox/.test(field.type))) {
-    const answer = readAnswers(task).find(({ question }) => question === questionOf(field));
+  const picks = type === "click" && field.value && /radio|checkbox|submit/.test(field.type);
+  if (picks || type === "change") {
+    const answer = readAnswers(task, field).find(({ question }) => question === questionOf(field));
     if (revealed !== task) conceal();
     if (answer) choose(task, answer);
   }
   if (!task.submittedAt) actOn(task);
 }
 
-/** @param {EventTarget} root */
-function watchSubmits(root) {
-  if (listening.has(root)) return;
-  listening.add(root);
-  listen(root, "submit", (/** @type {SubmitEvent} */ event) => {
-    const form = /** @type {HTMLFormElement} */ (event.target);
-    const submitted = submitForm(form, event);
-    // Added now, this runs after the page's own listeners and before anything is sent.
-    const settle = (/** @type {Event} */ bubbled) => {
-      if (bubbled !== event || event.defaultPrevented) return;
-      for (const task of submitted) {
-        delete task.pending?.tentative;
-        task.pending = undefined;
-      }
-      outlet?.send(submitted[0] && form);
-    };
-    listen(root, "submit", settle, { capture: false, once: true });
-  });
-}
+/** One function, so that a root with many tasks gets it once. */
+const onSubmit = guard((/** @type {any} */ event) => {
+  const form = event.target;
+  const submitted = submitForm(form, event);
+  // Added now, this runs after the page's own listeners and before anything is sent.
+  const settle = (/** @type {Event} */ bubbled) => {
+    if (bubbled !== event || event.defaultPrevented) return;
+    for (const task of submitted) {
+      delete task.pending?.tentative;
+      task.pending = undefined;
+    }
+    outlet?.send(submitted[0] && form);
+  };
+  listen(event.currentTarget, "submit", settle, { capture: false, once: true });
+});
 
 /** @param {HTMLElement} content */
 function addContent(content) {
@@ -98,10 +93,9 @@ function addContent(content) {
 /** @param {Element | Document | ShadowRoot} node */
 function scan(node) {
   for (const element of /** @type {HTMLElement[]} */ ([node, ...node.querySelectorAll("*")])) {
-    if (!element.getAttribute) continue;
-    const id = element.getAttribute("data-ct-task");
+    const id = element.getAttribute?.("data-ct-task");
     if (id && !byElement.has(element)) addTask(id, element);
-    if (element.hasAttribute("data-ct-reveal")) addContent(element);
+    if (element.hasAttribute?.("data-ct-reveal")) addContent(element);
     if (element.shadowRoot) observe(element.shadowRoot);
   }
 }
@@ -139,7 +133,7 @@ export function catchUp(records = changes.takeRecords()) {
 }
 
 export function watchPage() {
-  changes = new MutationObserver(guard((records) => catchUp(records)));
+  changes = new MutationObserver(guard(catchUp));
   viewport = new IntersectionObserver(
     guard((entries) => {
       for (const { target, isIntersecting } of entries) {
@@ -149,6 +143,6 @@ export function watchPage() {
       turnToFirstInView();
     }),
   );
-  watchSubmits(window);
+  addEventListener("submit", onSubmit, true);
   observe(document);
 }
