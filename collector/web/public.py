@@ -1,5 +1,6 @@
 """What a worker's browser reaches: the snippet, the events endpoint and a page to try them on."""
 
+import gzip
 from concurrent.futures import Future
 from functools import cache
 from importlib.resources import files
@@ -45,12 +46,15 @@ def preflight() -> Reply:
 
 @blueprint.get("/<name>.<any(js, mjs):suffix>")
 def script(name: str, suffix: str) -> Response:
-    response = Response(
-        _scripts().get(f"{name}.{suffix}") or abort(404), mimetype="text/javascript"
-    )
+    plain, packed = _scripts().get(f"{name}.{suffix}") or abort(404)
+    response = Response(plain, mimetype="text/javascript")
+    if request.accept_encodings["gzip"]:
+        response.data, response.content_encoding = packed, "gzip"
+    response.vary.add("Accept-Encoding")
     response.access_control_allow_origin = "*"
     response.headers["Cross-Origin-Resource-Policy"] = "cross-origin"
-    response.cache_control.max_age = 600
+    # A page that cannot load the script records nothing, so the cache must outlast an outage.
+    response.cache_control.max_age = 86_400
     response.add_etag()
     response.make_conditional(request)
     return response
@@ -68,6 +72,7 @@ def trial(key: str) -> str:
 
 
 @cache
-def _scripts() -> dict[str, bytes]:
+def _scripts() -> dict[str, tuple[bytes, bytes]]:
     folder = files("crowdtell.sdk_js") / "dist"
-    return {file.name: file.read_bytes() for file in folder.iterdir() if file.name.endswith("js")}
+    scripts = {file.name: file.read_bytes() for file in folder.iterdir()}
+    return {name: (code, gzip.compress(code, mtime=0)) for name, code in scripts.items()}

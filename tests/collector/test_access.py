@@ -1,3 +1,4 @@
+import gzip
 import hmac
 from pathlib import Path
 
@@ -140,6 +141,9 @@ def test_the_scripts_are_served_to_any_origin_and_nothing_else_is(client):
         client.get("/crowdtell.js", headers={"If-None-Match": reply.headers["ETag"]}).status_code
         == 304
     )
+    assert reply.cache_control.max_age >= 12 * 3600  # a day's work outlasts an outage
+    packed = client.get("/crowdtell.js", headers={"Accept-Encoding": "gzip, br"})
+    assert (packed.content_encoding, gzip.decompress(packed.data)) == ("gzip", reply.data)
     assert client.get("/crowdtell.mjs").status_code == 200
     assert client.get("/missing.js").status_code == 404
     assert client.get("/events").status_code == 405
