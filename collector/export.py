@@ -7,7 +7,7 @@ import pickle
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from types import NoneType
@@ -18,6 +18,7 @@ import msgspec
 from crowdtell.schema import COLUMNS, Batch, InputError
 from crowdtell.schema.attempt import Row
 from crowdtell.schema.cells import write_cell
+from crowdtell.schema.reducer import asks_several
 
 ROWS_AT_ONCE = 1000
 
@@ -34,7 +35,8 @@ def write_answers(rows: Iterable[Row], file: BinaryIO) -> int:
             is_ascii = is_ascii and msgspec.json.encode(columns).isascii()
             if len(questions) < 2:
                 questions.update(columns["question"])
-        several = len(questions) > 1 and _a_task_asks_several(_chunks(spool))
+        asked = (zip(c["task"], c["worker"], c["question"], strict=True) for c in _chunks(spool))
+        several = len(questions) > 1 and asks_several(chain.from_iterable(asked))
         names = [name for name in COLUMNS if name != "question" or several]
         if not is_ascii:
             file.write(codecs.BOM_UTF8)  # or Excel takes it for a legacy encoding
@@ -85,15 +87,6 @@ def _chunks(spool: IO[bytes]) -> Iterator[dict[str, list[Any]]]:
     spool.seek(0)
     while spool.tell() < end:
         yield pickle.load(spool)
-
-
-def _a_task_asks_several(chunks: Iterable[dict[str, list[Any]]]) -> bool:
-    first: dict[str, str] = {}
-    return any(
-        first.setdefault(task, question) != question
-        for columns in chunks
-        for task, question in zip(columns["task"], columns["question"], strict=True)
-    )
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> bytes:

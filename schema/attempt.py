@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from .columns import COLUMNS
-from .events import Activity, Choose, Label, Submit
+from .events import Activity, Choose, Label, Page, Submit
 
 Row = dict[str, Any]
 BLANK: Row = dict.fromkeys(COLUMNS) | {"repeats": 0}
@@ -53,9 +53,10 @@ class Attempt(Struct, gc=False):
         self.lost += count
         self.complete = False
 
-    def rows(self, context: Row, submit: Submit) -> list[Row]:
+    def rows(self, page: Page, submit: Submit) -> list[Row]:
         """A row for each question. What is not known is None, never zero and never a guess."""
-        row = context.copy()
+        row = BLANK.copy()
+        row["worker"], row["variant"], row["batch"] = page.worker, page.variant, page.batch
         row["task"] = submit.task
         row["input_mode"] = submit.input_mode
         row["automated"] = submit.automated

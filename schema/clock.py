@@ -1,31 +1,39 @@
 """Putting one worker's page loads on one timeline, although their devices' clocks may be wrong."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable
 from math import isfinite
+from operator import attrgetter
 
-from .events import Page
+from msgspec import Struct
+
+from .events import AnyEvent, Page
 
 TOLERANCE = 60_000  # milliseconds; a smaller difference may be only the network's delay
+BY_START = attrgetter("start", "page.id")
 
 
-def start_times(pages: Mapping[Page, float | None]) -> dict[Page, float]:
-    """When each page load began, given how far behind the collector's its clock was, if known.
+class Load(Struct, gc=False):
+    page: Page
+    events: list[AnyEvent]
+    behind: float | None = None  # the collector's clock minus the page's, at the least delay
+    start: float = 0  # milliseconds since 1970
+
+
+def line_up(loads: Iterable[Load]) -> list[Load]:
+    """Set when each page load began, and return them in that order.
 
     Loads in one browser share a correction until it changes by more than delay could explain,
     so that a slow request never reorders them.
     """
-    browsers: defaultdict[str, list[tuple[float, str, Page]]] = defaultdict(list)
-    for page in pages:
-        start = page.origin + page.skew
-        browsers[page.browser or ""].append((start if isfinite(start) else 0, page.id, page))
-    starts = {}
-    for loads in browsers.values():
-        loads.sort(key=lambda load: load[:2])
-        correction = 0.0
-        for start, _, page in loads:
-            behind = pages[page]
-            if behind is not None and abs(behind - correction) > TOLERANCE:
-                correction = behind
-            starts[page] = start + correction
-    return starts
+    ordered = list(loads)
+    for load in ordered:
+        start = load.page.origin + load.page.skew
+        load.start = start if isfinite(start) else 0
+    ordered.sort(key=BY_START)
+    corrections: dict[str | None, float] = {}
+    for load in ordered:
+        correction = corrections.get(load.page.browser, 0)
+        if load.behind is not None and abs(load.behind - correction) > TOLERANCE:
+            correction = corrections[load.page.browser] = load.behind
+        load.start += correction
+    return sorted(ordered, key=BY_START) if corrections else ordered

@@ -2,80 +2,83 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from itertools import islice
+from itertools import chain, groupby, islice
 from math import isfinite
 from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING
 
 from .attempt import Attempt, Row
 from .browsers import browser_counter
-from .clock import start_times
+from .clock import Load, line_up
 from .columns import COLUMNS
-from .events import AnyEvent, Batch, Page
+from .events import Batch, Page
 from .replay import Submission, replay
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FIRST_DATE, LAST_DATE = 1e12, 1e13  # milliseconds since 1970: the years 2001 and 2286
-ROWS_AT_ONCE = 5_000  # few enough to stay in the processor's cache
+ROWS_AT_ONCE = 10_000  # few enough to stay in the processor's cache
+NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
-@dataclass(slots=True)
-class Load:
-    events: list[AnyEvent] = field(default_factory=list)
-    behind: float | None = None  # the collector's clock minus the page's, at the least delay
-
-    def in_order(self) -> list[AnyEvent]:
-        """Each event once, by sequence number. Nearly always they arrived that way."""
-        numbers = list(map(attrgetter("seq"), self.events))
-        if numbers == list(range(len(numbers))):
-            return self.events
-        by_number = dict(zip(numbers, self.events, strict=True))
-        return [by_number[number] for number in sorted(by_number)]
-
-
-def reduce_events(batches: Iterable[Batch]) -> Iterator[Row]:
+def reduce_events(batches: Iterable[Batch], *, previews: bool = False) -> Iterator[Row]:
     """The answers in these batches, however they are ordered, split or repeated.
 
     Workers are independent, so a large log can be reduced one worker at a time.
     """
-    workers: defaultdict[str, defaultdict[Page, Load]] = defaultdict(lambda: defaultdict(Load))
+    workers: defaultdict[str, dict[Page, Load]] = defaultdict(dict)
     for batch in batches:
-        if batch.page.preview:
+        page = batch.page
+        if page.preview and not previews:
             continue
-        load = workers[batch.page.worker][batch.page]
+        load = workers[page.worker].setdefault(page, Load(page, []))
         load.events += batch.events
         if batch.sent and batch.received and isfinite(behind := batch.received - batch.sent):
             load.behind = behind if load.behind is None else min(behind, load.behind)
     for worker in sorted(workers):
-        yield from _reduce_worker(workers.pop(worker))
+        yield from _reduce_worker(workers.pop(worker).values())
 
 
 def answers_table(rows: Iterable[Row]) -> "pd.DataFrame":
     """The reducer's rows as a data frame, with `question` only where a task asks several."""
+    import numpy as np
     import pandas as pd
 
-    records = map(itemgetter(*COLUMNS), rows)
-    chunks = iter(lambda: list(islice(records, ROWS_AT_ONCE)), [])
-    parts = [pd.DataFrame(chunk, columns=list(COLUMNS)) for chunk in chunks]
+    records, parts = map(itemgetter(*COLUMNS), rows), []
+    while len(cells := np.fromiter(chain.from_iterable(islice(records, ROWS_AT_ONCE)), object)):
+        part = pd.DataFrame(cells.reshape(-1, len(COLUMNS)), columns=COLUMNS, dtype=object)
+        parts.append(part.infer_objects())
     # A part where a column is all missing cannot know its type.
     table = pd.concat(parts or [pd.DataFrame(columns=COLUMNS)], ignore_index=True).infer_objects()
-    # Tasks that share a form need a field name each, and yet may all ask the same thing.
-    several = table["question"].nunique() > 1 and (
-        table.groupby("task")["question"].nunique().max() > 1
-    )
+    asked = zip(table["task"], table["worker"], table["question"], strict=True)
+    several = table["question"].nunique() > 1 and asks_several(asked)
     return table if several else table.drop(columns="question")
 
 
-def _reduce_worker(loads: dict[Page, Load]) -> Iterable[Row]:
-    starts = start_times({page: load.behind for page, load in loads.items()})
+def asks_several(asked: Iterable[tuple[str, str, str]]) -> bool:
+    """Whether a task asks several questions, from each row's task, worker and question.
+
+    Tasks that share a form need a field name each, and yet may all ask the same thing. So a task
+    that was `q2` on one worker's page and `q5` on another's has one question.
+    """
+    stems: dict[str, str] = {}
+    for _, own in groupby(asked, key=itemgetter(1)):
+        answered = set()
+        for task, _, question in own:
+            stem = question.translate(NO_DIGITS)
+            if task in answered or stems.setdefault(task, stem) != stem:
+                return True
+            answered.add(task)
+    return False
+
+
+def _reduce_worker(loads: Iterable[Load]) -> Iterable[Row]:
     attempts: defaultdict[str, Attempt] = defaultdict(Attempt)
     submissions: list[Submission] = []
-    for page in sorted(loads, key=lambda page: (starts[page], page.id)):
-        submissions += replay(page, starts[page], loads[page].in_order(), attempts)
+    for load in line_up(loads):
+        submissions += replay(load, attempts)
     submissions.sort(key=attrgetter("at"))
 
     browsers_at = browser_counter([(s.at, s.browser) for s in submissions if s.browser])

@@ -1,13 +1,13 @@
 """Playing one page load's events into a worker's attempts."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from operator import attrgetter, le
 from typing import Any
 
 from msgspec import Struct
 
-from .attempt import BLANK, Attempt, Row
+from .attempt import Attempt, Row
+from .clock import Load
 from .events import (
     Accept,
     Activity,
@@ -18,7 +18,6 @@ from .events import (
     Conceal,
     Leave,
     Lost,
-    Page,
     Reveal,
     Show,
     Submit,
@@ -35,13 +34,14 @@ class Submission(Struct, gc=False):
     rows: list[Row]
 
 
-def replay(
-    page: Page, start: float, events: list[AnyEvent], attempts: defaultdict[str, Attempt]
-) -> Iterator[Submission]:
-    """The submissions of one page load. `events` are in order of sequence number."""
-    context = BLANK | {"worker": page.worker, "variant": page.variant, "batch": page.batch}
-    timed = _has_sound_clock(events)
-    has_gaps = bool(events) and events[-1].seq >= len(events)
+def replay(load: Load, attempts: defaultdict[str, Attempt]) -> list[Submission]:
+    """The submissions of one page load."""
+    page, events = load.page, load.events
+    timed, has_gaps = True, False
+    if not _is_whole(events):
+        events = sorted({event.seq: event for event in events}.values(), key=attrgetter("seq"))
+        timed, has_gaps = _has_sound_clock(events), events[-1].seq >= len(events)
+    submitted: list[Submission] = []
     tentative: dict[str, list[Submission]] = {}
     revealed: dict[str, Attempt] = {}
     current: Attempt | None = None
@@ -102,18 +102,19 @@ def replay(
             revealed.pop(task, None)
             if current is attempt:
                 current = None
-            submission = Submission(start + now, timed, page.browser, attempt.rows(context, event))
+            rows = attempt.rows(page, event)
+            submission = Submission(load.start + now, timed, page.browser, rows)
             earlier = tentative.pop(task, None)
             if not event.tentative:
                 del attempts[task]
-                yield submission
+                submitted.append(submission)
             elif earlier and not event.corrects and not _adds_to(earlier[-1], submission):
                 tentative[task] = [*earlier, submission]
             else:
                 tentative[task] = [submission]
         elif kind is Accept and task in tentative:
             del attempts[task]
-            yield tentative.pop(task)[-1]
+            submitted.append(tentative.pop(task)[-1])
         elif kind is Lost:
             attempt.lose(event.count)
             unexplained -= max(event.count - 1, 0)
@@ -121,7 +122,18 @@ def replay(
     # With no sign that the page refused them, submits count, and so the first will stand.
     for task, submissions in tentative.items():
         del attempts[task]
-        yield from submissions
+        submitted += submissions
+    return submitted
+
+
+def _is_whole(events: list[AnyEvent]) -> bool:
+    """Whether each event arrived once, in order and with a sound time, as nearly all do."""
+    seq, now = 0, 0.0
+    for event in events:
+        if event.seq != seq or not event.t >= now:
+            return False
+        seq, now = seq + 1, event.t
+    return now <= LONGEST_PAGE_LOAD
 
 
 def _has_sound_clock(events: list[AnyEvent]) -> bool:

@@ -15,8 +15,11 @@ from ._store import db_option, open_store
     required=True,
     help="A .csv file for the answers, or a .jsonl file for the raw events.",
 )
+@click.option(
+    "--previews", is_flag=True, help="Also write the answers given in previews and your own trials."
+)
 @db_option
-def command(name: str, out: Path, db: str) -> None:
+def command(name: str, out: Path, previews: bool, db: str) -> None:
     """Write a project's answers, or its raw events, to a file.
 
     \b
@@ -33,7 +36,9 @@ def command(name: str, out: Path, db: str) -> None:
         raise InputError("--out must end in .csv, for the answers, or .jsonl, for the raw events.")
     with replacing(out) as file:
         if out.suffix.lower() == ".csv":
-            written = f"{write_answers(store.answers(project), file):,} answers"
+            count, what = write_answers(store.answers(project, previews=previews), file), "answer"
         else:
-            written = f"{write_events(store.events(project), file):,} events"
-    click.echo(f"Wrote {written} to {out}")
+            count, what = write_events(store.events(project), file), "event"
+    click.echo(f"Wrote {count:,} {what}{'s' * (count != 1)} to {out}")
+    if not count and any(store.answers(project, previews=True)):
+        click.echo("All the answers so far were given in previews. Add --previews to write them.")

@@ -63,13 +63,15 @@ class Store(Database):
         with self.read() as connection:
             yield from read_batches(connection, project, worker)
 
-    def answers(self, project: Project, workers: Iterable[str] | None = None) -> Iterator[Row]:
+    def answers(
+        self, project: Project, workers: Iterable[str] | None = None, *, previews: bool = False
+    ) -> Iterator[Row]:
         """Stream the answers table's rows, holding one worker's events at a time."""
         with self.read() as connection:
             for worker in [None] if workers is None else workers:
                 stream = read_batches(connection, project, worker)
                 for _, own in groupby(stream, key=lambda batch: batch.page.worker):
-                    yield from reduce_events(own)
+                    yield from reduce_events(own, previews=previews)
 
     @staticmethod
     def is_erased(connection: Connection, project: Project, worker: str) -> bool:

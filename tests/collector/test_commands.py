@@ -50,6 +50,14 @@ def test_a_mistake_is_named(cli, project, words, cause):
 
 
 @only_sqlite
+def test_answers_given_in_previews_are_pointed_out_and_can_be_exported(cli, store, project):
+    add(store, project, batch(project, preview=True))
+    assert "--previews" in cli("export", "--project", "tweets", "--out", "answers.csv")
+    assert rows("answers.csv") == []
+    assert len(exported(cli, "tweets", "--previews")) == 1
+
+
+@only_sqlite
 def test_sign_makes_a_link_for_each_id_in_a_file(cli, project):
     Path("ids.txt").write_bytes(b"\xef\xbb\xbfa&b\r\n\r\n")
     printed = cli("project", "sign", "tweets", "--ids", "ids.txt", "--page", "https://x.org/?s=1")
@@ -93,7 +101,7 @@ def test_cells_stay_text_and_ids_stay_verbatim(cli, store, project):
 @only_sqlite
 def test_the_question_column_appears_only_where_a_task_asks_several(cli, store, project):
     assert exported(cli) == []
-    for worker, task, has_column in (("w1", "t1", False), ("w2", "t2", False), ("w3", "t1", True)):
+    for worker, task, has_column in (("a", "t1", False), ("b", "t2", False), ("c", "t1", True)):
         events = answer(task)
         events[-1]["answers"][0]["question"] = f"asked of {worker}"
         add(store, project, batch(project, events, worker=worker))

@@ -238,6 +238,13 @@ def test_the_table_has_question_only_where_one_task_asks_several():
     assert answers_table([]).empty
 
 
+@pytest.mark.parametrize(("names", "several"), [(["q2", "q15"], False), (["mood", "topic"], True)])
+def test_a_task_s_place_in_a_shared_form_does_not_split_its_answers(names, several):
+    events = [[ev.Submit(0, 0, "a", [ev.Answer(name, "single", "x")])] for name in names]
+    batches = [Batch(1, "key", ev.Page("p", f"w{n}", NOON), own) for n, own in enumerate(events)]
+    assert ("question" in answers_table(rows(*batches))) is several
+
+
 def test_a_long_table_has_the_same_types_where_a_stretch_of_it_is_missing():
     [bare], [full] = rows(load(submit(0), origin=0)), rows(load(*USUAL, variant="hold"))
     short, long = answers_table([bare, full]), answers_table([bare] * 12_000 + [full])
