@@ -22,7 +22,7 @@ NOT_CONDUCT = ("chars", "lost_events")  # the one is the task's, and the other t
 SEVERAL = object()
 
 Rows = np.ndarray | slice
-Opinion = bool | Hashable | Collection[Hashable]
+Opinion = bool | str | Collection[Hashable]
 
 
 @dataclass(frozen=True)
@@ -47,13 +47,14 @@ class Job:
         if "question" in answers:
             question, names = codes(answers["question"])
             self.item, keys = compact(task * len(names) + question, len(tasks) * len(names))
-            self.items = pd.MultiIndex(
-                [tasks, names], np.divmod(keys, len(names)), names=["task", "question"]
+            self.items = pd.MultiIndex.from_arrays(
+                [tasks[keys // len(names)], names[keys % len(names)]]
             )
         self.tasks = len(tasks)
         gold = prepared.gold
         self._gold = gold.set_axis(self.items.get_indexer(gold.index) if len(gold) else [])
-        self._group, self.asked = np.zeros(len(task), np.int32), []
+        self._group = np.zeros(len(task), np.int32)
+        self.asked: list[Asked] = []
         for name, rows, is_opinion in self._groups(question, names, _opinions(opinion, names)):
             self._group[rows] = len(self.asked)
             self.asked.append(self._ask(name, rows, is_opinion))
@@ -83,11 +84,11 @@ class Job:
             yield None, slice(None), opinions[0]
             return
         rows = np.split(question.argsort(kind="stable"), np.bincount(question).cumsum()[:-1])
-        tasks = np.bincount(self.items.codes[1])
         groups = defaultdict(list)
         for code, own in enumerate(rows):
             kind = self.answers["kind"].iloc[own[0]]
-            groups[kind, opinions[code], code if tasks[code] >= FEWEST_TASKS else None].append(code)
+            alone = len(pd.unique(self.item[own])) >= FEWEST_TASKS
+            groups[kind, opinions[code], code if alone else None].append(code)
         for (_, opinion, _), members in groups.items():
             name = names[members[0]] if len(members) == 1 else SEVERAL
             yield name, np.concatenate([rows[code] for code in members]), opinion
@@ -102,7 +103,9 @@ class Job:
             answer, options, labels = encode_sets(chain(given, known))
             answer, truth = np.split(answer, [len(task)])
         else:
-            answer, labels = codes(given)
+            unchosen = known[~known.isin(given.unique())] if len(known) else known
+            answer, labels = codes(pd.concat([given, unchosen]) if len(unchosen) else given)
+            answer = answer[: len(task)]
             options = one_hot(np.arange(len(labels)), len(labels))
             truth = labels.get_indexer(pd.Index(known))
         gold = np.full(len(items), -1)
@@ -120,8 +123,7 @@ def _renumber(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
 def _opinions(opinion: Opinion, names: pd.Index) -> list[bool]:
     if opinion is None or isinstance(opinion, bool):
         return [bool(opinion)] * len(names)
-    several = isinstance(opinion, Collection) and not isinstance(opinion, str)
-    declared = {str(name) for name in (opinion if several else [opinion])}
+    declared = {str(name) for name in ([opinion] if isinstance(opinion, str) else opinion)}
     if names[0] is None:
         return [bool(declared)]
     if unknown := declared - set(map(str, names)):

@@ -14,7 +14,7 @@ from .question import Estimate, Question
 from .record import Beta, Hint, Record
 from .single import SingleChoice
 
-ROUNDS = (14, 6)  # of EM in each pass; more change nothing that real crowds can measure
+ROUNDS = (14, 6)  # of EM in each pass; more do not help, and drift where few tasks overlap
 CAUTION = 30
 CARRY_OVER = 0.5  # what an answer to another question says of this one
 MOST_CARRIED = 30  # answers' worth, however many there were

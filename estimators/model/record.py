@@ -78,7 +78,7 @@ class Record:
     def unlikeness(self) -> float:
         """By how many standard deviations workers' rates differ more than those of equals would."""
         spread = self.trials @ (self.rates - self.crowd) ** 2 / self.within
-        free = max(np.count_nonzero(self.trials) - 1, 1)
+        free = max(int(np.count_nonzero(self.trials)) - 1, 1)
         return max((spread - free) / np.sqrt(2 * free), 0)
 
     def expected(self, shift: np.ndarray) -> Beta:

@@ -89,4 +89,4 @@ def _agreement(question: Question) -> tuple[float, float]:
     sizes, shares = np.bincount(task), np.bincount(answer) / len(answer)
     pairs, chance = sizes @ (sizes - 1) / 2, shares @ shares
     variance = pairs * max(chance + chance**2 - 2 * (shares**3).sum(), 0)
-    return votes @ (votes - 1) / 2 - pairs * chance, variance
+    return float(votes @ (votes - 1) / 2 - pairs * chance), float(variance)

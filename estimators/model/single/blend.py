@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from ..prior import Prior
 from ..question import Estimate, Question, one_hot
+from ..record import UNCHECKED
 from .candidates import Candidates
 from .confusions import Confusions
 from .entries import Entries
@@ -14,6 +15,7 @@ from .leanings import Leanings
 
 LEAST_SPREAD, USUAL_SPREAD, MOST_SPREAD = 0.1, 0.14, 0.24
 USUAL_STRENGTH = 8
+FEW_CHECKED = 20  # tasks, at which the model's view of an unchecked answer counts half
 DECIMALS = 9  # sums in another order differ beyond this, which must not settle a tie
 
 
@@ -57,7 +59,8 @@ class SingleChoice:
         entries = Entries(candidates, question)
         votes = candidates.tally(_head_start(question))
         shares = candidates.with_gold(votes / votes.sum(axis=0))
-        self.confusions, self.leanings = Confusions(entries, shares), Leanings(entries, shares)
+        self.confusions = Confusions(entries, self._doubt_unchecked(shares, 1))
+        self.leanings = Leanings(entries, shares)
 
     def fit(self, prior: Prior, rounds: int) -> None:
         """Go on from where the last call ended."""
@@ -73,6 +76,8 @@ class SingleChoice:
         tilts = (2 * tilts - tilts.sum(axis=0)) / np.sqrt(answers)
         beliefs = expit((scores + tilts).clip(-20, 20)) * candidates.real
         beliefs = candidates.with_gold(beliefs / beliefs.sum(axis=0))
+        ignorance = FEW_CHECKED / (FEW_CHECKED + self.question.checked.sum())
+        beliefs = self._doubt_unchecked(beliefs, ignorance)
 
         labelled = candidates.label < candidates.classes
         ranked = beliefs.round(DECIMALS) + candidates.votes * 10.0 ** (-DECIMALS - 4)
@@ -100,6 +105,20 @@ class SingleChoice:
         lead, trials = (np.bincount(self.question.worker, x) for x in (right * checked, checked))
         variance = (lead**2 / trials.clip(1)).sum() / max(trials.sum(), 1)
         return np.clip(np.sqrt(variance), LEAST_SPREAD, MOST_SPREAD)
+
+    def _doubt_unchecked(self, beliefs: np.ndarray, weight: float) -> np.ndarray:
+        """Move the tasks that have one answer toward what is assumed where nothing is known."""
+        tasks = np.flatnonzero(~self.question.checked)
+        given = self.candidates.votes[:, tasks]
+        rest = (
+            (beliefs.mean(axis=1, keepdims=True) + 1e-3)
+            * self.candidates.real[:, tasks]
+            * (1 - given)
+        )
+        assumed = UNCHECKED * given + (1 - UNCHECKED) * rest / rest.sum(axis=0)
+        beliefs = beliefs.copy()
+        beliefs[:, tasks] += weight * (assumed - beliefs[:, tasks])
+        return beliefs
 
 
 def _head_start(question: Question) -> np.ndarray:

@@ -30,7 +30,6 @@ class Candidates:
         self.votes = self.tally()
         self.known = np.flatnonzero(gold >= 0)
         self.truth = self.label[:, self.known] == gold[self.known]
-        self.checked = question.checked
 
     def tally(self, weights: np.ndarray | None = None) -> np.ndarray:
         """For each candidate, the total weight of the answers that chose it."""

@@ -26,7 +26,6 @@ class Confusions:
         # What is learned of a class must come from other tasks, and some classes have only one.
         offered = np.bincount(candidates.label.ravel(), minlength=classes)[self._kind_true]
         self._elsewhere = 1 - 1 / offered
-        self._seen = entries.size > 0
         self.rivals: float = min(3, classes - 1) if candidates.shortlisted else classes - 2
         self.log_copies = np.where(candidates.real, 0.0, -1e9)
 
@@ -62,7 +61,7 @@ class Confusions:
         self.accuracy = crowd = (hits.sum() + 4 * UNCHECKED) / (entries.answers.sum() + 4)
         own_hit = np.bincount(entries.pair, own * entries.hit)[entries.pair]
         right = (hits + prior.weight * prior.around(crowd))[worker] - own_hit
-        wrong = ((entries.answers + prior.weight)[worker] - self._seen - right).clip(0.01)
+        wrong = ((entries.answers + prior.weight)[worker] - 1 - right).clip(0.01)
 
         totals = np.bincount(self._kind, counts) * self._elsewhere
         good = np.bincount(self._kind_true, totals * self._kind_hit)[self._kind_true]
@@ -76,8 +75,7 @@ class Confusions:
 
     def _popularity(self) -> np.ndarray:
         """In proportion to how often each candidate's class is true of other tasks."""
-        label = self.candidates.label
-        beliefs = np.where(self.candidates.checked, self.beliefs, self.candidates.votes)
+        label, beliefs = self.candidates.label, self.beliefs
         if not self.candidates.shortlisted:
             return beliefs.sum(axis=1, keepdims=True) - beliefs + 1
         totals = np.bincount(label.ravel(), beliefs.ravel())

@@ -29,11 +29,10 @@ class Entries:
         self.hit = self.true == self.given
         self.row, _ = compact(self.worker * classes + self.true, self.workers * classes)
         self.size = self.gather(candidates.real.astype(float))
-        self.answers = self._tasks.T @ candidates.checked
+        self.answers = np.bincount(worker)
 
     def gather(self, values: np.ndarray) -> np.ndarray:
-        """For each entry, the total of a value of the candidates over its checked answers."""
-        values = values * self.candidates.checked
+        """For each entry, the total of a value of the candidates over its answers."""
         return (
             self._links.T @ (values.ravel() if self.candidates.shortlisted else values.T)
         ).ravel()
@@ -49,8 +48,8 @@ class Entries:
         return np.bincount(self.worker, values, self.workers)
 
     def over_tasks(self, values: np.ndarray) -> np.ndarray:
-        """For each worker, the total of a value of the checked tasks that they answered."""
-        return self._tasks.T @ (values * self.candidates.checked)
+        """For each worker, the total of a value of the tasks that they answered."""
+        return self._tasks.T @ values
 
     def over_workers(self, values: np.ndarray) -> np.ndarray:
         """For each task, the total of a value of the workers who answered it."""

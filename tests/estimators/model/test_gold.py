@@ -60,3 +60,11 @@ def test_other_gold_does_not_pass_for_the_audit(crowd):
         analyze(answers, truth[audit | (truth.index < 99)]).summary["measured_accuracy"]["tasks"]
         == 50
     )
+
+
+@pytest.mark.parametrize("method", [None, "dawid-skene"])
+def test_gold_that_nobody_chose_is_the_label_and_a_miss(crowd, method):
+    answers, truth = crowd([1.0] * 3, tasks=30)
+    result = analyze(answers, {0: "d", 1: truth[1]}, method=method)
+    assert result.labels["label"][0] == "d"
+    assert result.summary["measured_accuracy"]["accuracy"] == 0.5

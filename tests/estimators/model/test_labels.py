@@ -190,3 +190,13 @@ def test_a_named_method_gives_that_aggregators_labels(method, preset):
     assert result.labels["label"].to_dict() == theirs.to_dict()
     assert result.labels["confidence"].between(0, 1).all()
     assert result.summary["method"] == method
+
+
+@pytest.mark.parametrize("labels", ["ab", "abcd"])
+def test_rechecking_only_one_label_does_not_mislead(crowd, labels):
+    answers, truth = crowd([0.8] * 12, tasks=1000, per_task=2, labels=labels)
+    first = answers.groupby("task")["label"].transform("first")
+    answers = answers[~answers["task"].duplicated() | (first == "a")]
+    result = analyze(answers).labels
+    assert accuracy(result["label"], truth) > 0.77
+    assert result["confidence"].mean() < 0.9

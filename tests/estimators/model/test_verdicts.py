@@ -49,7 +49,7 @@ def test_intervals_cover_the_truth_and_narrow_with_evidence(workers):
     ids=["late", "early"],
 )
 def test_a_good_crowd_is_left_alone(size):
-    workers = judged(simulate("demo", 0, workers=400, **size, mix={"careful": 0.7, "expert": 0.3}))
+    workers = judged(simulate("paper", 0, **size, mix={"careful": 0.7, "expert": 0.3}))
     assert (workers["verdict"] == "exclude").mean() < 0.01
     assert set(workers["collusion"]) == set(workers["automation"]) == {""}
 
