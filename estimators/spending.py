@@ -29,10 +29,8 @@ def worth_another_answer(
     item = labels.index.get_indexer(
         pd.MultiIndex.from_frame(keys) if labels.index.nlevels > 1 else pd.Index(keys["task"])
     )
-    confidence, given = (
-        labels["confidence"].to_numpy(float, copy=True),
-        labels["answers"].to_numpy(),
-    )
+    confidence = labels["confidence"].to_numpy(float, copy=True)
+    given = labels["answers"].to_numpy()
     lead = _leads(labels["label"], answers["label"], item)
 
     # A lone answer goes by who gave it, never by what it says. If some labels were checked and

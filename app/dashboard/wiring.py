@@ -63,10 +63,7 @@ def _refusals(key: str, silent: bool) -> Iterator[str]:
 def _page_faults(recent: list[Batch]) -> Iterator[str]:
     real = [batch for batch in recent if not batch.page.preview]
     if recent and not real:
-        yield (
-            "Only previews are arriving, and they are not counted. The page's address has "
-            "ct_preview, or a placeholder where the worker's id should be."
-        )
+        yield "Only previews are arriving, and they are not counted. Take ct_preview off the link."
     events = [(batch.page, event) for batch in real for event in batch.events]
     shows = [(page, event) for page, event in events if isinstance(event, Show)]
     submits = [(page, event) for page, event in events if isinstance(event, Submit)]

@@ -65,7 +65,7 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     answers_per_task: Annotated[int, Meta(ge=1, le=10**6)] = 3
     target_confidence: Annotated[float, Meta(gt=0.5, lt=1)] | None = None
-    min_priority: Annotated[float, Meta(gt=0, lt=1)] | None = None
+    min_priority: Annotated[float, Meta(gt=0, le=0.2)] | None = None  # a tie has about 0.25
     budget: Count | None = None
     max_answers: Annotated[int, Meta(ge=1, le=10**6)] = 10
     retrain: Switch = "off"

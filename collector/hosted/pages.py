@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,6 +31,7 @@ blueprint = Blueprint(
 )
 
 WORKER_PARAMETERS = ("worker", "PROLIFIC_PID", "participantId", "workerId")
+UNFILLED = re.compile(r"^([{$[<%]\D*|undefined|null|None)$")  # as the snippet has it
 PREVIEW_TASKS = 3
 STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
 POLICY = (
@@ -146,9 +148,8 @@ def _visit(key: str) -> Iterator[tuple[Pool, Participant]]:
 
 
 def _worker() -> str:
-    return next(
-        filter(None, (request.args.get(name, "").strip() for name in WORKER_PARAMETERS)), ""
-    )
+    given = (request.args.get(name, "").strip() for name in WORKER_PARAMETERS)
+    return next((worker for worker in given if worker and not UNFILLED.search(worker)), "")
 
 
 def _checked_worker(connection: Connection, project: Project) -> str:
@@ -163,9 +164,8 @@ def _checked_worker(connection: Connection, project: Project) -> str:
 
 
 def _is_preview() -> bool:
-    """As the snippet judges it. An id in braces is a placeholder that was never filled in."""
     unaccepted = request.args.get("assignmentId") == "ASSIGNMENT_ID_NOT_AVAILABLE"
-    return "ct_preview" in request.args or unaccepted or _worker().startswith(("{", "${"))
+    return "ct_preview" in request.args or unaccepted
 
 
 def _preview(key: str) -> ResponseReturnValue:

@@ -67,9 +67,9 @@ def test_each_page_is_accessible_on_a_phone(chromium, create, db, collector, che
                 page.get_by_text(button, exact=True).tap()
         expect(page.get_by_text("completion code")).to_be_visible()
         check_access(page)
-    assert [(row["label"], row["repeats"]) for row in job.answers()] == [
-        (["not displayed"], 0),
-        ([], 0),
+    assert [(row["label"], row["views"], row["repeats"]) for row in job.answers()] == [
+        (["not displayed"], 0, 0),
+        ([], 0, 0),
     ]
 
 

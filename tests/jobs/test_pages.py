@@ -87,7 +87,7 @@ def test_users_text_stays_text(store, client):
     assert not any("<script>" in page for page in [*pages, ann.look()])
 
 
-@pytest.mark.parametrize("query", ["ct_preview", "PROLIFIC_PID={{%PROLIFIC_PID%}}"])
+@pytest.mark.parametrize("query", ["ct_preview", "assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE"])
 def test_a_preview_walks_the_pages_and_assigns_nothing(store, client, query):
     project = host_job(store, tasks=1, practice=1, consent="May we?")
     url = f"/work/{project.key}?{query}"
@@ -135,3 +135,8 @@ def test_the_pages_share_the_collectors_rate_limit(store):
     link, client = f"/work/{host_job(store).key}", create_app(store, rate=1).test_client()
     sender = {"X-Forwarded-For": "203.0.113.7"}
     assert {client.get(link, headers=sender).status_code for _ in range(40)} == {200, 429}
+
+
+@pytest.mark.parametrize("name", ["", "{{%PROLIFIC_PID%}}", "undefined"])
+def test_people_never_share_an_id_that_was_left_unfilled(store, client, name):
+    assert Worker(client, host_job(store), name).step == "welcome"

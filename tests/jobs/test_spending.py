@@ -101,7 +101,7 @@ def test_an_answer_goes_first_where_it_can_change_the_label():
     assert order[:2] == ["stranger", "tie"]
     assert set(order[2:]) == {"close", "regular"}
     # However low the bar, one answer from someone unchecked does not finish a task.
-    assert list(worth_another_answer(result, 0.51, min_priority=0.9).index) == ["stranger"]
+    assert list(worth_another_answer(result, 0.51, min_priority=0.4).index) == ["stranger"]
 
 
 def test_a_task_is_worth_an_answer_if_any_of_its_questions_is():
