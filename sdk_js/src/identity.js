@@ -47,7 +47,7 @@ export function identify(options) {
     batch: setting(options.batch, "STUDY_ID projectId") || tab?.batch,
     preview:
       query.has("ct_preview") ||
-      query.get("assignmentId") === "ASSIGNMENT_ID_NOT_AVAILABLE" ||
+      /_ID_NOT_AVAILABLE/.test(location.search) || // Mechanical Turk's
       tab?.preview,
   };
 
