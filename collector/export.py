@@ -92,4 +92,4 @@ def _chunks(spool: IO[bytes]) -> Iterator[dict[str, list[Any]]]:
 def _csv(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    return text.getvalue().encode()
+    return text.getvalue().replace("\0", "?").encode()  # one NUL makes a file look binary

@@ -77,6 +77,8 @@ class Attempt(Struct, gc=False):
         for answer in submit.answers:
             own = row if len(submit.answers) == 1 else row.copy()
             own["question"], own["kind"], own["label"] = answer.question, answer.kind, answer.label
+            if type(answer.label) is list:  # or one odd sender would make the table unreadable
+                own["kind"] = "multi"
             choice = self.choices.get(answer.question)
             if watched and choice and _stands(choice.label, answer.label):
                 own["changes"] = choice.changes

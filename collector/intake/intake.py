@@ -133,7 +133,7 @@ class Intake:
     def _refusal(self, arrival: Arrival, project: Project | None) -> Reply | None:
         page, origin = arrival.batch.page, arrival.origin
         if project is None:
-            status, cause = 404, "No project has this key. Check the script's data-project."
+            status, cause = 404, "No project has this key. Check data-project, and serve's --db."
         elif not project.admits(origin):
             status, cause = 403, f"The origin {origin!r:.200} is not on the project's list."
         elif not project.vouches_for(page.worker, page.signature):

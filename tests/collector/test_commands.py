@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from crowdtell.collector import Store, create_app
+from crowdtell.estimators import read_answers
 from crowdtell.simulator import simulate
 
 from .helpers import add, answer, batch, only_sqlite
@@ -55,6 +56,13 @@ def test_answers_given_in_previews_are_pointed_out_and_can_be_exported(cli, stor
     assert "--previews" in cli("export", "--project", "tweets", "--out", "answers.csv")
     assert rows("answers.csv") == []
     assert len(exported(cli, "tweets", "--previews")) == 1
+
+
+@only_sqlite
+def test_one_sender_s_odd_labels_leave_the_export_readable(cli, store, project):
+    add(store, project, batch(project, answer(label=["a\0b"])))
+    exported(cli)
+    assert read_answers("answers.csv").loc[0, ["kind", "label"]].tolist() == ["multi", ["a?b"]]
 
 
 @only_sqlite
