@@ -33,15 +33,16 @@ def worth_another_answer(
     given = labels["answers"].to_numpy()
     lead = _leads(labels["label"], answers["label"], item)
 
-    # A lone answer goes by who gave it, never by what it says. If some labels were checked and
-    # others not, the model would learn each worker's confusions from a slanted sample.
+    # A lone answer ranks by who gave it. Ranking by what it says would check some labels and not
+    # others, and the model would learn each worker's confusions from a slanted sample.
     alone = np.flatnonzero(((given == 1) & ~labels["gold"].to_numpy(bool))[item])
     workers = result.workers
     trust = workers["accuracy_low"].where(workers["checked"] >= CHECKED_TO_STAND_ALONE).fillna(0)
     confidence[item[alone]] = trust.reindex(answers["worker"].iloc[alone])
 
     priority = (1 - confidence) / given.clip(min=1) * 0.5**lead
-    wanted = (confidence < (target or 1)) & (priority > (min_priority or 0))
+    short = np.minimum(confidence, labels["confidence"].to_numpy(float)) < (target or 1)
+    wanted = short & (priority > (min_priority or 0))
     wanted &= (given < max_answers) & (lead < DECISIVE_LEAD)
     tasks = labels[["confidence", "answers"]].assign(priority=priority)[wanted]
     # Shuffled first, since ids are often in order of label.

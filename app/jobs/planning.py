@@ -16,7 +16,8 @@ from .replay import Replay
 MAJORITY, FIXED, ADAPTIVE = "majority vote", "crowdtell, fixed", "crowdtell, adaptive"
 MOST_FIXED = 7
 USUAL_ANSWERS = 3
-MOST_TASKS = 2000  # a larger job is simulated in miniature, with as many answers for each worker
+# Other sizes are simulated at these, with as many answers for each worker.
+FEWEST_TASKS, MOST_TASKS = 200, 2000
 MOST_RUNS = 4
 STEP = 0.25
 
@@ -26,7 +27,7 @@ def plan(scenario: Scenario, tasks: int, workers: int | None = None, seed: int =
 
     Without `workers`, each does about as many tasks as in the scenario.
     """
-    simulated = min(tasks, MOST_TASKS)
+    simulated = min(max(tasks, FEWEST_TASKS), MOST_TASKS)
     if workers is None:
         load = scenario.answers / scenario.workers
         workers = max(round(tasks * USUAL_ANSWERS / load), MAX_ANSWERS)
