@@ -15,7 +15,7 @@ USUAL = {
         *_with_ids("worker annotator rater coder labeler labeller judge contributor performer"),
         *("prolificpid", "prolificid", "turkerid", "annotatorname", "workername", "ratername"),
         *_with_ids("participant respondent reviewer assessor grader observer user"),
-        *("username", "subject", "subjectid", "pid"),
+        *("username", "subject", "subjectid", "pid", "emailaddress"),
     ],
     "label": [
         *("label", "labels", "answer", "answers", "response", "annotation", "judgment"),
@@ -44,24 +44,43 @@ USUAL = {
 # These name the task only where nothing above does.
 TASK_AT_A_PINCH = [
     *_with_ids("question image tweet document doc sentence review post video clip audio pair"),
-    *(
-        "subject",
-        "subjectid",
-        "id",
-        "imageurl",
-        "url",
-        "filename",
-        "file",
-        "text",
-        "trialid",
-        "trial",
-    ),
+    *("subject", "subjectid", "id", "imageurl", "url", "filename", "file", "text"),
+    *("trialid", "trial"),
 ]
+
+PERSONAL = {
+    "age",
+    "gender",
+    "sex",
+    "country",
+    "education",
+}  # of the worker, or else asked of a task
+
+# What people keep beside their answers. Such a column is read as answers only if they name it.
+BOOKKEEPING = {
+    *(name for role in ("gold", "seconds", "submitted_at", "started_at") for name in USUAL[role]),
+    *USUAL["variant"],
+    *("id", "index", "row", "rownumber", "order", "position", "trial", "block", "session"),
+    *("batch", "fold", "split", "reward", "bonus", "payment", "difficulty"),
+    *("majority", "majorityvote", "consensus", "final", "finallabel", "agreement", "confidence"),
+    *("mean", "median", "average", "sd", "sum", "total", "count", "iscorrect", "isgold"),
+}
 
 
 def plain(name: str) -> str:
     """A column's name without case, spaces or punctuation."""
     return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def stem(name: str) -> str:
+    """What `Rater 1` and `rater_2` share."""
+    return re.sub(r"\d+", "", plain(name))
+
+
+def is_bookkeeping(name: str) -> bool:
+    """An index that pandas or R wrote has no name, or the one it got on being read back."""
+    nameless = re.fullmatch(r"\(column \d+\)|Unnamed: [\d.]+|\.\.\.\d+|level_\d", name)
+    return bool(nameless) or plain(name) in BOOKKEEPING
 
 
 def find(columns: Iterable[str], names: Iterable[str]) -> str | None:

@@ -83,3 +83,11 @@ def test_a_huge_crowd_is_cut_to_a_page_that_can_be_mailed(view):
 def test_a_rounded_share_never_claims_certainty():
     assert [pages.percent(x) for x in (1, 0.999, 0.001, None)] == ["100%", ">99%", "<1%", "–"]
     assert pages.estimate(1.0) == ">99%"
+
+
+def test_the_methods_name_only_the_models_that_were_used(view):
+    assert "factor model" in view["methods"]
+    assert "multi-select" not in view["methods"]
+    opinions = describe(analyze(crowd(lambda task, worker, truth: truth, tasks=4), opinion=True))
+    assert "majority view" in opinions["methods"]
+    assert "model" not in opinions["methods"]

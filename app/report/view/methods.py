@@ -6,22 +6,26 @@ from typing import Any
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.phrases import count
 
-DEFAULT_MODEL = (
-    "a Bayesian latent-class model in the family of Dawid and Skene (1979), which pools each "
-    "worker's confusions toward the crowd's and allows for the difficulty of tasks"
-)
+MODELS = {
+    "single": (
+        "a latent-class model that blends confusion matrices (Dawid and Skene, 1979), pooled "
+        "toward the crowd's, with a factor model of errors that workers share on hard tasks"
+    ),
+    "multi": (
+        "a latent-class model of each option of a multi-select, with each worker's rates of true "
+        "and false ticks pooled toward the crowd's"
+    ),
+}
 
 
 def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
-    job, method = view["headline"], result.summary["method"]
-    named = f"the method {method} for labels and, for workers, " if method != "default" else ""
+    job = view["headline"]
     questions = f", over {job['questions']} questions" if job["questions"] > 1 else ""
     median = f"{result.labels['answers'].median():g}"
     sentences = [
         f"We analyzed {count(job['answers'], 'answer')} from {count(job['workers'], 'worker')} "
         f"to {count(job['tasks'], 'task')}{questions} (a median of {median} for each label).",
-        f"We inferred labels and workers' accuracy with crowdtell {version('crowdtell')}, "
-        f"using {named}{DEFAULT_MODEL}.",
+        _inference(result),
     ]
     if view["behavior"]:
         sentences.append("Workers' recorded behavior informed the estimates of their reliability.")
@@ -29,7 +33,11 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
         sentences.append(f"The model was given {count(job['gold'], 'gold label')}.")
     if alphas := sorted(row["alpha"] for row in view["agreement"] if row["alpha"] is not None):
         span = f"ranged from {alphas[0]:.2f} to" if len(alphas) > 1 else "was"
-        sentences.append(f"Krippendorff's α (nominal) over all workers {span} {alphas[-1]:.2f}.")
+        some = f", in the {count(len(alphas), 'question')} reported"
+        where = some if len(alphas) < job["questions"] else ""
+        sentences.append(
+            f"Krippendorff's α (nominal) over all workers {span} {alphas[-1]:.2f}{where}."
+        )
     if job["expected_accuracy"] is not None:
         sentences.append(
             f"The model's own estimate of label accuracy was {job['expected_accuracy']:.1%}."
@@ -40,9 +48,24 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
             f"Against {sample} {count(measured['tasks'], 'task')}, accuracy was "
             + "{accuracy:.1%} (90% interval {low:.1%} to {high:.1%}).".format(**measured)
         )
-    verdicts = job["verdicts"]
-    sentences.append(
-        f"The model marked {count(verdicts['exclude'], 'worker')} for exclusion from future work "
-        f"and {verdicts['retrain']:,} for retraining; no answers were removed on that account."
-    )
+    if not job["opinion"]:
+        verdicts = job["verdicts"]
+        sentences.append(
+            f"The model marked {count(verdicts['exclude'], 'worker')} for exclusion from future "
+            f"work and {verdicts['retrain']:,} for retraining, and could not judge "
+            f"{verdicts['unsure']:,}; no answers were removed on that account."
+        )
     return " ".join(sentences)
+
+
+def _inference(result: Analysis) -> str:
+    answers, method = result.answers, result.summary["method"]
+    tool = f"crowdtell {version('crowdtell')}"
+    judged = answers["right"].notna()
+    if not judged.any():
+        return f"We took the answers as opinions, and the majority view as the label, with {tool}."
+    kinds = set(answers["kind"][judged].unique())
+    models = ", and ".join(model for kind, model in MODELS.items() if kind in kinds)
+    named = f"the method {method} for labels and, for workers, " if method != "default" else ""
+    opinions = "" if judged.all() else " On questions of opinion we took the majority view."
+    return f"We inferred labels and workers' accuracy with {tool}, using {named}{models}.{opinions}"

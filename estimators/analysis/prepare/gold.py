@@ -12,7 +12,7 @@ from crowdtell.schema import InputError
 
 from ...phrases import count, some
 from ...readers.layouts.fields import KNOWN
-from ...readers.values.kinds import find_separator, read_set
+from ...readers.values.kinds import BAR, find_separator, read_set
 from .kinds import SETS
 from .spelling import distinct_labels, fold, label_order, near
 
@@ -76,10 +76,13 @@ def _match(
     gold = gold[gold["label"].notna()]
     if gold.empty:
         return {}
-    ids, options = [_id(task) for task in gold["task"]], _options(answers)
+    options = _options(answers)
+    if len(keys) == 1 and "question" in gold and not gold["task"].is_unique:
+        gold = _about_the_question(gold, options[()])
+    ids = [_id(task) for task in gold["task"]]
     asked = _asked(answers, set(ids), keys)
     texts = {label for label in gold["label"] if isinstance(label, str)}
-    separator = find_separator(texts, declared=True) or "|"
+    separator = find_separator(texts, declared=True) or BAR
     questions = gold["question"] if "question" in gold and len(keys) > 1 else [None] * len(gold)
     by_question: dict[Item, list[Reading]] = defaultdict(list)
     unused: dict[str, list] = defaultdict(list)
@@ -112,6 +115,13 @@ def _match(
     return {item: labels[0] for item, labels in found.items() if labels and item not in torn}
 
 
+def _about_the_question(gold: pd.DataFrame, known: dict[str, Hashable]) -> pd.DataFrame:
+    """Of gold with several columns, such as a task's text and its label, the one that was asked."""
+    parts = gold["label"].map(lambda label: _labels(label, "multi", BAR))
+    fits = parts.map(lambda labels: any(fold(label) in known for label in labels))
+    return gold[gold["question"] == fits.groupby(gold["question"], sort=False).sum().idxmax()]
+
+
 def _adopt(readings: list[Reading], known: dict[str, Hashable]) -> dict[str, Hashable]:
     """Gold labels that the whole crowd missed, as against typos or another coding of its labels."""
     unknown = [part for reading in readings for part in reading.unknown]
@@ -134,7 +144,8 @@ def _asks(item: Item, question: object) -> bool:
 
 
 def _read(label: Any, item: Item, kind: str, separator: str, known: dict[str, Hashable]) -> Reading:
-    given = _labels(label, kind, separator)
+    whole = isinstance(label, str) and fold(label) in known
+    given = [label] if whole else _labels(label, kind, separator)
     labels = {known[fold(part)] for part in given if fold(part) in known}
     unknown = [part for part in given if fold(part) not in known]
     return Reading(item, kind, sorted(labels, key=label_order), unknown)

@@ -70,7 +70,12 @@ def _shape(head: list[str], separator: str, options: Options) -> Shape:
     at = find_header(rows, options)
     width, regular = Counter(len(row) for row in rows[at:]).most_common(1)[0]
     fit = (roles(rows[at], options) > 1, width > 1, regular > 0.8 * len(rows[at:]), width)
-    return Shape(separator, rows[at], found[at][1], fit)
+    header, body = rows[at], rows[at + 1 :]
+    # R's write.table quotes its header, and gives the row names no cell in it.
+    longer = all(len(row) == len(header) + 1 for row in body) and any(row[-1] for row in body)
+    if longer and head[found[at][1] - 1].startswith('"'):
+        header = ["", *header]
+    return Shape(separator, header, found[at][1], fit)
 
 
 def _read_regular(

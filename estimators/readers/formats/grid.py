@@ -42,7 +42,11 @@ def find_header(rows: Sequence[Sequence[str]], options: Options) -> int:
         if filled[index] and filled[index] + (not row[0].strip()) >= usual
     )
     named = [roles(row, options) for row in rows]
-    return named.index(max(named)) if max(named) >= 2 else full
+    best = named.index(max(named))
+    # Labels may be words like `subject` and `object`, but those come again in other rows.
+    others = {cell for row in rows[full + 1 :] if row != rows[best] for cell in row}
+    labels = best > full and roles([c for c in rows[best] if c not in others], options) < 2
+    return best if named[best] >= 2 and not labels else full
 
 
 def column_names(header: Sequence[str]) -> list[str]:

@@ -11,7 +11,7 @@ from crowdtell.schema import InputError
 
 from ..source import Options, Source
 from .cells import text_table
-from .grid import MOST_COLUMNS
+from .grid import MOST_COLUMNS, roles
 
 WRAPPERS = ("trials", "answers", "data", "items", "records", "rows", "results")
 
@@ -28,11 +28,8 @@ def holds_json(path: Path, stream: BinaryIO) -> bool:
 
 def read_records(path: Path, stream: BinaryIO, options: Options) -> Source:
     values = _values(stream.read().decode())
-    if len(values) == 1 and isinstance(values[0], dict) and "id" not in values[0]:
-        inner = (values[0].get(key, []) for key in WRAPPERS)
-        values = next((rows for rows in inner if _is_table(rows)), values)
-    if len(values) == 1 and _is_columns(values[0]):
-        values = pd.DataFrame(values[0], dtype=object).to_dict("records")
+    if len(values) == 1 and isinstance(values[0], dict):
+        values = _unwrap(values[0], options)
     records = [row for value in values for row in (value if isinstance(value, list) else [value])]
     if not records:
         raise InputError("the file is empty")
@@ -45,10 +42,21 @@ def read_records(path: Path, stream: BinaryIO, options: Options) -> Source:
     return Source(path, text_table(records), options, frozenset(integers))
 
 
-def _is_columns(value: Any) -> bool:
-    """An object for each column, as pandas writes by default."""
-    columns = list(value.values()) if isinstance(value, dict) else []
-    return _is_table(columns) and all(column.keys() == columns[0].keys() for column in columns)
+def _unwrap(value: dict[str, Any], options: Options) -> list[Any]:
+    """The rows in one object: under a key, or in any of the arrangements that pandas writes."""
+    parts = list(value.values())
+    if _is_table(parts) and all(part.keys() == parts[0].keys() for part in parts):
+        by_row = roles(list(parts[0]), options) > roles(list(value), options)
+        return parts if by_row else pd.DataFrame(value, dtype=object).to_dict("records")
+    if parts and all(isinstance(part, list) for part in parts):
+        if "columns" in value and all(isinstance(row, list) for row in value.get("data", [0])):
+            return [
+                dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]
+            ]
+        if len(parts) > 1 and len(set(map(len, parts))) == 1 and not any(map(_is_table, parts)):
+            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    inner = (value.get(key) for key in WRAPPERS if "id" not in value)
+    return next(filter(_is_table, inner), None) or [value]
 
 
 def _is_table(rows: Any) -> bool:

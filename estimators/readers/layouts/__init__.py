@@ -5,10 +5,12 @@ import pandas as pd
 from ..names import USUAL
 from ..source import Source
 from .long import find_task, read_long
+from .pairs import unpair
 from .wide import read_wide
 
 
 def read_plain(source: Source) -> pd.DataFrame:
+    unpair(source)
     worker = None if source.options.wide else source.column("worker", *USUAL["worker"])
     task = find_task(source, besides=worker)
     labelled = bool(source.options.labels or source.find(*USUAL["label"]))

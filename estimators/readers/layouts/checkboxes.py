@@ -53,7 +53,8 @@ def _ticks(name: str, cells: pd.Series, words: bool) -> np.ndarray | None:
     ticked = values.isin(TICKED | {_split(name)[1].lower()} | ({"yes", "y"} if words else set()))
     unticked = values.isin(UNTICKED | ({"no", "n"} if words else set()))
     digits = not words and (values.isin(["0", "1"]).any() and "." not in name)
-    return ticked[codes] if (ticked | unticked).all() and not digits else None
+    labels = {"x", "y"} <= set(values)  # either may be a tick, but not both
+    return ticked[codes] if (ticked | unticked).all() and not (digits or labels) else None
 
 
 def _split(name: str) -> tuple[str, str]:

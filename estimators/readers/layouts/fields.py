@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from ...phrases import some
+from ...phrases import count, some
 from ..source import Source
 
 KNOWN = "known_label"  # the column in which a file's own gold travels with its answers
@@ -44,6 +44,33 @@ def submissions(source: Source, task: str, worker: str, **context: pd.Series) ->
     named = {"seconds": source.column("seconds"), KNOWN: source.column("gold_column")}
     columns |= {role: name for role, name in named.items() if name}
     return pd.DataFrame(context | {role: source.table[name] for role, name in columns.items()})
+
+
+def take_gold(source: Source, answers: pd.DataFrame, marked: pd.Series) -> pd.DataFrame:
+    """Make gold of the answers that a platform marks as right.
+
+    Someone whose every answer is marked wrote the gold, and is not scored against it. Other marks
+    are a reviewer's choice among workers: without those, only their worse answers would be left.
+    """
+    if KNOWN in answers or not marked.any():
+        return answers
+    item = [answers["task"], answers["question"]]
+    gold = answers["label"].where(marked).replace("", None).groupby(item)
+    author = marked.groupby(answers["worker"]).transform("all")
+    given = answers["label"] != ""
+    alone = (author | ~given).groupby(item).transform("all")  # stays, so its task has a label
+    known = gold.transform("first").where((gold.transform("nunique") == 1) & ~alone)
+    if aside := (author & ~alone & given).sum():
+        source.notes.append(
+            f"Took {count(aside, 'answer')} as gold only: all the work of "
+            f"{some(answers['worker'][author].unique())} is marked as ground truth."
+        )
+    if picked := (marked & ~author & given).sum():
+        source.notes.append(
+            f"Took {count(picked, 'answer')} marked as ground truth as both answers and gold, "
+            "which counts them right for the workers who gave them."
+        )
+    return answers.assign(**{KNOWN: known})[alone | ~author].reset_index(drop=True)
 
 
 def asked(source: Source, fields: pd.DataFrame, prefix: str = "") -> pd.DataFrame:

@@ -1,32 +1,46 @@
 """A row for each worker and task."""
 
+import re
+
 import pandas as pd
 
 from crowdtell.schema import COLUMNS, behavior_columns
 
 from ...phrases import quote, some
 from ..formats.cells import text_column
-from ..names import TASK_AT_A_PINCH, USUAL, plain
+from ..names import PERSONAL, TASK_AT_A_PINCH, USUAL, is_bookkeeping, plain
 from ..source import Source
 from ..values.kinds import KINDS
 from ..values.moments import seconds_between
 from ..values.numbers import read_numbers
 from .checkboxes import gather_checkboxes
-from .fields import KNOWN, answer_columns, stack
+from .fields import KNOWN, SELF_REPORT, answer_columns, stack
 
 MILLISECONDS = ("ms", "milliseconds")
+TRUTH = re.compile("true|gold|truth|groundtruth|correct.")
+TASK_TRAITS = ("class", "category", "tags", "value")  # as likely to describe a task as to answer it
 
 
 def find_task(source: Source, besides: str | None) -> str | None:
-    if name := source.column("task", *USUAL["task"]):
-        return name
-    # A column with no repeats more likely numbers the rows.
+    if source.options.task:
+        return source.column("task")
+    table = source.table
     taken = {besides, source.column("question"), *source.options.labels}
-    found = [
-        name for usual in TASK_AT_A_PINCH if (name := source.find(usual)) and name not in taken
-    ]
-    repeating = [name for name in found if besides and not source.table[name].is_unique]
-    return next(iter(repeating or found), None)
+    usual, others = (
+        [name for each in names if (name := source.find(each)) and name not in taken]
+        for names in (USUAL["task"], TASK_AT_A_PINCH)
+    )
+    if not besides or len(usual + others) < 2:
+        return next(iter(usual + others), None)
+    # A column with no repeats more likely numbers the rows.
+    repeating = [name for name in usual + others if not table[name].is_unique]
+    task = (usual or repeating or others)[0]
+    # `task` may name the kind of work, with its items in another column.
+    items = [name for name in repeating if not plain(name).startswith(("trial", "question"))]
+    keys = [besides, *filter(None, [source.column("question", *USUAL["question"])])]
+    if usual and set(items) - {task} and table.duplicated([task, *keys]).mean() >= 0.5:
+        return next((name for name in items if not table.duplicated([name, *keys]).any()), task)
+    return task
 
 
 def read_long(source: Source, task: str, worker: str) -> pd.DataFrame:
@@ -110,13 +124,9 @@ def _fields(source: Source, free: list[str], rows: pd.DataFrame) -> tuple[pd.Dat
             for name in chosen
         }
         return gather_checkboxes(pd.DataFrame(cells)), chosen
-    if (label := source.find(*USUAL["label"])) in free:
+    if label := _label_column(source, free, rows):
         return table[[label]], [label]
-    names = [
-        name
-        for name in free
-        if plain(name) not in USUAL["gold"] and not name.startswith(("(column ", "Unnamed: "))
-    ]
+    names = _possible_answers(table, free, rows["worker"])
     fields = gather_checkboxes(table[names])
     gathered = [name for name in fields if name not in names]
     asked = answer_columns(
@@ -125,6 +135,37 @@ def _fields(source: Source, free: list[str], rows: pd.DataFrame) -> tuple[pd.Dat
     if not (gathered or asked):
         raise source.lacks("no label column", "name it with --label")
     return fields[gathered + asked], asked + [name for name in names if name not in fields]
+
+
+def _label_column(source: Source, free: list[str], rows: pd.DataFrame) -> str | None:
+    """The column with a usual name, unless it belongs to the task and another holds the answers."""
+    table, tasks = source.table, rows["task"]
+    named = [name for usual in USUAL["label"] if (name := source.find(usual)) in free]
+    if not named:
+        return None
+    label, *rest = named
+    trait = plain(label) in TASK_TRAITS
+    if not (rest or trait) or _varies(table[label], tasks):
+        return label
+    if trait:
+        others = _possible_answers(table, free, rows["worker"])
+        return None if answer_columns(table[others], tasks, rows["worker"], False) else label
+    for name in rest:  # a data set's own `label`, beside each worker's `response`
+        if table[name].isin(table[label].unique()).mean() > 0.5 and _varies(table[name], tasks):
+            return name
+    return label
+
+
+def _possible_answers(table: pd.DataFrame, free: list[str], workers: pd.Series) -> list[str]:
+    return [name for name in free if _may_hold_answers(table, name, workers)]
+
+
+def _may_hold_answers(table: pd.DataFrame, name: str, workers: pd.Series) -> bool:
+    if plain(name) in PERSONAL:
+        return _varies(table[name], workers)
+    if plain(name) == "correct":  # beside the truth, it is the worker's score
+        return not any(TRUTH.match(plain(other)) for other in table.columns)
+    return not (is_bookkeeping(name) or SELF_REPORT.search(name))
 
 
 def _note_unused(source: Source, names: list[str]) -> None:

@@ -8,23 +8,21 @@ import pandas as pd
 from crowdtell.schema import InputError
 
 from ...phrases import count, quote, some
-from ..names import USUAL, plain
+from ..names import PERSONAL, USUAL, is_bookkeeping, plain, stem
 from ..source import Source
 from .fields import KNOWN, stack
 
-NOT_WORKERS = {
-    *(name for role in ("gold", "seconds", "submitted_at") for name in USUAL[role]),
-    *("label", "answer", "majority", "majorityvote", "consensus", "final", "finallabel"),
-    *("agreement", "mean", "confidence", "difficulty"),
-    *("total", "count", "id", "index", "text", "notes", "comment", "comments", "age", "gender"),
-}
+NOT_WORKERS = {"label", "answer", "text", "notes", "comment", "comments", "score", *PERSONAL}
+TASK_STEMS = {"q", "question", "image", "img", "tweet", "trial", *USUAL["task"]}
+ROW = "row number"
+FOOTER = r"(?i)\s*((grand )?totals?|sum|mean|average):?\s*"
 
 
 def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFrame | None:
     """The answers, or None where the table does not look wide."""
-    table, insist = source.table, source.options.wide
-    if worker and sum(_names_a_worker(name) for name in table.columns) > 2:
-        task, worker = worker, None  # `subject, rater1, rater2`
+    insist = source.options.wide
+    task, worker = _orient(source, task, worker)
+    table = source.table
     down, across = ("worker", "task") if worker else ("task", "worker")
     key = worker or task or str(table.columns[0])
     named = {"question": source.column("question", "question"), KNOWN: source.column("gold_column")}
@@ -46,8 +44,14 @@ def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFr
     if not (task or worker or unique) and key in _answer_columns(table, insist=False):
         if not insist:
             return None
-        names, key = [key, *names], "row number"
+        names, key = [key, *names], ROW
         table = table.assign(**{key: (table.index + 1).astype("str")})
+    if not insist:
+        _refuse_lookalikes(table[names])
+    source.table = table
+    footer = table[key].str.fullmatch(FOOTER)[::-1].cummin()[::-1]
+    source.skip(footer, "of totals")
+    table = source.table
     rows = pd.DataFrame({role: table[name] for role, name in ({down: key} | context).items()})
     answers = stack(rows, _whole_numbers(table[names]), into=across, keep_empty=False)
     _question_na(source, answers["label"], cells=table[names].size)
@@ -61,8 +65,45 @@ def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFr
     return answers
 
 
-def _names_a_worker(column: str) -> bool:
-    return plain(column).rstrip("0123456789") in USUAL["worker"]
+def _orient(source: Source, task: str | None, worker: str | None) -> tuple[str | None, str | None]:
+    """The column that names the rows, as their task or their worker."""
+    table, options = source.table, source.options
+    stems, first = [stem(name) for name in table.columns], str(table.columns[0])
+    if worker:
+        raters = sum(name in USUAL["worker"] for name in stems) > 2  # `subject, rater1, rater2`
+        return (worker, None) if raters else (task, worker)
+    if options.wide or options.task:
+        return task, None
+    if not task and plain(first) in USUAL["submitted_at"]:  # a form's anonymous responses
+        source.table = table.assign(**{ROW: (table.index + 1).astype("str")})
+        return None, source.find("name", "your name") or ROW
+    if sum(name in TASK_STEMS for name in stems[1:]) > 2 and stems[0] not in TASK_STEMS:
+        return None, first  # `name, q1, q2, q3`
+    return task, None
+
+
+def _refuse_lookalikes(fields: pd.DataFrame) -> None:
+    names = some(fields.columns, 3)
+    if len({re.sub(r" \(\d+\)$", "", name) for name in fields.columns}) == 1:
+        raise InputError(
+            f"the columns {names} have the same name; keep the one header row that tells them "
+            "apart, or pass --wide if each is a worker"
+        )
+    if _are_tallies(fields):
+        raise InputError(
+            f"{names} look like counts of votes, which do not say who gave them; use the export "
+            "with each worker's answers, or pass --wide if these columns are workers"
+        )
+
+
+def _are_tallies(fields: pd.DataFrame) -> bool:
+    """A column for each label, adding up to the same number of votes in every row."""
+    head = fields.head(200)
+    if len(head) < 4 or not all(cells.str.fullmatch(r"\d{1,6}").all() for _, cells in head.items()):
+        return False
+    votes = head.astype(int)
+    varied = len(votes.drop_duplicates()) > 2 and votes.to_numpy().max() > 1
+    return bool(varied and votes.to_numpy().min() == 0 and votes.sum(axis=1).nunique() == 1)
 
 
 def _whole_numbers(fields: pd.DataFrame) -> pd.DataFrame:
@@ -110,10 +151,10 @@ def _labels(cells: pd.Series) -> Counter[str]:
 
 
 def _answer_columns(table: pd.DataFrame, insist: bool) -> list[str]:
-    names = [str(name) for name in table.columns if plain(str(name)) not in NOT_WORKERS]
+    names = [n for n in table.columns if not (is_bookkeeping(n) or plain(n) in NOT_WORKERS)]
     similar = alike(table[names])
     # A worker may use labels that no one else does; a task's text differs in every row.
     few = [name for name in names if table[name].nunique() <= max(2, len(table) / 2)]
-    stem = {re.sub(r"\d+", "", name) for name in similar}
-    kin = [name for name in names if re.sub(r"\d+", "", name) in stem or (insist and name in few)]
+    stems = {re.sub(r"\d+", "", name) for name in similar}
+    kin = [name for name in names if re.sub(r"\d+", "", name) in stems or (insist and name in few)]
     return kin or (names if insist else [])

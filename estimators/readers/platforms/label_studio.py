@@ -8,7 +8,7 @@ from crowdtell.schema import InputError
 
 from ...phrases import count
 from ..formats.cells import as_text, text_column, text_table
-from ..layouts.fields import answer_columns, asked, stack, submissions
+from ..layouts.fields import answer_columns, asked, stack, submissions, take_gold
 from ..source import Source
 from .nested import expecting, parse
 
@@ -31,8 +31,9 @@ def read(source: Source) -> pd.DataFrame:
     submitted, seconds = source.cells("created_at"), source.cells("lead_time")
     rows = submissions(source, "id", "annotator", seconds=seconds, submitted_at=submitted)
     fields = asked(source, _cells(forms, source.table.index))
-    truth = source.cells("ground_truth") == "True"
-    answers = stack(rows, fields, fields.where(truth, "", axis=0))
+    truth = source.cells("ground_truth").str.lower() == "true"
+    answers = stack(rows.assign(truth=truth), fields)
+    answers = take_gold(source, answers, answers.pop("truth"))
     return answers.assign(kind=answers["question"].isin(texts).map({True: "text", False: ""}))
 
 

@@ -19,37 +19,45 @@ from ..layouts.wide import alike
 from ..source import Source
 from ..values.kinds import infer_kind
 from ..values.numbers import read_numbers
-from .nested import expecting, parse
 
 WORKER = ("PROLIFIC_PID", "participantId", "workerId", "worker")
 NOT_REAL = r"preview|test|spam|^(1|2|8|9|12|17)$"
 METADATA = (
     r"(StartDate|EndDate|Status|IPAddress|Progress|Duration \(in seconds\)|Finished|RecordedDate"
     r"|ResponseId|Recipient.*|External(Data)?Reference|Location.*|DistributionChannel|UserLanguage"
-    r"|Q_.*|SC\d+|.*_DO(_.*)?|.*_(First Click|Last Click|Page Submit|Click Count)"
+    r"|ResponseSet|Name|EmailAddress|Q_.*|SC\d+|.*_DO(_.*)?|.*_(First Click|Last Click|Page Submit|Click Count)"
     r"|.*_(Browser|Version|Operating System|Resolution))"
 )
 PERSONAL = re.compile(
     r"^(age|gender|sex|education|consent)\n|\bI (agree to|consent)|do you consent|old are you"
-    r"|\byour (\w+ ){0,3}(age|gender|sex|education|language|country|ethnicity|race|income)\b",
+    r"|\byour (\w+ ){0,3}(age|gender|sex|education|language|country|ethnicity|race|income)\b"
+    r"|\bhow (confident|sure|certain) (are|were) you",
     re.I,
 )
 ASKS_FOR_ID = re.compile(r"(prolific|worker|participant|m?turk) ?id", re.I)
+UNFILLED = r"|\{\{.*\}\}|\$\{.*\}"  # no id, or the placeholder for one
 LOOPED = re.compile(r"(\d+)_(.+)")
 JOINING_COMMA = r",(?! |\d{3}\b)"  # an option's own commas have a space after them
 
 
 def recognizes(source: Source) -> bool:
-    return source.has("ResponseId", "StartDate", "EndDate")
+    return source.has("ResponseId", "StartDate", "EndDate") or _is_legacy(source)
+
+
+def _is_legacy(source: Source) -> bool:
+    """The older export numbers its first columns, and names them in the row below."""
+    return source.has("V1", "V10") and source.cells("V1").iloc[0] == "ResponseID"
 
 
 def read(source: Source) -> pd.DataFrame:
     wording, ids = _take_headers(source)
-    status = source.cells("Status").str.lower()
-    source.skip(status.str.count(NOT_REAL) > 0, "of previews, tests and spam")
+    marks = (source.cells(name).str.lower() for name in ("Status", "DistributionChannel"))
+    source.skip(sum(mark.str.count(NOT_REAL) for mark in marks) > 0, "of previews, tests and spam")
     entered = [name for name, text in wording.items() if ASKS_FOR_ID.search(text)]
-    worker = source.require("worker", *WORKER, *entered, "ResponseId")
-    workers = source.table[worker].mask(source.table[worker] == "", source.cells("ResponseId"))
+    filled = [n for n in (*WORKER, *entered) if not source.cells(n).str.fullmatch(UNFILLED).all()]
+    worker = source.require("worker", *filled, "ResponseId")
+    workers = source.table[worker]
+    workers = workers.mask(workers.str.fullmatch(UNFILLED), source.cells("ResponseId"))
     names = [name for name in source.table.columns if name != worker]
     chosen = source.chosen(names)
     questions = chosen or [name for name in names if _is_question(name, wording, ids)]
@@ -64,14 +72,17 @@ def read(source: Source) -> pd.DataFrame:
         )
     rows = pd.DataFrame({"worker": workers, "submitted_at": source.cells("EndDate")})
     answers = stack(rows.assign(row=np.arange(len(rows))), fields[kept], keep_empty=False)
-    answers = _as_tasks(answers, typed)
+    answers = _as_tasks(answers, typed if ids else typed | _typed_in_loops(answers))
     source.layout = f"a Qualtrics export, worker from {quote(worker)}"
     source.layout += f", with {count(answers['task'].nunique(), 'task')} in {some(kept, 3)}"
     return answers.assign(seconds=_seconds(source, answers)).drop(columns="row")
 
 
-def _take_headers(source: Source) -> tuple[dict[str, str], dict[str, dict]]:
+def _take_headers(source: Source) -> tuple[dict[str, str], dict[str, str]]:
     """Remove and return the rows with each column's wording and its internal id, where present."""
+    if _is_legacy(source):
+        names = {f"V{n}": source.cells(f"V{n}").iloc[0] for n in range(1, 11)}
+        source.table = source.table.rename(columns=names)
     wording, ids = {}, {}
     for _ in range(2):
         row = (
@@ -81,8 +92,7 @@ def _take_headers(source: Source) -> tuple[dict[str, str], dict[str, dict]]:
         )
         start = row.get(source.find("StartDate") or "", "0")
         if start.startswith("{"):
-            with expecting("the row of import ids"):
-                ids = {name: parse(cell, {}) for name, cell in row.items()}
+            ids = row
         elif start and not re.search(r"\d", start):
             wording = row
         else:
@@ -91,11 +101,11 @@ def _take_headers(source: Source) -> tuple[dict[str, str], dict[str, dict]]:
     return wording, ids
 
 
-def _is_question(name: str, wording: dict[str, str], ids: dict[str, dict]) -> bool:
+def _is_question(name: str, wording: dict[str, str], ids: dict[str, str]) -> bool:
     if re.fullmatch(METADATA, name, re.I):
         return False
     if ids:
-        return "QID" in ids[name].get("ImportId", "")
+        return "QID" in ids[name]
     return wording.get(name) != name  # embedded data has its name for its wording
 
 
@@ -103,7 +113,10 @@ def _gather_choices(fields: pd.DataFrame, wording: dict, ids: dict) -> pd.DataFr
     """Undo "split multi-value fields into columns"."""
     groups = defaultdict(list)
     for name in fields.columns:
-        if "choiceId" in ids.get(name, {}):
+        option = wording.get(name, name).rpartition(" - ")[2]
+        # A workbook has no ids, but there a ticked box holds its option's wording.
+        box = re.search(r"_\d+$", name) and fields[name].isin(["", "-99", option]).all()
+        if "choiceId" in ids[name] if ids else box:
             groups[name.rpartition("_")[0]].append(name)
     for question, names in groups.items():
         ticks = ~fields[names].isin(["", "0", "-99"]).to_numpy()
@@ -116,14 +129,25 @@ def _gather_choices(fields: pd.DataFrame, wording: dict, ids: dict) -> pd.DataFr
 def _tasks(fields: pd.DataFrame, typed: set[str], wording: dict[str, str]) -> list[str]:
     """The columns that make up the job, without consent, demographics and the like."""
     names = [name for name in fields.columns if (fields[name] != "").any()]
+    names = [name for name in names if not PERSONAL.search(f"{name}\n{wording.get(name)}")]
     looped = [name for name in names if LOOPED.fullmatch(name)]
     if len(looped) > 1:
         return looped
     same = pd.Series(range(len(fields)), fields.index)
     names = [n for n in names if n not in typed and infer_kind(n, fields[n], same, True) != "text"]
-    names = [name for name in names if not PERSONAL.search(f"{name}\n{wording.get(name)}")]
     similar = alike(fields[names])
     return similar if len(similar) >= len(names) / 2 else names
+
+
+def _typed_in_loops(answers: pd.DataFrame) -> set[str]:
+    """The columns of free text, where no ids tell."""
+    loops = answers.groupby(answers["question"].str.extract(LOOPED)[1])
+    return {
+        column
+        for name, rows in loops
+        if infer_kind(str(name), rows["label"], rows["question"], alone=False) == "text"
+        for column in rows["question"].unique()
+    }
 
 
 def _as_tasks(answers: pd.DataFrame, typed: set[str]) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from crowdtell.schema import InputError
 
 from ...phrases import count, some
 from ..formats.cells import text_column
-from ..layouts.fields import KNOWN, submissions
+from ..layouts.fields import submissions, take_gold
 from ..source import Source
 from ..values.moments import seconds_between
 from .nested import expecting, parse
@@ -53,12 +53,17 @@ def read(source: Source) -> pd.DataFrame:
     wanted = set(source.chosen(questions) or questions)
     at, names, values = zip(*(step for step in found if step[1] in wanted), strict=True)
     answers = rows.take(list(at)).reset_index(drop=True)
-    answers = answers.assign(question=list(names), label=text_column(values))
-    if KNOWN not in answers:
-        expert = source.cells("gold_standard").str.lower() == "true"
-        answers[KNOWN] = answers["label"].where(expert.to_numpy()[list(at)], "")
+    answers = answers.assign(question=list(names), label=text_column(_unwrap(names, values)))
+    expert = source.cells("gold_standard").str.lower() == "true"
     source.layout = "a Zooniverse classification export, with each subject as a task"
-    return answers
+    return take_gold(source, answers, expert.take(list(at)).reset_index(drop=True))
+
+
+def _unwrap(questions: tuple[str, ...], values: tuple[Any, ...]) -> list[Any]:
+    """Some workflows put a single choice in a list."""
+    steps = list(zip(questions, values, strict=True))
+    several = {name for name, value in steps if isinstance(value, list) and len(value) != 1}
+    return [v[0] if isinstance(v, list) and name not in several else v for name, v in steps]
 
 
 def _steps(annotations: list[dict[str, Any]]) -> Iterator[tuple[str, Any]]:

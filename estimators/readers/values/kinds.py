@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from crowdtell.schema.cells import parse_list, split_labels
+from crowdtell.schema.cells import parse_list
 
 KINDS = ("single", "multi", "text")
 INVITES_TEXT = re.compile(
@@ -14,6 +14,9 @@ INVITES_TEXT = re.compile(
 )
 ONLY_TEXT = re.compile(r"(\w+[ _])?(comments?|feedback|remarks|free.?text)", re.I)
 SAMPLE = 5_000
+BAR = r"\|"
+COMMA = r",(?![^()]*\))"  # outside brackets
+INSEPARABLE_AFTER = 8  # answers
 
 
 def infer_kind(question: str, cells: pd.Series, tasks: pd.Series, alone: bool) -> str:
@@ -26,34 +29,51 @@ def infer_kind(question: str, cells: pd.Series, tasks: pd.Series, alone: bool) -
         return "text"
     counts = counts.iloc[:: 1 + len(counts) // SAMPLE]
     separator = find_separator(counts.index)
+    if separator and _inseparable(counts, separator) and (cells != "").all():
+        separator = None
     uses: Counter[str] = Counter()
     for cell, times in zip(counts.index, counts, strict=True):
         for label in read_set(cell, separator) if separator else [cell]:
             uses[label] += times
-    if _reads_as_prose(question, uses, alone or separator == "|") and not _agreed(cells, tasks):
+    if _reads_as_prose(question, uses, alone or separator == BAR) and not _agreed(cells, tasks):
         return "text"
     return "multi" if separator else "single"
 
 
 def find_separator(distinct: Iterable[str], declared: bool = False) -> str | None:
-    """What joins the labels in these cells, if anything. `declared` says that something does."""
-    cells = list(distinct)
+    """A pattern for what joins the labels in these cells. `declared` says that something does."""
+    cells = {cell.strip() for cell in distinct} - {""}
     if any("|" in cell or parse_list(cell) is not None for cell in cells):
-        return "|"
-    whole = {cell.strip().casefold() for cell in cells}
-    for separator in ";\n,":
-        joined = [parts for cell in whole if len(parts := _parts(cell, separator)) > 1]
+        return BAR
+    # Where options start with capitals, `Arts, crafts` is one of them.
+    comma = COMMA + r"(?! [a-z])" * all(cell[0].isupper() for cell in cells)
+    whole = {cell.casefold() for cell in cells}
+    for separator in (";", "\n", comma):
+        split = ([part.casefold() for part in _parts(cell, separator)] for cell in cells)
+        joined = [parts for parts in split if len(parts) > 1]
         if joined and _are_sets(joined, whole, separator, declared):
             return separator
-    return "|" if declared else None
+    return BAR if declared else None
 
 
 def read_set(cell: str, separator: str) -> list[str]:
-    return sorted({label.strip() for label in split_labels(cell, separator)})
+    return sorted(set(_parts(cell, separator)))
 
 
 def _parts(cell: str, separator: str) -> list[str]:
-    return [part.strip() for part in cell.split(separator) if part.strip()]
+    listed = parse_list(cell)
+    parts = re.split(separator, cell) if listed is None else listed
+    return [part.strip() for part in parts if part.strip()]
+
+
+def _inseparable(counts: pd.Series, separator: str) -> bool:
+    """Whether the parts, as of `A|B testing`, are often given and never in another combination."""
+    if any(parse_list(cell) is not None for cell in counts.index):
+        return False
+    parts = [_parts(cell.casefold(), separator) for cell in counts.index]
+    joined = counts[[len(each) > 1 for each in parts]]
+    combinations = Counter(part for each in set(map(tuple, parts)) for part in each)
+    return bool(joined.sum() >= INSEPARABLE_AFTER and max(combinations.values()) == 1)
 
 
 def _are_sets(joined: list[list[str]], whole: set[str], separator: str, declared: bool) -> bool:
@@ -61,7 +81,7 @@ def _are_sets(joined: list[list[str]], whole: set[str], separator: str, declared
     leading = {parts[0] for parts in joined}
     following = {part for parts in joined for part in parts[1:]}
     recurring = following & (leading | whole)
-    if separator == ",":
+    if separator.startswith(COMMA):
         decimals = all(part.isdigit() for part in following) and max(map(len, joined)) == 2
         plausible = len(recurring) >= 0.6 * len(following) and (len(joined) > 1 or leading <= whole)
         return plausible and (declared or not decimals)

@@ -9,7 +9,7 @@ import pandas as pd
 from crowdtell.schema import InputError
 
 from ...phrases import some
-from .kinds import KINDS, find_separator, infer_kind, read_set
+from .kinds import BAR, COMMA, KINDS, find_separator, infer_kind, read_set
 
 
 def settle_labels(answers: pd.DataFrame, kind: str | Mapping[str, str] | None) -> pd.DataFrame:
@@ -38,9 +38,9 @@ def settle_labels(answers: pd.DataFrame, kind: str | Mapping[str, str] | None) -
 def read_sets(cells: pd.Series, insist: bool = False) -> np.ndarray:
     """Each cell of a multi-select as a list. With `insist`, commas will do as separators."""
     codes, distinct = cells.factorize()
-    separator = find_separator(distinct, declared=True) or "|"
-    if insist and not pd.Index(distinct).str.contains(r"[|;\n]|^\[").any():
-        separator = ","
+    separator = find_separator(distinct, declared=True) or BAR
+    if insist and separator == BAR and not pd.Index(distinct).str.contains(r"[|;\n]|^\[").any():
+        separator = COMMA
     return np.fromiter((read_set(cell, separator) for cell in distinct), object)[codes]
 
 

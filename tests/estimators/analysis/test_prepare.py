@@ -121,3 +121,8 @@ def test_gold_finds_its_question_and_overrides_the_files_own():
 def test_a_table_that_cannot_be_used_is_refused(answers, cause):
     with pytest.raises(InputError, match=cause):
         prepare(answers)
+
+
+def test_of_gold_with_several_columns_the_one_that_was_asked_is_used():
+    gold = pd.Series({(0, "text"): "A purr", (0, "pet"): "cat"})
+    assert prepare(table(["cat", "dog"]), gold).gold.to_dict() == {0: "cat"}

@@ -1,3 +1,6 @@
+import json
+
+import pandas as pd
 import pytest
 
 from crowdtell.estimators import read_answers
@@ -17,6 +20,10 @@ ANSWERS = {("t1", "ann", "cat"), ("t1", "bob", "cat"), ("t2", "ann", "dog"), ("t
         "worker,t1,t2,t3\nann,cat,dog,\nbob,cat,,dog\n",
         "question,worker,answer\nt1,ann,cat\nt1,bob,cat\nt2,ann,dog\nt3,bob,dog\n",
         "id,image,user,species\n1,t1,ann,cat\n2,t1,bob,cat\n3,t2,ann,dog\n4,t3,bob,dog\n",
+        "task,worker1,label1,worker2,label2\nt1,ann,cat,bob,cat\nt2,ann,dog,,\nt3,bob,dog,,\n",
+        "task,item,user,label\np,t1,ann,cat\np,t1,bob,cat\np,t2,ann,dog\np,t3,bob,dog\n",
+        "Timestamp,Email Address,t1,t2,t3\n1/2/24,ann,cat,dog,\n1/3/24,bob,cat,,dog\n",
+        '"task","worker","label"\n1,t1,ann,cat\n2,t1,bob,cat\n3,t2,ann,dog\n4,t3,bob,dog\n',
     ],
 )
 def test_long_and_wide_tables_hold_the_same_answers(content, read, rows):
@@ -129,3 +136,71 @@ def test_a_first_row_of_answers_is_not_taken_for_a_header(read):
 def test_a_row_for_each_tick_is_one_set_once_the_kind_is_named(read, rows):
     answers = read("task,worker,label\n1,a,y\n1,b,\n1,a,x\n", kind="multi")
     assert rows(answers) == [("1", "a", ["x", "y"]), ("1", "b", [])]
+
+
+def test_an_index_a_batch_and_totals_are_no_part_of_a_wide_table(read, rows):
+    answers = read(",item,ann,bob,batch\n0,a,1,1,1\n1,b,0,1,1\n2,Total,1,2,\n")
+    assert rows(answers) == [
+        ("a", "ann", "1"),
+        ("b", "ann", "0"),
+        ("a", "bob", "1"),
+        ("b", "bob", "1"),
+    ]
+
+
+@pytest.mark.parametrize("key", ["id", "Timestamp"])
+def test_numbered_questions_are_tasks_and_their_rows_are_workers(key, read):
+    answers = read(f"{key},q1,q2,q3\n1,a,b,a\n2,a,b,b\n")
+    assert (set(answers["task"]), set(answers["worker"])) == ({"q1", "q2", "q3"}, {"1", "2"})
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("item,cat,dog\n1,3,0\n2,1,2\n3,0,3\n4,2,1\n", "counts of votes"),
+        (",pet,pet\nworker,ann,bob\n1,cat,cat\n2,dog,dog\n", "the same name"),
+    ],
+)
+def test_tables_that_only_look_wide_are_refused(content, cause, read):
+    with pytest.raises(InputError, match=cause):
+        read(content)
+
+
+@pytest.mark.parametrize("header", ["label,response", "category,mood", "truth,mood"])
+def test_a_tasks_own_label_is_not_taken_for_the_answers(header, read):
+    score = "correct" if "truth" in header else "is_correct"
+    answers = read(
+        f"task,worker,{header},{score},reward,confidence\n"
+        "1,a,up,up,1,1,3\n1,b,up,down,0,2,4\n2,a,down,down,1,2,5\n2,b,down,up,0,1,1\n"
+    )
+    assert answers["label"].tolist() == ["up", "down", "down", "up"]
+
+
+def test_gender_is_an_answer_only_where_it_was_asked_of_the_tasks(read):
+    assert read("task,worker,gender\n1,a,f\n2,a,m\n")["label"].tolist() == ["f", "m"]
+    assert read("task,worker,gender,pet\n1,a,f,cat\n1,b,m,cat\n")["label"].tolist() == ["cat"] * 2
+
+
+def test_labels_that_sound_like_column_names_are_not_a_header(read):
+    answers = read("id,ann,bob\n1,subject,object\n2,object,object\n3,subject,subject\n")
+    assert (len(answers), set(answers["worker"])) == (6, {"ann", "bob"})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "7,True\n8,False\n",
+        ",pic,pet\n0,7,True\n1,8,False\n",
+        "task,label,needs_review,gold\n7,True,False,False\n8,False,True,False\n",
+        "task,label,gold\n7,False,True\n8,False,False\n",
+    ],
+)
+def test_gold_is_found_with_no_header_after_an_index_and_in_our_own_labels(content, save):
+    assert read_gold(save(content)).to_dict() == {"7": "True", "8": "False"}
+
+
+@pytest.mark.parametrize("orient", ["records", "columns", "index", "split", "table", "list"])
+def test_each_json_arrangement_of_a_data_frame_is_the_same_table(orient, read, rows):
+    table = pd.DataFrame(sorted(ANSWERS), columns=["task", "worker", "label"])
+    text = json.dumps(table.to_dict("list")) if orient == "list" else table.to_json(orient=orient)
+    assert set(rows(read(text, "a.json"))) == ANSWERS

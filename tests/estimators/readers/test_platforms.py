@@ -95,9 +95,7 @@ def test_label_studio_reads_choices_and_skips_the_rest(read, rows, told):
     span = choice("names", "labels", start=0, end=3, labels=["Person"])
     cat, tree = choice("pet", "choices", choices=["cat"]), [["a", "b"], ["c"]]
     annotations = [
-        annotation(
-            {"id": 1}, cat, span, choice("topic", "taxonomy", taxonomy=tree), ground_truth=True
-        ),
+        annotation({"id": 1}, cat, span, choice("topic", "taxonomy", taxonomy=tree)),
         annotation(2, cat, choice("why", "textarea", text=["It purrs"])),
         annotation(3, was_cancelled=True),
     ]
@@ -110,11 +108,35 @@ def test_label_studio_reads_choices_and_skips_the_rest(read, rows, told):
         ("2", "topic", "multi", []),
         ("2", "why", "text", "It purrs"),
     ]
-    assert answers["known_label"].notna().tolist() == [True, False, True, False, False]
     assert "1 row of skipped or canceled" in told(answers)
     assert "Skipped 1 marked region" in told(answers)
     with pytest.raises(InputError, match="only 1 marked region"):
         read([{"id": 1, "data": {}, "annotations": [annotation(1, span)]}], "a.json")
+
+
+def starred(*tasks):
+    """Each task maps annotators to their choice, with a star for ground truth."""
+
+    def given(who, pet):
+        chosen = choice("pet", "choices", choices=[pet.strip("*")])
+        return annotation(who, chosen, ground_truth="*" in pet)
+
+    return [
+        {"id": at, "data": {}, "annotations": [given(*each) for each in task.items()]}
+        for at, task in enumerate(tasks)
+    ]
+
+
+def test_whoever_wrote_the_ground_truth_is_not_scored_against_it(read, rows, told):
+    answers = read(starred({9: "cat*", 1: "dog"}, {9: "dog*"}), "a.json")
+    assert rows(answers) == [("0", "1", "dog"), ("1", "9", "dog")]
+    assert answers["known_label"].fillna("").tolist() == ["cat", ""]
+    assert "Took 1 answer as gold only" in told(answers)
+
+
+def test_a_worker_keeps_the_answers_that_a_reviewer_picked(read):
+    answers = read(starred({1: "cat*", 2: "dog"}, {1: "cat", 2: "dog*"}), "a.json")
+    assert answers["known_label"].tolist() == ["cat", "cat", "dog", "dog"]
 
 
 def test_label_studios_flat_export_is_read_too(read, rows):
@@ -143,13 +165,14 @@ def test_zooniverse_reads_questions_surveys_and_combos_but_not_drawings(read, ro
         "annotations",
         "subject_ids",
     ]
-    answers = read([header, ["1", "ann", "true", json.dumps(times), json.dumps(steps), "55"]])
+    seen = [json.dumps(times), json.dumps(steps), "55"]
+    answers = read([header, ["1", "ann", "", *seen], ["2", "expert", "true", *seen]])
     assert rows(answers, "task", "question", "label", "seconds") == [
         ("55", "T1: Day?", "Yes", 7.5),
-        ("55", "T2", ["ZEBRA"], 7.5),
+        ("55", "T2", "ZEBRA", 7.5),
     ]
     assert answers["known_label"][0] == "Yes"
-    assert "Skipped 1 drawing" in told(answers)
+    assert "Skipped 2 drawings" in told(answers)
     with pytest.raises(InputError, match="'annotations' is cut off"):
         read([header, ["1", "ann", "", "{}", '[{"task"', "55"]])
 
@@ -247,6 +270,43 @@ def test_qualtrics_split_columns_are_one_set(read, rows):
     columns = {f"Q{q}_{c}": {"choiceId": c} for q in (1, 2) for c in "ab"}
     answers = read(qualtrics(columns, ["1", "1", "", "1"]))
     assert rows(answers, "task", "label") == [("Q1", ["a", "b"]), ("Q2", ["b"])]
+
+
+def test_qualtrics_legacy_headers_are_read(read, rows):
+    names = "ResponseID,ResponseSet,Name,ExternalDataReference,EmailAddress,IPAddress,Status"
+    content = (
+        f"{','.join(f'V{n}' for n in range(1, 11))},Q1,Q2,\n"
+        f"{names},StartDate,EndDate,Finished,First pet?,Second pet?,\n"
+        "R_1,Default,Anonymous,,,,0,2016-03-01 10:00:00,2016-03-01 10:01:00,1,1,2,\n"
+    )
+    assert rows(read(content)) == [("Q1", "R_1", "1"), ("Q2", "R_1", "2")]
+
+
+def test_qualtrics_respondents_with_a_placeholder_for_an_id_stay_apart(read):
+    lines = qualtrics({"Q1": {}}, ["a"], ["b"], ["a"])
+    lines[4][5] = lines[5][5] = "{{%PROLIFIC_PID%}}"
+    assert read(lines)["worker"].tolist() == ["R_0", "R_1", "p2"]
+
+
+def test_qualtrics_previews_are_known_in_any_language(read):
+    lines = qualtrics({"DistributionChannel": {}, "Q1": {}}, ["anonymous", "a"])
+    lines[3][2], lines[3][6] = "Umfragevorschau", "preview"
+    assert read(lines)["worker"].tolist() == ["p0"]
+
+
+def test_qualtrics_loops_without_import_ids_keep_sets_text_and_confidence_apart(read, rows):
+    names = [f"{task}_{name}" for task in "12" for name in ("Q1_1", "Q1_2", "Q2", "Q3")]
+    lines = qualtrics(
+        {name: {} for name in names},
+        ["cat", "dog", "5", "Both were easy to see", "", "dog", "4", "Only saw a tail"],
+        ["cat", "", "3", "It was rather dark", "", "dog", "4", "Heard it bark too"],
+    )
+    lines[1][6:] = ["Pets? - cat", "Pets? - dog", "How sure are you?", "Say why"] * 2
+    del lines[2]
+    answers = read(lines)
+    assert set(rows(answers, "question", "kind")) == {("Q1", "multi"), ("Q3", "text")}
+    sets = answers["label"][answers["question"] == "Q1"].tolist()
+    assert sets == [["cat", "dog"], ["cat"], ["dog"], ["dog"]]
 
 
 @pytest.mark.parametrize(

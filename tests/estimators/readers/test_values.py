@@ -51,12 +51,24 @@ def test_a_checkbox_column_for_each_option_gives_the_same_sets(name, marks, colu
     [
         ["Yes, clearly", "Yes, maybe", "Yes", "No"],
         ["Yes; clearly", "Yes; maybe", "No", "No"],
+        ["Yes", "Maybe", "Yes, maybe", "No"],
+        ["A|B testing", "other"] * 8,
         ["1,5", "1", "5", "2,5"],
         ["[unclear]", "clear", "R&amp;D", "clear"],
     ],
 )
 def test_punctuation_inside_a_single_label_does_not_split_it(labels, column):
     assert column(labels)["label"].tolist() == labels
+
+
+@pytest.mark.parametrize("option", ["Arts, crafts", "Animals (Cats, Dogs)"])
+def test_an_option_keeps_its_own_comma_in_a_set_joined_by_commas(option, column):
+    answers = column([option, "News", f"{option}, News", "News, Sport", "Sport"])
+    assert answers["label"].tolist()[:3] == [[option], ["News"], [option, "News"]]
+
+
+def test_questions_answered_with_x_or_y_are_not_checkboxes(column):
+    assert column([["x", "y"], ["y", "x"]], ["q1", "q2"])["label"].tolist() == list("xyyx")
 
 
 def test_the_kind_can_be_named(column):
