@@ -60,10 +60,9 @@ PERSONAL = {
 BOOKKEEPING = {
     *(name for role in ("gold", "seconds", "submitted_at", "started_at") for name in USUAL[role]),
     *USUAL["variant"],
-    *("id", "index", "row", "rownumber", "order", "position", "trial", "block", "session"),
-    *("batch", "fold", "split", "reward", "bonus", "payment", "difficulty"),
-    *("majority", "majorityvote", "consensus", "final", "finallabel", "agreement", "confidence"),
-    *("mean", "median", "average", "sd", "sum", "total", "count", "iscorrect", "isgold"),
+    *("id", "index", "row", "rownumber", "order", "trial", "block", "session"),
+    *("batch", "fold", "split", "reward", "bonus", "payment", "iscorrect", "isgold"),
+    *("surveycode", "completioncode", "workerid", "assignmentid", "useragent"),
 }
 
 

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ...phrases import count, some
+from ..names import PERSONAL, is_bookkeeping, plain
 from ..source import Source
 
 KNOWN = "known_label"  # the column in which a file's own gold travels with its answers
 SELF_REPORT = re.compile(r"confiden|certainty|difficulty$", re.I)
+TRUTH = re.compile("true|gold|truth|groundtruth|correct.")
 
 
 def stack(
@@ -73,21 +75,39 @@ def take_gold(source: Source, answers: pd.DataFrame, marked: pd.Series) -> pd.Da
     return answers.assign(**{KNOWN: known})[alone | ~author].reset_index(drop=True)
 
 
-def asked(source: Source, fields: pd.DataFrame, prefix: str = "") -> pd.DataFrame:
+def asked(
+    source: Source, fields: pd.DataFrame, workers: pd.Series, prefix: str = ""
+) -> pd.DataFrame:
     """The fields that the user chose, or else all that were filled in and can be wrong."""
     names = [str(name) for name in fields if (fields[name] != "").any()]
     if chosen := source.chosen(names, prefix):
         return fields[chosen]
     if not names:
         raise source.lacks("no filled-in answers", "export the finished work with its results")
-    reports = [name for name in names if SELF_REPORT.search(name)]
-    if reports and len(reports) < len(names):
+    kept = possible_answers(fields, names, workers) or names
+    if rest := [name for name in names if name not in kept]:
         source.notes.append(
-            f"Left out {some(reports)}: a worker's own report has no wrong answer. "
+            f"Left out {some(rest)}: what describes a worker or their work has no wrong answer. "
             "--label chooses the questions."
         )
-        names = [name for name in names if name not in reports]
-    return fields[names]
+    return fields[kept]
+
+
+def possible_answers(table: pd.DataFrame, names: list[str], workers: pd.Series) -> list[str]:
+    """Those of `names` that do not describe the worker or their work."""
+
+    def possible(name: str) -> bool:
+        if plain(name) in PERSONAL:
+            return varies(table[name], workers)
+        if plain(name) == "correct":  # beside the truth, it is the worker's score
+            return not any(TRUTH.match(plain(other)) for other in table.columns)
+        return not (is_bookkeeping(name) or SELF_REPORT.search(name))
+
+    return list(filter(possible, names))
+
+
+def varies(cells: pd.Series, within: pd.Series) -> bool:
+    return bool((cells.groupby(within).nunique() > 1).any())
 
 
 def answer_columns(

@@ -1,23 +1,20 @@
 """A row for each worker and task."""
 
-import re
-
 import pandas as pd
 
 from crowdtell.schema import COLUMNS, behavior_columns
 
 from ...phrases import quote, some
 from ..formats.cells import text_column
-from ..names import PERSONAL, TASK_AT_A_PINCH, USUAL, is_bookkeeping, plain
+from ..names import TASK_AT_A_PINCH, USUAL, plain
 from ..source import Source
 from ..values.kinds import KINDS
 from ..values.moments import seconds_between
 from ..values.numbers import read_numbers
 from .checkboxes import gather_checkboxes
-from .fields import KNOWN, SELF_REPORT, answer_columns, stack
+from .fields import KNOWN, answer_columns, possible_answers, stack, varies
 
 MILLISECONDS = ("ms", "milliseconds")
-TRUTH = re.compile("true|gold|truth|groundtruth|correct.")
 TASK_TRAITS = ("class", "category", "tags", "value")  # as likely to describe a task as to answer it
 
 
@@ -96,11 +93,7 @@ def _are_dates(cells: pd.Series) -> bool:
 def _restates(questions: pd.Series, tasks: pd.Series) -> bool:
     """Whether `question` is each task's own wording, and not one of several things it asks."""
     distinct = questions.nunique()
-    return distinct > 3 and distinct > tasks.nunique() / 2 and not _varies(questions, tasks)
-
-
-def _varies(cells: pd.Series, within: pd.Series) -> bool:
-    return bool((cells.groupby(within).nunique() > 1).any())
+    return distinct > 3 and distinct > tasks.nunique() / 2 and not varies(questions, tasks)
 
 
 def _in_seconds(source: Source, name: str) -> pd.Series:
@@ -126,7 +119,7 @@ def _fields(source: Source, free: list[str], rows: pd.DataFrame) -> tuple[pd.Dat
         return gather_checkboxes(pd.DataFrame(cells)), chosen
     if label := _label_column(source, free, rows):
         return table[[label]], [label]
-    names = _possible_answers(table, free, rows["worker"])
+    names = possible_answers(table, free, rows["worker"])
     fields = gather_checkboxes(table[names])
     gathered = [name for name in fields if name not in names]
     asked = answer_columns(
@@ -145,27 +138,15 @@ def _label_column(source: Source, free: list[str], rows: pd.DataFrame) -> str | 
         return None
     label, *rest = named
     trait = plain(label) in TASK_TRAITS
-    if not (rest or trait) or _varies(table[label], tasks):
+    if not (rest or trait) or varies(table[label], tasks):
         return label
     if trait:
-        others = _possible_answers(table, free, rows["worker"])
+        others = possible_answers(table, free, rows["worker"])
         return None if answer_columns(table[others], tasks, rows["worker"], False) else label
     for name in rest:  # a data set's own `label`, beside each worker's `response`
-        if table[name].isin(table[label].unique()).mean() > 0.5 and _varies(table[name], tasks):
+        if table[name].isin(table[label].unique()).mean() > 0.5 and varies(table[name], tasks):
             return name
     return label
-
-
-def _possible_answers(table: pd.DataFrame, free: list[str], workers: pd.Series) -> list[str]:
-    return [name for name in free if _may_hold_answers(table, name, workers)]
-
-
-def _may_hold_answers(table: pd.DataFrame, name: str, workers: pd.Series) -> bool:
-    if plain(name) in PERSONAL:
-        return _varies(table[name], workers)
-    if plain(name) == "correct":  # beside the truth, it is the worker's score
-        return not any(TRUTH.match(plain(other)) for other in table.columns)
-    return not (is_bookkeeping(name) or SELF_REPORT.search(name))
 
 
 def _note_unused(source: Source, names: list[str]) -> None:

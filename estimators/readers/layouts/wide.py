@@ -12,7 +12,11 @@ from ..names import PERSONAL, USUAL, is_bookkeeping, plain, stem
 from ..source import Source
 from .fields import KNOWN, stack
 
-NOT_WORKERS = {"label", "answer", "text", "notes", "comment", "comments", "score", *PERSONAL}
+NOT_WORKERS = {
+    *("label", "answer", "majority", "majorityvote", "consensus", "final", "finallabel"),
+    *("agreement", "confidence", "difficulty", "mean", "median", "average", "sd", "sum", "total"),
+    *("count", "score", "text", "notes", "comment", "comments", *PERSONAL),
+}
 TASK_STEMS = {"q", "question", "image", "img", "tweet", "trial", *USUAL["task"]}
 ROW = "row number"
 FOOTER = r"(?i)\s*((grand )?totals?|sum|mean|average):?\s*"

@@ -34,7 +34,7 @@ def read(source: Source) -> pd.DataFrame:
     submitted = source.cells("_created_at")
     seconds = seconds_between(source.cells("_started_at"), submitted)
     rows = submissions(source, "_unit_id", "_worker_id", seconds=seconds, submitted_at=submitted)
-    fields = asked(source, source.table[_questions(source, rows)])
+    fields = asked(source, source.table[_questions(source, rows)], rows["worker"])
     gold = pd.DataFrame({name: _gold(source, str(name)) for name in fields})
     for name in fields:
         if _several(fields[name]).any() and source.has(f"{name}_gold"):

@@ -30,7 +30,7 @@ def read(source: Source) -> pd.DataFrame:
         forms, texts = (_flat(source), set()) if source.has("annotator") else _nested(source)
     submitted, seconds = source.cells("created_at"), source.cells("lead_time")
     rows = submissions(source, "id", "annotator", seconds=seconds, submitted_at=submitted)
-    fields = asked(source, _cells(forms, source.table.index))
+    fields = asked(source, _cells(forms, source.table.index), rows["worker"])
     truth = source.cells("ground_truth").str.lower() == "true"
     answers = stack(rows.assign(truth=truth), fields)
     answers = take_gold(source, answers, answers.pop("truth"))

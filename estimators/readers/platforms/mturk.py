@@ -4,10 +4,13 @@ from typing import Any
 
 import pandas as pd
 
+from crowdtell.schema import InputError
+
 from ...phrases import count, quote
 from ..formats.cells import text_table
 from ..layouts.checkboxes import gather_checkboxes
 from ..layouts.fields import asked, stack, submissions
+from ..names import plain
 from ..source import Source
 from .nested import expecting, parse
 
@@ -22,7 +25,12 @@ def recognizes(source: Source) -> bool:
 def read(source: Source) -> pd.DataFrame:
     seconds, submitted = source.cells("WorkTimeInSeconds"), source.cells("SubmitTime")
     rows = submissions(source, "HITId", "WorkerId", seconds=seconds, submitted_at=submitted)
-    fields = asked(source, gather_checkboxes(_fields(source), words=False), PREFIX)
+    fields = asked(source, gather_checkboxes(_fields(source), words=False), rows["worker"], PREFIX)
+    if list(map(plain, fields.columns)) == ["surveycode"] and not source.options.labels:
+        raise InputError(
+            "these Mechanical Turk results hold only survey codes; "
+            "pass the export of the tool that ran the survey"
+        )
     source.layout = f"Mechanical Turk results, task from {quote(source.column('task', 'HITId'))}"
     if rejected := int((source.cells("AssignmentStatus").str.lower() == "rejected").sum()):
         source.notes.append(f"Kept {count(rejected, 'rejected assignment')}.")
@@ -33,6 +41,7 @@ def _fields(source: Source) -> pd.DataFrame:
     table = source.table
     names = [name for name in table.columns if name.lower().startswith(PREFIX.lower())]
     fields = table[names].rename(columns=lambda name: name[len(PREFIX) :])
+    fields = fields.replace("{}", "")  # a text box that was left empty
     if packed := source.find(f"{PREFIX}taskAnswers"):  # a crowd-form, as one JSON value
         with expecting(quote(packed)):
             forms = [_flatten(parse(cell, [{}])[0]) for cell in table[packed]]

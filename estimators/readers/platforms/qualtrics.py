@@ -10,6 +10,7 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
+from crowdtell.schema import InputError
 from crowdtell.schema.cells import parse_list
 
 from ...phrases import count, quote, some
@@ -24,24 +25,34 @@ WORKER = ("PROLIFIC_PID", "participantId", "workerId", "worker")
 NOT_REAL = r"preview|test|spam|^(1|2|8|9|12|17)$"
 METADATA = (
     r"(StartDate|EndDate|Status|IPAddress|Progress|Duration \(in seconds\)|Finished|RecordedDate"
-    r"|ResponseId|Recipient.*|External(Data)?Reference|Location.*|DistributionChannel|UserLanguage"
-    r"|ResponseSet|Name|EmailAddress|Q_.*|SC\d+|.*_DO(_.*)?|.*_(First Click|Last Click|Page Submit|Click Count)"
+    r"|Response(Id|Set)|Recipient.*|External(Data)?Reference|Location.*|DistributionChannel"
+    r"|UserLanguage|Name|EmailAddress|Q_.*|SC\d+|.*_DO(_.*)?"
+    r"|.*_(First Click|Last Click|Page Submit|Click Count)"
     r"|.*_(Browser|Version|Operating System|Resolution))"
 )
+TRAITS = "age|gender|sex|education|language|country|ethnicity|race|income|political|religion"
+# Searched for in a column's name and its wording, a line each.
 PERSONAL = re.compile(
-    r"^(age|gender|sex|education|consent)\n|\bI (agree to|consent)|do you consent|old are you"
-    r"|\byour (\w+ ){0,3}(age|gender|sex|education|language|country|ethnicity|race|income)\b"
+    rf"^({TRAITS}|consent)\W*$|\byour (\w+ ){{0,3}}({TRAITS})\b|old are you|highest (level|degree)"
+    r"|\bI (agree to|consent)|do you consent|^(informed )?consent\b"
+    r"|(enjoy|find) th\w+ (study|survey)"
     r"|\bhow (confident|sure|certain) (are|were) you",
-    re.I,
+    re.I | re.M,
 )
 ASKS_FOR_ID = re.compile(r"(prolific|worker|participant|m?turk) ?id", re.I)
 UNFILLED = r"|\{\{.*\}\}|\$\{.*\}"  # no id, or the placeholder for one
-LOOPED = re.compile(r"(\d+)_(.+)")
+LOOPED = re.compile(r"^(\d+)_(.+)")
 JOINING_COMMA = r",(?! |\d{3}\b)"  # an option's own commas have a space after them
 
 
 def recognizes(source: Source) -> bool:
-    return source.has("ResponseId", "StartDate", "EndDate") or _is_legacy(source)
+    """People often delete the dates and ids before they share a file."""
+    headers = source.cells("ResponseId").iloc[0] == "Response ID" or _are_ids(source.table[:2])
+    return headers or source.has("ResponseId", "StartDate", "EndDate") or _is_legacy(source)
+
+
+def _are_ids(rows: pd.DataFrame) -> bool:
+    return any(str(cell)[2:].startswith("ImportId") for cell in rows.iloc[:, 0])
 
 
 def _is_legacy(source: Source) -> bool:
@@ -51,6 +62,12 @@ def _is_legacy(source: Source) -> bool:
 
 def read(source: Source) -> pd.DataFrame:
     wording, ids = _take_headers(source)
+    if source.table.empty:
+        raise InputError("this Qualtrics export has no responses")
+    if not source.has("ResponseId"):
+        source.table = source.table.assign(
+            ResponseId=[f"row {at + 1}" for at in range(len(source.table))]
+        )
     marks = (source.cells(name).str.lower() for name in ("Status", "DistributionChannel"))
     source.skip(sum(mark.str.count(NOT_REAL) for mark in marks) > 0, "of previews, tests and spam")
     entered = [name for name, text in wording.items() if ASKS_FOR_ID.search(text)]
@@ -83,22 +100,14 @@ def _take_headers(source: Source) -> tuple[dict[str, str], dict[str, str]]:
     if _is_legacy(source):
         names = {f"V{n}": source.cells(f"V{n}").iloc[0] for n in range(1, 11)}
         source.table = source.table.rename(columns=names)
-    wording, ids = {}, {}
-    for _ in range(2):
-        row = (
-            {str(name): cell for name, cell in source.table.iloc[0].items()}
-            if len(source.table)
-            else {}
-        )
-        start = row.get(source.find("StartDate") or "", "0")
-        if start.startswith("{"):
-            ids = row
-        elif start and not re.search(r"\d", start):
-            wording = row
-        else:
-            break
-        source.table = source.table.iloc[1:]
-    return wording, ids
+    table = source.table
+    # Dates have digits, and responses' ids an underscore; their wording has neither.
+    first = source.cells("StartDate", "ResponseId").iloc[0]
+    worded = _are_ids(table[1:2]) or bool(re.fullmatch(r"[^\d_{]+", first))
+    numbered = _are_ids(table[int(worded) : worded + 1])
+    source.table = table[worded + numbered :]
+    rows = [dict(zip(table.columns, row, strict=True)) for row in table[:2].to_numpy()]
+    return rows[0] if worded else {}, rows[worded] if numbered else {}
 
 
 def _is_question(name: str, wording: dict[str, str], ids: dict[str, str]) -> bool:
@@ -136,7 +145,10 @@ def _tasks(fields: pd.DataFrame, typed: set[str], wording: dict[str, str]) -> li
     same = pd.Series(range(len(fields)), fields.index)
     names = [n for n in names if n not in typed and infer_kind(n, fields[n], same, True) != "text"]
     similar = alike(fields[names])
-    return similar if len(similar) >= len(names) / 2 else names
+    if len(similar) < len(names) / 2:
+        return names
+    matrices = {name.rpartition("_")[0] for name in similar} - {""}
+    return [name for name in names if name in similar or name.rpartition("_")[0] in matrices]
 
 
 def _typed_in_loops(answers: pd.DataFrame) -> set[str]:

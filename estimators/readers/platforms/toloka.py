@@ -30,9 +30,8 @@ def read(source: Source) -> pd.DataFrame:
         source.layout += ", with each task named by its input"
     submitted = source.cells("ASSIGNMENT:submitted")
     rows = submissions(source, task, worker, seconds=_seconds(source), submitted_at=submitted)
-    return stack(
-        rows, asked(source, _group(source, "OUTPUT:"), "OUTPUT:"), _group(source, "GOLDEN:")
-    )
+    fields = asked(source, _group(source, "OUTPUT:"), rows["worker"], "OUTPUT:")
+    return stack(rows, fields, _group(source, "GOLDEN:"))
 
 
 def _group(source: Source, prefix: str) -> pd.DataFrame:

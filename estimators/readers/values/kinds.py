@@ -25,7 +25,8 @@ def infer_kind(question: str, cells: pd.Series, tasks: pd.Series, alone: bool) -
     counts = counts[counts.index.str.strip() != ""].sort_index()
     if counts.empty:
         return "single"
-    if not alone and ONLY_TEXT.fullmatch(question) and counts.index.str.contains(" ").any():
+    worded = "comment" in question.lower() or counts.index.str.contains(" ").any()
+    if not alone and ONLY_TEXT.fullmatch(question) and worded:
         return "text"
     counts = counts.iloc[:: 1 + len(counts) // SAMPLE]
     separator = find_separator(counts.index)

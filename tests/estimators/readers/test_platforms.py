@@ -288,6 +288,33 @@ def test_qualtrics_respondents_with_a_placeholder_for_an_id_stay_apart(read):
     assert read(lines)["worker"].tolist() == ["R_0", "R_1", "p2"]
 
 
+@pytest.mark.parametrize("deleted", [1, 4, 6])
+def test_qualtrics_is_known_without_its_first_columns(deleted, read, rows):
+    lines = qualtrics({"Q1": {}, "Q2": {}}, ["a", "b"])
+    del lines[3]
+    answers = read([line[deleted:] for line in lines])
+    assert rows(answers, "task", "label") == [("Q1", "a"), ("Q2", "b")]
+
+
+def test_qualtrics_questions_about_the_respondent_are_known_by_their_wording(read):
+    lines = qualtrics({f"Q{n}": {} for n in range(5)}, list("11111"))
+    lines[1][6:] = ["Consent form", "Gender", "Your political views?", "Is it a cat?", "A dog?"]
+    assert read(lines)["task"].tolist() == ["Q3", "Q4"]
+
+
+def test_a_forms_own_bookkeeping_is_not_a_question(read, rows):
+    answers = read(
+        "HITId,WorkerId,Answer.pet,Answer.age,Answer.timeSpent,Answer.comments\n"
+        "1,a,cat,30,12,{}\n2,a,dog,30,19,fun\n"
+    )
+    assert rows(answers, "kind", "label") == [("single", "cat"), ("single", "dog"), ("text", "fun")]
+
+
+def test_each_row_of_a_qualtrics_matrix_is_a_task(read):
+    answers = read(qualtrics({f"Q3_{n}": {} for n in (1, 2, 3)}, list("123"), list("132")))
+    assert answers["task"].unique().tolist() == ["Q3_1", "Q3_2", "Q3_3"]
+
+
 def test_qualtrics_previews_are_known_in_any_language(read):
     lines = qualtrics({"DistributionChannel": {}, "Q1": {}}, ["anonymous", "a"])
     lines[3][2], lines[3][6] = "Umfragevorschau", "preview"
@@ -315,6 +342,7 @@ def test_qualtrics_loops_without_import_ids_keep_sets_text_and_confidence_apart(
         ("Submission id,Participant id,Status,Time taken\ns,p,APPROVED,9\n", "holds no answers"),
         ("_unit_id,_trusted_judgments,pet\n1,3,cat\n", "download the Full report"),
         ("INPUT:image,OUTPUT:pet,CONFIDENCE:pet\n1,cat,99%\n", "no ASSIGNMENT:worker_id"),
+        ("HITId,WorkerId,Answer.surveycode\n1,w,5521\n", "only survey codes"),
         ("HITId,HITTypeId,WorkerId,Answer.pet\n1,T,w,\n", "no filled-in answers"),
         (
             "trial_type,trial_index,time_elapsed\ninstructions,0,9\n",
