@@ -14,6 +14,7 @@ TEMPER, SHARED = 1.2, 0.16  # each further answer to a task is worth less: worke
 CLUMP_TRUE, CLUMP_FALSE = 0.03, 0.08  # some true labels are faint, and some false ones tempt
 UNSEEN = 2.0  # true labels that nobody ticked, for each one that the rates foresee
 OVERLOOKED = 0.3  # log-odds in favor of a ticked label: crowds miss more than they invent
+FIRST_GUESS = 15  # true labels' worth of belief that workers find most of them
 RELATED = 64  # the commonest labels, whose co-occurrence is used
 RIDGE = 0.5
 CHUNK = 2**15
@@ -99,7 +100,8 @@ class MultiSelect:
         hits, present = self.ticks.T @ beliefs, self.answered.T @ self._by_task(beliefs)
         absent = answers * self.labels - present
         found, false = (np.bincount(worker, x, len(answers)) for x in (hits, ticks - hits))
-        usual_finds = (found.sum() + 10 * UNCHECKED) / (present.sum() + 10)
+        cells = FIRST_GUESS * self.question.answers.mean()
+        usual_finds = (found.sum() + cells * UNCHECKED) / (present.sum() + cells)
         usual_false = (false.sum() + 2) / (absent.sum() + 10 + 5 * self.labels)
         finds = _pooled(found, present, usual_finds, prior.lead / 2, prior.weight)
         invents = _pooled(false, absent, usual_false, -prior.lead / 2, 4 * prior.weight)

@@ -10,7 +10,7 @@ UNCHECKED = 0.75  # accuracy to assume until answers can be compared
 BEHAVIOR_WEIGHT = 9  # checked answers at which a worker's behavior counts half
 # Error in the labels, which no number of answers averages away, as a share of the doubt in them.
 # Much of it is the same for every worker, and so drops out of a comparison between them.
-ERROR, RELATIVE_ERROR, LEAST_ERROR = 0.6, 0.25, 0.005
+ERROR, RELATIVE_ERROR, LEAST_ERROR = 0.5, 0.25, 0.005
 
 
 @dataclass(frozen=True)

@@ -12,20 +12,19 @@ from .flags import automation, collusion
 from .reasons import explain
 from .verdicts import decide
 
+SURER = 0.3
+
 
 def describe_workers(job: Job, fit: Fit, labellings: list[Labelling], past: Beta) -> pd.DataFrame:
     evidence = Evidence(job, fit, labellings)
     verdicts = decide(evidence, past)
-    faultless = (evidence.agreed == evidence.checked) & (fit.accuracy.mean > 0.7)
     workers = pd.DataFrame(
         {
             "answers": np.bincount(job.worker),
             "checked": evidence.checked,
             "accuracy": fit.accuracy.mean,
             "accuracy_low": np.minimum(fit.accuracy.quantile(0.05), fit.accuracy.mean),
-            "accuracy_high": np.where(
-                faultless, 1, np.maximum(fit.accuracy.quantile(0.95), fit.accuracy.mean)
-            ),
+            "accuracy_high": _upper_bound(evidence),
             "skill": np.where(evidence.checked > 0, evidence.skill.clip(-1, 1), np.nan),
             "verdict": verdicts,
             "reason": explain(evidence, verdicts, past),
@@ -57,6 +56,15 @@ def worker_notes(workers: pd.DataFrame, past: Beta | None) -> list[str]:
             f"person's: {some(shared)}."
         )
     return notes
+
+
+def _upper_bound(evidence: Evidence) -> np.ndarray:
+    """Raised toward plain agreement, as the final labels may be surer than the model says."""
+    accuracy, checked = evidence.fit.accuracy, evidence.checked
+    gap = (evidence.agreed - accuracy.mean * checked) / (checked + evidence.fit.record.pooling)
+    high = np.maximum(accuracy.quantile(0.95), accuracy.mean) + SURER * gap.clip(0)
+    faultless = (evidence.agreed == checked) & (accuracy.mean > 0.7)
+    return np.where(faultless, 1, high.clip(max=1))
 
 
 def _doubt_shared_ids(workers: pd.DataFrame) -> None:

@@ -11,7 +11,7 @@ from .features import PATTERNS, SIDES, Behaviors
 from .regression import sparse_regression
 
 FEWEST = 100  # checked answers
-SUPPORTED = 0.6
+SUPPORTED = 0.8
 CHUNK = 2**17
 EXPLAINED = 0.15  # the share of the variance between workers that one real effect would explain
 
@@ -51,12 +51,12 @@ def _between_workers(behaviors: Behaviors, record: Record) -> tuple[Hint, list[E
         features = behaviors.by_worker - np.average(behaviors.by_worker, axis=0, weights=precision)
         scale = np.sqrt(np.average(features**2, axis=0, weights=precision)) + 1e-3
         weighted = features.T * precision
-        slopes, support = sparse_regression(
+        slopes, found = sparse_regression(
             weighted @ features, weighted @ record.rates, EXPLAINED * variance / scale**2
         )
         left = max(record.between(record.rates - features @ slopes), variance / 4)
     slopes /= record.clarity  # doubt in the labels blurs every difference between workers
-    effects = _supported(behaviors, "worker", PATTERNS, slopes * scale, support)
+    effects = _supported(behaviors, "worker", PATTERNS, scale / record.clarity, found)
     shift = behaviors.by_worker @ slopes
     importance = np.abs(slopes * scale).reshape(-1, len(PATTERNS)).sum(axis=1) + 1e-12
     recorded = behaviors.recorded @ importance / importance.sum()
@@ -81,10 +81,10 @@ def _within_workers(
     scale = np.sqrt(gram.diagonal().clip(0) / record.trials.sum()) + 1e-3
     variance = record.within
     noise = 2 * variance  # answers to one task are not independent
-    slopes, support = sparse_regression(gram / noise, products / noise, 0.01 * variance / scale**2)
+    slopes, found = sparse_regression(gram / noise, products / noise, 0.01 * variance / scale**2)
     tilt = np.concatenate([behaviors.by_answer(rows) @ slopes for rows in chunks])
     tilt = (tilt - (means @ slopes)[worker]) * (record.trials > 0)[worker] / variance
-    effects = _supported(behaviors, "answer", SIDES, slopes * scale / record.clarity, support)
+    effects = _supported(behaviors, "answer", SIDES, scale / record.clarity, found)
     return tilt.clip(-2, 2), effects
 
 
@@ -92,12 +92,12 @@ def _supported(
     behaviors: Behaviors,
     level: str,
     patterns: tuple[str, ...],
-    effects: np.ndarray,
-    support: np.ndarray,
+    scale: np.ndarray,
+    found: dict[int, tuple[float, float]],
 ) -> list[Effect]:
     features = [(name, pattern) for name in behaviors.names for pattern in patterns]
     return [
-        Effect(name, level, pattern, float(effect), float(probability))
-        for (name, pattern), effect, probability in zip(features, effects, support, strict=True)
-        if probability >= SUPPORTED
+        Effect(features[best][0], level, features[best][1], slope * scale[best], support)
+        for best, (slope, support) in found.items()
+        if support >= SUPPORTED
     ]

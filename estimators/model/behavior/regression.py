@@ -10,10 +10,10 @@ ODDS_OF_NONE = 2.0  # for each effect, before the data
 
 def sparse_regression(
     gram: np.ndarray, products: np.ndarray, variance: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Posterior mean slopes, and the probability that each is not 0.
+) -> tuple[np.ndarray, dict[int, tuple[float, float]]]:
+    """Posterior mean slopes; and for each effect, its likeliest feature, slope and probability.
 
-    The model is a sum of single effects (Wang et al. 2020), each of which may be absent. `gram`
+    The model is a sum of single effects, each of which may be absent. `gram`
     is X'PX and `products` X'Py for noise of precision P. `variance` is a slope's, if it is not 0.
     """
     count = len(products)
@@ -25,4 +25,9 @@ def sparse_regression(
             evidence = (np.log(spread / variance) + spread * left**2) / 2 - np.log(count)
             picks[effect] = softmax(np.append(evidence, np.log(ODDS_OF_NONE)))[:-1]
             slopes[effect] = picks[effect] * spread * left
-    return slopes.sum(axis=0), 1 - (1 - picks).prod(axis=0)
+    # Features that move together share an effect's probability, so the likeliest speaks for all.
+    found = {}
+    for effect in np.argsort(picks.sum(axis=1)):
+        best = int(picks[effect].argmax())
+        found[best] = slopes[effect, best] / picks[effect, best], picks[effect].sum()
+    return slopes.sum(axis=0), found

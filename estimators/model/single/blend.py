@@ -59,7 +59,7 @@ class SingleChoice:
         entries = Entries(candidates, question)
         votes = candidates.tally(_head_start(question))
         shares = candidates.with_gold(votes / votes.sum(axis=0))
-        self.confusions = Confusions(entries, self._doubt_unchecked(shares, 1))
+        self.confusions = Confusions(entries, self._assume(shares, ~question.checked, 1))
         self.leanings = Leanings(entries, shares)
 
     def fit(self, prior: Prior, rounds: int) -> None:
@@ -77,7 +77,9 @@ class SingleChoice:
         beliefs = expit((scores + tilts).clip(-20, 20)) * candidates.real
         beliefs = candidates.with_gold(beliefs / beliefs.sum(axis=0))
         ignorance = FEW_CHECKED / (FEW_CHECKED + self.question.checked.sum())
-        beliefs = self._doubt_unchecked(beliefs, ignorance)
+        unanimous = (candidates.votes.max(axis=0) == answers) & (self.question.gold < 0)
+        beliefs = self._assume(beliefs, ~self.question.checked, ignorance)
+        beliefs = self._assume(beliefs, unanimous & self.question.checked, ignorance**2)
 
         labelled = candidates.label < candidates.classes
         ranked = beliefs.round(DECIMALS) + candidates.votes * 10.0 ** (-DECIMALS - 4)
@@ -106,16 +108,14 @@ class SingleChoice:
         variance = (lead**2 / trials.clip(1)).sum() / max(trials.sum(), 1)
         return np.clip(np.sqrt(variance), LEAST_SPREAD, MOST_SPREAD)
 
-    def _doubt_unchecked(self, beliefs: np.ndarray, weight: float) -> np.ndarray:
-        """Move the tasks that have one answer toward what is assumed where nothing is known."""
-        tasks = np.flatnonzero(~self.question.checked)
-        given = self.candidates.votes[:, tasks]
+    def _assume(self, beliefs: np.ndarray, tasks: np.ndarray, weight: float) -> np.ndarray:
+        """Move undisputed `tasks` toward what is assumed where nothing is known of the crowd."""
+        given = self.candidates.votes[:, tasks] > 0
         rest = (
-            (beliefs.mean(axis=1, keepdims=True) + 1e-3)
-            * self.candidates.real[:, tasks]
-            * (1 - given)
+            (beliefs.mean(axis=1, keepdims=True) + 1e-3) * self.candidates.real[:, tasks] * ~given
         )
-        assumed = UNCHECKED * given + (1 - UNCHECKED) * rest / rest.sum(axis=0)
+        wrong = (1 - UNCHECKED) ** np.sqrt(self.question.answers[tasks])
+        assumed = (1 - wrong) * given + wrong * rest / rest.sum(axis=0)
         beliefs = beliefs.copy()
         beliefs[:, tasks] += weight * (assumed - beliefs[:, tasks])
         return beliefs

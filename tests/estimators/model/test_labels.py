@@ -200,3 +200,26 @@ def test_rechecking_only_one_label_does_not_mislead(crowd, labels):
     result = analyze(answers).labels
     assert accuracy(result["label"], truth) > 0.77
     assert result["confidence"].mean() < 0.9
+
+
+def test_two_who_agree_beat_a_lone_answer_in_a_tiny_job(table):
+    rows = [
+        (1, "x", "a"),
+        (1, "y", "b"),
+        (2, "x", "c"),
+        (2, "y", "c"),
+        (3, "x", "d"),
+        (4, "x", "e"),
+    ]
+    confidence = analyze(table(rows)).labels["confidence"]
+    assert confidence[2] > confidence[3] > confidence[1]
+
+
+def test_a_few_ticks_do_not_make_a_label_in_a_job_of_few_tasks(table):
+    ticks = [{"a": 20, "b": 3}, {"b": 6, "c": 9, "d": 3}, {"b": 7, "c": 5, "d": 6}]
+    rows = [
+        (task, f"{task} {w}", [x for x, n in counts.items() if (w + 7 * ord(x)) % 20 < n])
+        for task, counts in enumerate(ticks)
+        for w in range(20)
+    ]
+    assert analyze(table(rows)).labels["label"][0] == ["a"]
