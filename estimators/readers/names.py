@@ -48,13 +48,8 @@ TASK_AT_A_PINCH = [
     *("trialid", "trial"),
 ]
 
-PERSONAL = {
-    "age",
-    "gender",
-    "sex",
-    "country",
-    "education",
-}  # of the worker, or else asked of a task
+# These describe the worker, unless they differ among one worker's answers.
+PERSONAL = {"age", "gender", "sex", "country", "education"}
 
 # What people keep beside their answers. Such a column is read as answers only if they name it.
 BOOKKEEPING = {

@@ -34,7 +34,7 @@ def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFr
     others = [name for name in table.columns if name != key and name not in context.values()]
     if any(table[name].dtype != "str" for name in table):
         return None
-    names = source.chosen(others) or _answer_columns(table[others], insist)
+    names = source.chosen(others) or _answer_columns(table[others], insist, of_workers=not worker)
     ids = table[[key, *([context["question"]] if "question" in context else [])]]
     headless = (
         not (task or worker)
@@ -145,6 +145,26 @@ def alike(table: pd.DataFrame) -> list[str]:
     ]
 
 
+def _largest_family(table: pd.DataFrame) -> list[str]:
+    """Of columns linked by shared labels, the most: `word1` and `word2` may be alike too."""
+    families: list[tuple[list[str], set[str]]] = []
+    for name in table.columns:
+        names, labels, apart = [name], set(_labels(table[name])), []
+        for family in families:
+            if labels.isdisjoint(family[1]):
+                apart.append(family)
+            else:
+                family[0].extend(names)
+                family[1].update(labels)
+                names, labels = family
+        families = [*apart, (names, labels)]
+    ranks = [(len(names), -len(labels)) for names, labels in families]
+    best = max(ranks, default=None)
+    return [
+        n for (names, _), rank in zip(families, ranks, strict=True) if rank == best for n in names
+    ]
+
+
 def _labels(cells: pd.Series) -> Counter[str]:
     found: Counter[str] = Counter()
     for cell, times in cells.value_counts().items():
@@ -154,9 +174,10 @@ def _labels(cells: pd.Series) -> Counter[str]:
     return found
 
 
-def _answer_columns(table: pd.DataFrame, insist: bool) -> list[str]:
+def _answer_columns(table: pd.DataFrame, insist: bool, of_workers: bool = False) -> list[str]:
     names = [n for n in table.columns if not (is_bookkeeping(n) or plain(n) in NOT_WORKERS)]
     similar = alike(table[names])
+    similar = _largest_family(table[similar]) if of_workers else similar
     # A worker may use labels that no one else does; a task's text differs in every row.
     few = [name for name in names if table[name].nunique() <= max(2, len(table) / 2)]
     stems = {re.sub(r"\d+", "", name) for name in similar}

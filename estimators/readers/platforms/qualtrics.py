@@ -68,8 +68,9 @@ def read(source: Source) -> pd.DataFrame:
         source.table = source.table.assign(
             ResponseId=[f"row {at + 1}" for at in range(len(source.table))]
         )
-    marks = (source.cells(name).str.lower() for name in ("Status", "DistributionChannel"))
-    source.skip(sum(mark.str.count(NOT_REAL) for mark in marks) > 0, "of previews, tests and spam")
+    status, channel = (source.cells(name).str.lower() for name in ("Status", "DistributionChannel"))
+    unreal = status.str.count(NOT_REAL) + channel.str.count(NOT_REAL) > 0
+    source.skip(unreal, "of previews, tests and spam")
     entered = [name for name, text in wording.items() if ASKS_FOR_ID.search(text)]
     filled = [n for n in (*WORKER, *entered) if not source.cells(n).str.fullmatch(UNFILLED).all()]
     worker = source.require("worker", *filled, "ResponseId")

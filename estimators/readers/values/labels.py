@@ -24,7 +24,9 @@ def settle_labels(answers: pd.DataFrame, kind: str | Mapping[str, str] | None) -
         name = name or infer_kind(question, cells, tasks, alone=len(groups) == 1)
         kinds[rows] = KINDS.index(name)
         if name == "multi":
-            sets.append((rows, read_sets(cells, insist=question in chosen)))
+            # A file that declares its kinds is ours, in which a comma is part of a label.
+            commas = True if question in chosen else False if declared else None
+            sets.append((rows, read_sets(cells, commas)))
     answered = (answers["label"].str.strip() != "").to_numpy() | (kinds == KINDS.index("multi"))
     answers = answers.assign(kind=pd.array(KINDS, "str").take(kinds))
     if sets:
@@ -35,11 +37,13 @@ def settle_labels(answers: pd.DataFrame, kind: str | Mapping[str, str] | None) -
     return answers if answered.all() else answers[answered]
 
 
-def read_sets(cells: pd.Series, insist: bool = False) -> np.ndarray:
-    """Each cell of a multi-select as a list. With `insist`, commas will do as separators."""
+def read_sets(cells: pd.Series, commas: bool | None = None) -> np.ndarray:
+    """Each cell of a multi-select as a list. `commas` says whether those may join labels."""
     codes, distinct = cells.factorize()
     separator = find_separator(distinct, declared=True) or BAR
-    if insist and separator == BAR and not pd.Index(distinct).str.contains(r"[|;\n]|^\[").any():
+    if separator.startswith(COMMA) and commas is False:
+        separator = BAR
+    elif commas and separator == BAR and not pd.Index(distinct).str.contains(r"[|;\n]|^\[").any():
         separator = COMMA
     return np.fromiter((read_set(cell, separator) for cell in distinct), object)[codes]
 

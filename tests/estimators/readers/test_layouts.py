@@ -204,3 +204,8 @@ def test_each_json_arrangement_of_a_data_frame_is_the_same_table(orient, read, r
     table = pd.DataFrame(sorted(ANSWERS), columns=["task", "worker", "label"])
     text = json.dumps(table.to_dict("list")) if orient == "list" else table.to_json(orient=orient)
     assert set(rows(read(text, "a.json"))) == ANSWERS
+
+
+def test_two_columns_of_a_tasks_own_words_are_not_workers(read):
+    answers = read("id,word1,word2,ann,bob\n1,cat,dog,3,3\n2,dog,car,1,1\n3,car,cat,1,3\n")
+    assert set(answers["worker"]) == {"ann", "bob"}

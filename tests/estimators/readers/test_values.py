@@ -144,3 +144,8 @@ def test_a_guess_at_day_and_month_is_told_where_it_picks_among_repeats(read, tol
     content = "task,worker,label,date\n1,a,x,02/03/2024\n{},a,y,01/03/2024\n"
     assert "Read dates with the day first" in told(read(content.format(1)))
     assert "Read dates" not in told(read(content.format(2)))
+
+
+def test_a_comma_is_part_of_a_label_where_the_file_declares_its_kinds(column):
+    answers = column([[cell, "multi"] for cell in ("a, b", "a", "b")], ["label", "kind"])
+    assert answers["label"].tolist() == [["a, b"], ["a"], ["b"]]
