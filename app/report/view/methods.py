@@ -33,8 +33,8 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
         sentences.append(f"The model was given {count(job['gold'], 'gold label')}.")
     if alphas := sorted(row["alpha"] for row in view["agreement"] if row["alpha"] is not None):
         span = f"ranged from {alphas[0]:.2f} to" if len(alphas) > 1 else "was"
-        some = f", in the {count(len(alphas), 'question')} reported"
-        where = some if len(alphas) < job["questions"] else ""
+        asked = job["questions"]
+        where = f", for {len(alphas)} of the {asked} questions" if len(alphas) < asked else ""
         sentences.append(
             f"Krippendorff's α (nominal) over all workers {span} {alphas[-1]:.2f}{where}."
         )
