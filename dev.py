@@ -65,7 +65,7 @@ def lint() -> None:
     shutil.rmtree(layout, ignore_errors=True)
     for package, folder in folders.items():
         shutil.copytree(ROOT / folder, layout.joinpath(*package.split(".")))
-    run("lint-imports", "--no-cache", PYTHONPATH=str(layout))
+    run("lint-imports", "--no-cache", "--no-logo", PYTHONPATH=str(layout))
     run("mypy", MYPYPATH=str(layout))
     run("npm", "run", "--silent", "check")
 

@@ -11,7 +11,7 @@ def summarize(scores: pd.DataFrame) -> pd.DataFrame:
     numbers = [name for name in scores.select_dtypes("number") if name not in ("seed", *keys)]
     groups = scores.groupby(keys, sort=False, dropna=False)[numbers]
     both = groups.mean().join(groups.std().add_suffix("_sd"))
-    return both[[name + end for name in numbers for end in ("", "_sd")]].reset_index()
+    return both[[f"{name}{end}" for name in numbers for end in ("", "_sd")]].reset_index()
 
 
 def row_names(summary: pd.DataFrame) -> pd.Series:
