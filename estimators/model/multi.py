@@ -70,7 +70,7 @@ class MultiSelect:
         temper = TEMPER + SHARED * (self.readers - 1).clip(0)
         scores = self.scores + np.bincount(self.cell, tilt[answer], len(task)) / 2
         beliefs = self._with_gold(expit(scores / temper[task] + OVERLOOKED)).round(9)
-        chosen = (beliefs > _best_threshold(beliefs)) | question.lone[task]
+        chosen = self._choose(beliefs)
         odds = logit(beliefs.clip(1e-9, 1 - 1e-9))
         unticked = (self.shares.sum() - self._by_task(self.shares[self.label])).clip(0)
         missed = UNSEEN * unticked * np.exp(self.silence.clip(max=0) / temper) * (question.gold < 0)
@@ -91,6 +91,13 @@ class MultiSelect:
             np.where(size > 0, credit.clip(max=1), right),
             np.where(sizes > 0, luck, np.exp(empty).mean()),
         )
+
+    def _choose(self, beliefs: np.ndarray) -> np.ndarray:
+        chosen = (beliefs > _best_threshold(beliefs)) | self.question.lone[self.task]
+        if self.question.options.sum(axis=1).all():  # nobody ticked nothing, so it is no option
+            order = np.lexsort((-beliefs, self.task))
+            chosen[order[np.unique(self.task, return_index=True)[1]]] = True
+        return chosen
 
     def _rates(self, prior: Prior) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """How often each worker ticks a true label, a false one, and each particular false one."""

@@ -223,3 +223,11 @@ def test_a_few_ticks_do_not_make_a_label_in_a_job_of_few_tasks(table):
         for w in range(20)
     ]
     assert analyze(table(rows)).labels["label"][0] == ["a"]
+
+
+def test_no_task_is_left_empty_where_every_answer_ticks_something(table):
+    rows = [(t, w, ["abcdef"[t % 6]]) for t in range(30) for w in range(6)]
+    rows += [(99, w, ["abcdef"[w]]) for w in range(6)]
+    task = analyze(table(rows)).labels.loc[99]
+    assert len(task["label"]) == 1
+    assert task["needs_review"]
