@@ -24,7 +24,7 @@ class Blend(NamedTuple):
 
     The first view's power rises where workers differ, and where their confusions are pooled.
 
-    benchmarks/model_constants.py fits these to real crowds.
+    benchmarks/accuracy/model_constants.py fits these to real crowds.
     """
 
     odds: float = 0.74

@@ -1,6 +1,6 @@
 """Reducing events to answers, beside crowd-kit's Dawid-Skene fitting those answers.
 
-    python benchmarks/reducer.py [--answers 1000000]
+    python benchmarks/speed/reducer.py [--answers 1000000]
 
 Needs crowd-kit. The crowd is simulated, and times are the process's CPU time.
 """

@@ -1,6 +1,6 @@
 """The snippet's size, the bytes that it sends for an answer, and the time spent in its handlers.
 
-    python benchmarks/snippet.py
+    python benchmarks/speed/snippet.py
 
 Needs Chromium. A usual answer is one view, one choice and a submit, by a Prolific worker.
 Times are from Chromium's trace; on a busy machine, wall times include waiting for a core.

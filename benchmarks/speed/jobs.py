@@ -1,6 +1,6 @@
 """The next task and the dashboard while a refit runs, with ten times as many answers stored.
 
-    python benchmarks/jobs.py [--answers 1000000]
+    python benchmarks/speed/jobs.py [--answers 1000000]
 
 Each size gets a real collector on SQLite, with an adaptive job and a simulated crowd. Only requests
 made while a refit holds its claim are timed, by the wall clock, so run it on a quiet machine.

@@ -1,6 +1,6 @@
 """Simulating a crowd, beside the time that crowd-kit's Dawid-Skene takes to fit it.
 
-    python benchmarks/simulating.py [ANSWERS ...]
+    python benchmarks/speed/simulating.py [ANSWERS ...]
 
 Times are CPU seconds. The target is set at a million answers.
 """

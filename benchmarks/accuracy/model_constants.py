@@ -1,6 +1,6 @@
 """Choose the default model's constants on real crowds, and score them on sources left out.
 
-    python benchmarks/model_constants.py DATA [--together a,b ...]
+    python benchmarks/accuracy/model_constants.py DATA [--together a,b ...]
 
 DATA is as for model_real.py. --together names sets from one source, which are left out as one.
 For each source, the blend is fitted afresh on the others, and the thresholds of the verdicts and

@@ -1,6 +1,6 @@
 """Replay real jobs under the spending rule, beside majority vote with five answers a task.
 
-    python benchmarks/spending.py FOLDER [--seeds 5]
+    python benchmarks/accuracy/spending.py FOLDER [--seeds 5]
 
 FOLDER holds a folder for each job, with answers.csv (task, worker, label, and perhaps behaviors)
 and truth.csv (task, label). Jobs with a mean of five answers a task or more are used. The rule

@@ -1,6 +1,6 @@
 """Ingest beside a plain Flask app, and ingest and export as the store grows.
 
-    python benchmarks/collector.py [--events 10000000] [--seconds 3] [--only ingest|growth]
+    python benchmarks/speed/collector.py [--events 10000000] [--seconds 3] [--only ingest|growth]
 
 Needs wrk and gunicorn. Every request holds 20 new events and is synced before its reply.
 """

@@ -1,6 +1,6 @@
 """The default model's time beside crowd-kit's Dawid-Skene, and its memory on awkward shapes.
 
-    python benchmarks/model.py
+    python benchmarks/speed/model.py
 
 Times are CPU seconds, from data frame in to results out, with default settings on both sides.
 """

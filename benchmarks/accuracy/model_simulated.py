@@ -1,6 +1,6 @@
 """The default model on simulated crowds, beside Dawid-Skene and the paper's classifier.
 
-    python benchmarks/model_simulated.py [--seeds 10]
+    python benchmarks/accuracy/model_simulated.py [--seeds 10]
 
 Seeds count from 0; the model was tuned on seeds from 100. F is for flagging the tenth of workers
 with the lowest estimate, against the tenth whose true accuracy is lowest.

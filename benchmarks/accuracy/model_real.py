@@ -1,6 +1,6 @@
 """The default model on real crowds whose truth it never sees.
 
-    python benchmarks/model_real.py DATA [--parts] [--peer DawidSkene]
+    python benchmarks/accuracy/model_real.py DATA [--parts] [--peer DawidSkene]
 
 DATA has the folders single/ and multi/, with a folder for each set: answers.csv (task, worker,
 label, then any behaviors) and truth.csv. docs/model.md defines the columns. --parts switches each
