@@ -1,6 +1,6 @@
 """The aggregators beside crowd-kit, and beside peerannot and CROWDLAB where they are installed.
 
-    python benchmarks/speed/aggregators.py [DATA] [--all] [--only real|million|rakel|others|memory|step]
+    python benchmarks/speed/aggregators.py [DATA] [--all] [--only PART]
 
 DATA has a folder for each real single-choice set, with answers.csv and truth.csv; without it the
 crowds are simulated. The peers' slow models run on the smallest sets, or with --all on every set,
