@@ -8,6 +8,7 @@ python dev.py lock           pin the development dependencies again
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tomllib
@@ -80,7 +81,5 @@ if __name__ == "__main__":
     tasks = {"demo": demo, "test": test, "lint": lint, "lock": lock}
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
         sys.exit(__doc__)
-    try:
-        tasks[sys.argv[1]](*sys.argv[2:])
-    except KeyboardInterrupt:
-        sys.exit(130)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the child, which ends in order
+    tasks[sys.argv[1]](*sys.argv[2:])
