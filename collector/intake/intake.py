@@ -19,6 +19,7 @@ from .metrics import Metrics
 from .parse import parse
 from .refusals import Refusals
 from .reply import OVERLOADED, RETRY_SECONDS, UNAVAILABLE, Refusal, Rejected, Reply
+from .screen import screen
 
 log = logging.getLogger(__name__)
 
@@ -115,11 +116,16 @@ class Intake:
             projects = by_keys(connection, (arrival.batch.project for arrival in group))
             refusals = [self._refusal(a, projects.get(a.batch.project)) for a in group]
             admitted = [
-                (projects[arrival.batch.project], arrival.batch)
+                (projects[arrival.batch.project], arrival.batch, arrival.rejected)
                 for arrival, refusal in zip(group, refusals, strict=True)
                 if not refusal
             ]
-            counts = iter(append(connection, admitted, self._store.submit_hooks))
+            screen(connection, admitted)
+            batches = [(project, batch) for project, batch, _ in admitted]
+            counts = iter(append(connection, batches, self._store.submit_hooks))
+        for project, _, rejected in admitted:
+            if rejected:
+                self.refusals.note(project, f"A bad event: {rejected[0].reason!r}.")
         self._failed_at = -math.inf
         outcomes: Counter[str] = Counter()
         replies = [
@@ -139,8 +145,6 @@ class Intake:
         elif not project.vouches_for(page.worker, page.signature):
             status, cause = 403, "The worker id's signature is missing or wrong."
         else:
-            if arrival.rejected:
-                self.refusals.note(project, f"A bad event: {arrival.rejected[0].reason!r}.")
             return None
         self.refusals.note(project, cause)
         return Reply.of(status, error=cause)

@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 from sqlalchemy import select
 
 from crowdtell.collector import Store, create_app
+from crowdtell.collector.hosted.job import Question
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.tables import assignments
 from crowdtell.collector.store.backup import backup
 from crowdtell.collector.store.erase import erase
+from crowdtell.schema.events import Answer
 
 from ..collector.helpers import answer, batch, post
 from .helpers import Worker, host_job, only_sqlite, pool_of
@@ -180,3 +182,36 @@ def test_counts_stay_exact_whatever_workers_do(store, client, later):
         assert pool.unspent >= 0
 
     check()
+
+
+@only_sqlite
+def test_an_answer_that_the_page_did_not_offer_is_neither_kept_nor_paid(store, client, cli):
+    questions = [
+        Question(name="mood", labels=["yes", "no"]),
+        Question(name="topics", labels=["a", "b"], kind="multi"),
+    ]
+    project = host_job(store, questions=questions)
+    mood, topics = ("mood", "single", "yes"), ("topics", "multi", ["b", "a"])
+
+    def rejected(task, *answers):
+        submit = {"type": "submit", "seq": 0, "t": 1, "task": task}
+        submit["answers"] = [dict(zip(Answer.__struct_fields__, a, strict=True)) for a in answers]
+        return len(post(client, batch(project, [submit], worker="ann")).json["rejected"])
+
+    task = Worker(client, project, "ann").task
+    for forged in [
+        [("mood", "single", "maybe"), topics],
+        [("mood", "single", ["yes"]), topics],
+        [("mood", "text", "yes"), topics],
+        [("mood", "single", "not displayed"), topics],
+        [mood, ("topics", "multi", ["a", "c"])],
+        [mood, ("topics", "multi", "a")],
+        [mood, topics, ("more", "single", "yes")],
+        [mood, mood, topics],
+        [mood],
+    ]:
+        assert rejected(task, *forged) == 1, forged
+    assert rejected("no such task", mood, topics) == 1
+    assert (paid(cli), list(store.answers(project))) == ({"ann": 0}, [])
+    assert rejected(task, mood, topics) == 0
+    assert paid(cli) == {"ann": 1}
