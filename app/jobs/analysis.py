@@ -7,6 +7,7 @@ import pandas as pd
 from sqlalchemy import select
 
 from crowdtell.collector import Project, Store
+from crowdtell.collector.hosted.job import is_report
 from crowdtell.collector.hosted.pool.places import Queue
 from crowdtell.collector.hosted.tables import audits, items, overrides
 from crowdtell.estimators.analysis import Analysis, analyze
@@ -26,11 +27,32 @@ def analyze_project(
     """`analyze`, with the job's gold, the audit's labels and the requester's own verdicts."""
     if answers is None:
         answers = answers_table(store.answers(project))
-    result = analyze(with_known_labels(store, project, answers), gold, **options)
+    result = analyze(to_fit(store, project, answers), gold, **options)
     return overrule(store, project, _with_every_item(store, project, result))
 
 
-def with_known_labels(store: Store, project: Project, answers: pd.DataFrame) -> pd.DataFrame:
+def to_fit(store: Store, project: Project, answers: pd.DataFrame) -> pd.DataFrame:
+    """The stored answers as the model is to see them."""
+    return _with_known_labels(store, project, _without_overruled_reports(store, project, answers))
+
+
+def _without_overruled_reports(
+    store: Store, project: Project, answers: pd.DataFrame
+) -> pd.DataFrame:
+    """Keep "not displayed" from outvoting the answers bought for an item that does display."""
+    query = select(items.c.task).where(
+        items.c.project_id == project.id,
+        items.c.queue != Queue.UNDISPLAYED.value,
+        items.c.answers > 0,
+        (items.c.dismissed > 0) | (items.c.reports >= items.c.answers),
+    )
+    with store.read() as connection:
+        labels = answers.loc[answers["task"].isin(set(connection.scalars(query))), "label"]
+    reports = [row for row, label in labels.items() if is_report(label)]
+    return answers.drop(reports).reset_index(drop=True) if reports else answers
+
+
+def _with_known_labels(store: Store, project: Project, answers: pd.DataFrame) -> pd.DataFrame:
     hosted = select(items.c.task, items.c.gold).where(
         items.c.project_id == project.id, items.c.queue == Queue.GOLD.value
     )

@@ -18,6 +18,10 @@ Prose = Annotated[str, Meta(max_length=100_000)]
 Switch = Literal["off", "manual", "automatic"]
 
 
+def is_report(label: Label) -> bool:
+    return label in (NOT_DISPLAYED, [NOT_DISPLAYED])
+
+
 class Question(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     name: Name = "label"
     prompt: Prose = ""
@@ -38,7 +42,8 @@ class Question(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def read(self, values: list[str]) -> Label | None:
         """The answer in a form's values, or None if they hold no valid one."""
-        chosen = [label for label in self.labels if label in values]
+        given = set(values)
+        chosen = [label for label in self.labels if label in given]
         if len(chosen) != len(values):
             return None
         if self.kind == "multi":

@@ -178,13 +178,28 @@ def test_more_answers_a_task_reopen_a_finished_job(store, client, admin):
 
 
 @only_sqlite
-def test_an_item_reported_as_not_displayed_can_be_reopened(store, client, admin):
+def test_an_item_reported_as_not_displayed_can_be_reopened(store, client, admin, refit):
     project = host_job(store, 1)
     a, b, c = (Worker(client, project, name) for name in "abc")
     a.answer(ct_action="report"), b.answer(ct_action="report")
     assert c.task is None
+    refit(project)
+    assert analyze_project(store, project).labels.loc["t1", "label"] == "not displayed"
     admin.post(find('action="([^"]*reopen.*?)"', admin.get(f"/admin/{project.key}/").text))
-    assert c.task == "t1"
+    assert c.answer("no") == "t1"
+    assert analyze_project(store, project).labels.loc["t1", "label"] == "no"
+    refit(project)
+    listed = re.findall(r"worker\?worker=(\w+)", admin.get(f"/admin/{project.key}/workers").text)
+    assert set(listed) == {"c"}
+
+
+@only_sqlite
+def test_a_finished_task_is_not_labelled_by_a_lone_report(store, client):
+    project = host_job(store, 4, answers_per_task=1)
+    Worker(client, project, "a").answer(ct_action="report")
+    Worker(client, project, "b").answer_all(truth)
+    labels = analyze_project(store, project).labels
+    assert labels.loc["t1", ["label", "answers"]].tolist() == ["yes", 1]
 
 
 @only_sqlite

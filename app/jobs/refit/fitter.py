@@ -20,7 +20,7 @@ from crowdtell.report.view import describe
 from crowdtell.report.view.text import short
 from crowdtell.schema import InputError, answers_table
 
-from ..analysis import overrule, with_known_labels
+from ..analysis import overrule, to_fit
 from .claim import RELEASE, Cancelled, Claim
 
 ROWS_AT_ONCE = 200
@@ -59,7 +59,7 @@ class Fitter:
         cursor, answers = self._catch_up(project)
         overview = None
         if len(answers):
-            result = analyze(with_known_labels(store, project, answers))
+            result = analyze(to_fit(store, project, answers))
             if pool and counted:
                 self._steer(claim, pool, counted, numbers, result)
             overview = self._publish_workers(claim, project, result)
@@ -144,6 +144,9 @@ class Fitter:
                 named = estimates.c.worker.in_([row["worker"] for row in chunk])
                 connection.execute(delete(estimates).where(own, named))
                 connection.execute(insert(estimates), chunk)
+        for gone in _paced(list(stored.keys() - modelled.keys())):
+            with claim.writing(self._store) as connection:
+                connection.execute(delete(estimates).where(own, estimates.c.worker.in_(gone)))
         parts = ("headline", "review", "confused", "matrices", "behavior", "variants")
         return {name: view[name] for name in parts} | {"audit": _audit_sample(result)}
 

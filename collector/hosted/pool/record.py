@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from crowdtell.schema.events import Page, Submit
 
-from ..job import NOT_DISPLAYED
+from ..job import is_report
 from ..tables import assignments, items, participants
 from .pool import Pool
 
@@ -61,10 +61,8 @@ def _record(pool: Pool, submits: list[tuple[str, Submit]]) -> None:
     outcomes = defaultdict[str, dict[int, str]](dict)
     for worker, submit in submits:
         if submit.task in numbers:
-            reported = submit.answers[0].label in (NOT_DISPLAYED, [NOT_DISPLAYED])
-            outcomes[worker].setdefault(
-                numbers[submit.task], "reported" if reported else "answered"
-            )
+            outcome = "reported" if is_report(submit.answers[0].label) else "answered"
+            outcomes[worker].setdefault(numbers[submit.task], outcome)
 
     now, assigned, unasked = time.time(), [], []
     with pool.changing(numbers.values()) as places:
