@@ -132,3 +132,29 @@ def test_an_answer_given_while_the_collector_is_down_survives(page, create, tmp_
         at_task(page, "c")
     seen = [(row["label"], row["views"], row["repeats"]) for row in job.answers()]
     assert seen == [("positive", 0, 0), ("negative", 1, 0)]
+
+
+def test_a_double_click_answers_one_task(page, create, db, collector):
+    job = create(db, collector.url, f'{LABELS}kind = "multi"', items=ITEMS)
+    page.goto(f"{job.link}?worker=ann")
+    at_task(page, "a")
+    page.get_by_role("button", name="Submit").click()
+    at_task(page, "b")
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    submit(page, "negative")
+    at_task(page, "c")
+    assert [row["label"] for row in job.answers()] == [[], ["negative"]]
+
+
+def test_back_leads_to_the_task_and_not_to_a_browsers_error(page, create, db, collector):
+    job = create(db, collector.url, f'[[questions]]\nname = "contains"\n{LABELS}', items=ITEMS)
+    page.goto(f"{job.link}?worker=ann")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Stop for now").click()
+    page.goto(f"{collector.url}/health")
+    page.go_back()
+    at_task(page, "a")
+    page.keyboard.press("1")
+    page.keyboard.press("Enter")
+    at_task(page, "b")

@@ -8,7 +8,9 @@ export function watchKeys(form, isBusy) {
   function onKey(event) {
     const { key, code, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || isBusy()) return;
-    if (target !== document.body && !form.contains(/** @type {Node} */ (target))) return;
+    // Not `form.contains`, which a question of that name would hide.
+    if (target !== document.body && /** @type {Element} */ (target).closest("form") !== form)
+      return;
     if (key === "Enter" && form.querySelector(":checked")) {
       event.preventDefault();
       event.stopPropagation();

@@ -84,6 +84,16 @@ function enterAnonymously() {
   location.replace(address);
 }
 
+/**
+ * The second half of a double click can land on the next page, and answer a task unseen.
+ * @param {MouseEvent} event
+ */
+function ignoreSecondClick(event) {
+  const target = /** @type {Element} */ (event.target);
+  if (event.detail > 1 && target.matches("button:not([data-ct-button])")) event.preventDefault();
+}
+
+addEventListener("click", ignoreSecondClick, true);
 if (find("[data-ct-task]")) runTask(find("[data-ct-task]"));
 if (find("#welcome")) enterAnonymously();
 if (find("[data-leave]")) setTimeout(() => find("[data-leave]").click(), TIME_TO_READ);
@@ -91,5 +101,7 @@ if (find("[data-retry]")) {
   const seconds = find("[data-retry]").dataset.retry;
   setTimeout(() => untilReachable().then(() => location.reload()), seconds * 1000);
 }
+// Back and Reload then ask for the worker's present step, and not to send a form again.
+history.replaceState(null, "", location.href);
 // A page restored by the Back button shows a task that is already answered.
 addEventListener("pageshow", (event) => event.persisted && location.replace(location.href));
