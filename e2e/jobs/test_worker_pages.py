@@ -158,3 +158,13 @@ def test_back_leads_to_the_task_and_not_to_a_browsers_error(page, create, db, co
     page.keyboard.press("1")
     page.keyboard.press("Enter")
     at_task(page, "b")
+
+
+def test_a_box_labelled_on_is_recorded_by_the_snippet_as_such(page, create, db, collector):
+    job = create(db, collector.url, 'labels = ["on", "under"]\nkind = "multi"', items=ITEMS)
+    page.goto(f"{job.link}?worker=ann")
+    at_task(page, "a")
+    page.keyboard.press("1")
+    page.keyboard.press("Enter")
+    at_task(page, "b")
+    assert [(row["label"], row["input_mode"]) for row in job.answers()] == [(["on"], "keyboard")]

@@ -63,7 +63,10 @@ export function readAnswers({ element }, submitter) {
       // A lone box that must be ticked is a consent, and says nothing of the task.
       if (field.required && !marked && !sharesName(field)) continue;
       const ticked = [...(field.selectedOptions ?? (checked ? [field] : []))];
-      const labels = ticked.map((box) => (box.value === "on" && box.name) || box.value);
+      // "on" is the value of a box that has none, but in a group it is a label like any other.
+      const labels = ticked.map(
+        (box) => (box.value === "on" && !sharesName(box) && box.name) || box.value,
+      );
       values.set(question, [values.get(question) ?? [], labels].flat());
     } else if (type === "radio") {
       hasSingleChoice = true;
