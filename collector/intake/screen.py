@@ -22,7 +22,7 @@ def screen(
     connection: Connection, arrivals: Iterable[tuple[Project, Batch, list[Rejected]]]
 ) -> None:
     """Move each such submit from its batch to the rejected events."""
-    by_project = defaultdict(list)
+    by_project = defaultdict[int, list[tuple[Batch, list[Rejected], Submit]]](list)
     for project, batch, rejected in arrivals:
         if not batch.page.preview:
             submits = (event for event in batch.events if isinstance(event, Submit))

@@ -80,6 +80,8 @@ def places(value):
 def test_no_value_in_a_batch_breaks_the_collector_or_the_export(
     client, store, project, caplog, data
 ):
+    if data.draw(st.booleans()):  # a hosted job keeps odd answers from reaching the reducer
+        project = store.projects.create(f"project {next(NAMES)}")
     content = batch(project, id=str(next(NAMES)), worker=str(next(NAMES)), signature="s", skew=0)
     content["sent"] = 1.75e12
     container, key = data.draw(st.sampled_from(list(places(content))))

@@ -84,7 +84,8 @@ def test_changes_name_only_the_workers_with_new_events(store, project, cli):
 def test_an_erased_worker_is_gone_and_stays_gone(client, store, project, cli):
     other = hosted_project(store, "other")
     assert client.get(f"/work/{other.key}?worker=person-x").status_code == 200
-    theirs = [batch(p, answer(label="my-words"), worker="person-x") for p in (project, other)]
+    said = (project, "my-words"), (other, "yes")
+    theirs = [batch(p, answer(label=label), worker="person-x") for p, label in said]
     for content in (*theirs, batch(project)):
         post(client, content)
     cli("export", "--project", "tweets", "--out", "old.jsonl")
