@@ -1,12 +1,12 @@
 import csv
 import re
 import shlex
-import signal
 import subprocess
 import sys
 from pathlib import Path
 
-from playwright.sync_api import expect
+import pytest
+from playwright.sync_api import Error, expect
 
 
 def test_a_visitors_answer_on_the_demo_page_appears_in_the_export(page, tmp_path):
@@ -34,8 +34,10 @@ def test_a_visitors_answer_on_the_demo_page_appears_in_the_export(page, tmp_path
             progress = page.get_by_text(re.compile(r"\d+ answers? in"))
             expect(progress).not_to_have_text(progress.inner_text(), timeout=60_000)
         finally:
-            demo.send_signal(signal.SIGINT)
+            demo.terminate()  # handled as Ctrl-C is
     assert demo.returncode == 0
+    with pytest.raises(Error, match="CONNECTION_REFUSED"):
+        page.goto(printed["Task page"])
 
     subprocess.run(shlex.split(printed["Export"]), cwd=tmp_path, check=True)
     with (tmp_path / "answers.csv").open(encoding="utf-8-sig") as file:

@@ -1,6 +1,7 @@
 """The whole loop: a simulated crowd sends events to a real collector, and is analyzed."""
 
 import shlex
+import signal
 import sys
 from contextlib import suppress
 from itertools import chain, count
@@ -20,6 +21,7 @@ from .live import host_job, send, work
 
 
 def run_demo(out: Path, db: str, *, wait: bool) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # or the collector is left running
     with Store(db, create=True) as store, running(db) as collector:
         project = store.projects.create(_free_name(store, "demo"), url=collector.url)
         crowd = simulate("demo")
