@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-FORMAT_VERSION = 1
 MAX_ID_LENGTH = 512
 MAX_TEXT_LENGTH = 20_000
 

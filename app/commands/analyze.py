@@ -11,6 +11,7 @@ from crowdtell.estimators.phrases import first
 from crowdtell.schema import InputError
 
 from ._store import db_option, open_store
+from ._types import FOLDER
 
 if TYPE_CHECKING:
     from crowdtell.estimators.analysis import Analysis
@@ -31,7 +32,7 @@ def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any
     "--out",
     default="results",
     show_default=True,
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     help="The folder for the report and the tables.",
 )
 @click.option("--gold", type=FILE, metavar="FILE", help="Known labels: a task and a label a row.")

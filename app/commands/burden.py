@@ -3,16 +3,16 @@ from pathlib import Path
 
 import click
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+from ._types import COUNT, FILE, FOLDER
 
 
 @click.command("burden")
 @click.argument("files", nargs=-1, required=True, type=FILE)
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="For the tables.")
+@click.option("--out", type=FOLDER, help="For the tables.")
 @click.option("--gold", type=FILE, help="Measure accuracy by these labels, not by the majority.")
 @click.option(
     "--stay",
-    type=click.IntRange(min=1),
+    type=COUNT,
     default=100,
     show_default=True,
     help="A worker who does fewer tasks has left.",

@@ -5,8 +5,7 @@ import click
 
 from crowdtell.schema import InputError
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-OUT = click.Path(dir_okay=False, path_type=Path)
+from ._types import COUNT, FILE, NEW_FILE
 
 
 @click.group("classifier")
@@ -22,7 +21,7 @@ def command() -> None:
 
 @command.command()
 @click.argument("file", type=FILE)
-@click.option("--out", type=OUT, required=True, help="The model, as JSON.")
+@click.option("--out", type=NEW_FILE, required=True, help="The model, as JSON.")
 @click.option("--gold", type=FILE, help="Judge workers by these labels, not by the majority.")
 @click.option("--trusted", metavar="A,B", help="Judge workers by these workers' answers.")
 @click.option(
@@ -32,7 +31,7 @@ def command() -> None:
     help="The paper's sets, or by default whichever behaviors were recorded.",
 )
 @click.option("--alpha", default=10.0, show_default=True, help="Percent who count as low quality.")
-@click.option("--min-tasks", type=click.IntRange(min=1), default=20, show_default=True)
+@click.option("--min-tasks", type=COUNT, default=20, show_default=True)
 @click.option("--seed", "random_state", type=click.IntRange(0, 2**32 - 1), default=0)
 def train(file: Path, out: Path, gold: Path | None, trusted: str | None, **settings: Any) -> None:
     """Train on a pilot, and say how well that does on held-out workers.
@@ -70,7 +69,7 @@ def train(file: Path, out: Path, gold: Path | None, trusted: str | None, **setti
 @command.command()
 @click.argument("file", type=FILE)
 @click.option("--model", type=FILE, required=True, help="What `train` wrote.")
-@click.option("--out", type=OUT, required=True, help="A CSV file with a row for each worker.")
+@click.option("--out", type=NEW_FILE, required=True, help="A CSV file with a row for each worker.")
 def score(file: Path, model: Path, out: Path) -> None:
     """Score workers by behavior alone. Nobody else need have answered their tasks.
 

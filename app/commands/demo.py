@@ -2,11 +2,13 @@ from pathlib import Path
 
 import click
 
+from ._types import FOLDER
+
 
 @click.command("demo")
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     default="crowdtell-demo",
     show_default=True,
     help="The folder for the results.",

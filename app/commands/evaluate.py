@@ -8,11 +8,10 @@ import click
 from crowdtell.estimators.methods import METHOD_HELP
 from crowdtell.schema import InputError
 
+from ._types import COUNT, FILE, FOLDER
+
 if TYPE_CHECKING:
     from crowdtell.experiments.results import Results
-
-COUNT = click.IntRange(min=1)
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _options(*decorators: Callable) -> Callable:
@@ -39,7 +38,7 @@ running = _options(
     click.argument("files", nargs=-1, type=FILE),
     click.option(
         "--out",
-        type=click.Path(file_okay=False, path_type=Path),
+        type=FOLDER,
         help="A folder for the scores as CSV and the plot as SVG.",
     ),
     click.option("--seeds", type=COUNT, default=5, show_default=True, help="Times to repeat."),

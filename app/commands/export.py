@@ -5,13 +5,14 @@ import click
 from crowdtell.schema import InputError
 
 from ._store import db_option, open_store
+from ._types import NEW_FILE
 
 
 @click.command("export")
 @click.option("--project", "name", required=True, help="The project's name.")
 @click.option(
     "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=NEW_FILE,
     required=True,
     help="A .csv file for the answers, or a .jsonl file for the raw events.",
 )

@@ -3,10 +3,11 @@ from pathlib import Path
 import click
 
 from ._store import db_option, open_store
+from ._types import FILE
 
 
 @click.command("import")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=FILE)
 @click.option("--project", "name", required=True, help="The project, created if it is missing.")
 @db_option
 def command(file: Path, name: str, db: str) -> None:

@@ -5,6 +5,8 @@ import click
 
 from crowdtell.schema import InputError
 
+from ._types import FOLDER
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -25,7 +27,7 @@ SHOWN = (1, 1.5, 2, 2.5, 3, 4, 5, 7)
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     default="plan",
     show_default=True,
     help="The folder for plan.svg and plan.csv.",

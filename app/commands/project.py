@@ -12,11 +12,11 @@ from crowdtell.schema.cells import write_cell
 from crowdtell.sdk_js import embed_markup
 
 from ._store import db_option, open_store
+from ._types import COUNT, FILE
 
 if TYPE_CHECKING:
     from crowdtell.collector import Project, Store
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 JOB_OPTIONS = ("items", "labels", "prompt", "answers_per_task", "encoding")
 
 
@@ -65,7 +65,7 @@ def settings_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--items", type=FILE, help="Host these: a table with task, and text or image.")
 @click.option("--labels", callback=_split, metavar="A,B", help="The answers to choose from.")
 @click.option("--prompt", help="The question that workers are asked.")
-@click.option("--answers-per-task", type=click.IntRange(1), help="Workers for each item [3].")
+@click.option("--answers-per-task", type=COUNT, help="Workers for each item [3].")
 @click.option("--encoding", metavar="NAME", help="Of items that are not UTF-8, such as cp1252.")
 @click.option("--config", type=FILE, help="A job.toml, for everything else about a hosted job.")
 @settings_options

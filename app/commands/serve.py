@@ -1,14 +1,13 @@
 import click
 
 from ._store import db_option, open_store
+from ._types import COUNT
 
 
 @click.command("serve")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option(
-    "--rate", type=click.IntRange(1), help="Requests a second that one address may send [1000]."
-)
+@click.option("--rate", type=COUNT, help="Requests a second that one address may send [1000].")
 @db_option
 def command(port: int, host: str, rate: int | None, db: str) -> None:
     """Receive events, and serve hosted tasks and the dashboard.

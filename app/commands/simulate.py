@@ -8,14 +8,13 @@ import click
 from crowdtell.schema import InputError
 
 from ._store import db_option, open_store
+from ._types import COUNT, FILE, FOLDER
 
 if TYPE_CHECKING:
     from crowdtell.simulator import Simulation
     from crowdtell.simulator.browser import Played
 
 FILES = ("answers.csv", "truth.csv", "workers.csv", "items.csv", "events.jsonl")
-COUNT = click.IntRange(min=1)
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("simulate")
@@ -26,7 +25,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @click.option("--like", type=FILE, help="A pilot's answers to resemble, in place of a preset.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True)
+@click.option("--out", type=FOLDER, required=True)
 @click.option("--tasks", type=COUNT)
 @click.option("--workers", type=COUNT)
 @click.option("--answers-per-task", type=COUNT)
