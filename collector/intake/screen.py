@@ -22,14 +22,19 @@ def screen(
     connection: Connection, arrivals: Iterable[tuple[Project, Batch, list[Rejected]]]
 ) -> None:
     """Move each such submit from its batch to the rejected events."""
-    by_project = defaultdict[int, list[tuple[Batch, list[Rejected], Submit]]](list)
+    by_project = defaultdict[int, list[tuple[Batch, list[Rejected]]]](list)
     for project, batch, rejected in arrivals:
         if not batch.page.preview:
-            submits = (event for event in batch.events if isinstance(event, Submit))
-            by_project[project.id] += [(batch, rejected, submit) for submit in submits]
-    for project_id, own in by_project.items():
-        if not (pool := own and Pool.of(connection, project_id)):
+            by_project[project.id].append((batch, rejected))
+    for project_id, batches in by_project.items():
+        if not (pool := Pool.of(connection, project_id)):
             continue
+        own = [
+            (batch, rejected, event)
+            for batch, rejected in batches
+            for event in batch.events
+            if isinstance(event, Submit)
+        ]
         tasks = [submit.task for *_, submit in own if "\0" not in submit.task]
         known = set(pool.run(FIND_ITEMS, tasks=tasks).scalars())
         for batch, rejected, submit in own:

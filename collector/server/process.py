@@ -1,6 +1,7 @@
 """Run granian in this one process, from claiming the port to draining."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
@@ -18,6 +19,11 @@ from crowdtell.schema import InputError
 
 from .front import Front
 
+if sys.platform == "win32":
+    from asyncio import run
+else:
+    from uvloop import run
+
 OPEN_FILES = 10_240
 MAX_HEADER_BYTES = 64 * 1024
 
@@ -26,7 +32,10 @@ def serve(app: Flask, host: str, port: int, on_ready: Callable[[str], object]) -
     """Serve until SIGINT or SIGTERM, then finish the requests in hand. Port 0 takes a free one."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     _allow_many_connections()
-    asyncio.run(_serve(app, *_claim(host, port), on_ready))
+    # A request's objects die with it, so looking for cycles among them is wasted.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    run(_serve(app, *_claim(host, port), on_ready))
 
 
 async def _serve(app: Flask, host: str, port: int, on_ready: Callable[[str], object]) -> None:
