@@ -37,7 +37,7 @@ def _events(row: Row, options: Sequence[str], shown: float, first: int) -> list[
     task = row["task"]
     events: list[ev.AnyEvent] = [ev.Show(first, shown, task, row["chars"], has_button(row))]
     for seq, (at, action, label) in enumerate(timeline(row, options), first + 1):
-        t = round(shown + at, 2)
+        t = round((shown + at) * 100) / 100  # rounding to digits is several times slower
         match action:
             case "away":
                 events.append(ev.Away(seq, t))

@@ -2,15 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from math import isnan
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 Row = Mapping[Any, Any]
-
-
-class Step(NamedTuple):
-    at: float  # milliseconds since the task was shown
-    action: Literal["away", "back", "reveal", "conceal", "choose", "submit"]
-    label: Any = None
+Action = Literal["away", "back", "reveal", "conceal", "choose", "submit"]
+Step = tuple[float, Action, Any]  # milliseconds since the task was shown, and a choice's label
 
 
 def has_button(row: Row) -> bool:
@@ -28,13 +24,13 @@ def timeline(row: Row, options: Sequence[str]) -> list[Step]:
         choices = _choices(row["label"], int(row["changes"]), options)
     gap = (chosen - viewed - away) / (views + max(len(choices), 1))
 
-    steps = [Step(gap / 2, "away"), Step(gap / 2 + away, "back")] if away else []
+    steps: list[Step] = [(gap / 2, "away", None), (gap / 2 + away, "back", None)] if away else []
     now = away
     for _ in range(views):
-        steps += [Step(now + gap, "reveal"), Step(now + gap + viewed / views, "conceal")]
+        steps += [(now + gap, "reveal", None), (now + gap + viewed / views, "conceal", None)]
         now += gap + viewed / views
-    steps += [Step(now + gap * turn, "choose", label) for turn, label in enumerate(choices, 1)]
-    return [*steps, Step(row["seconds"] * 1000, "submit")]
+    steps += [(now + gap * turn, "choose", label) for turn, label in enumerate(choices, 1)]
+    return [*steps, (row["seconds"] * 1000, "submit", None)]
 
 
 def _choices(label: Any, changes: int, options: Sequence[str]) -> list[Any]:

@@ -36,7 +36,7 @@ def compare(answers: int) -> None:
             sizes = [f"--tasks={tasks}", f"--workers={workers}"]
             main(["simulate", *sizes, "--out", out], standalone_mode=False)
 
-    table = crowd.answers[["task", "worker", "label"]].astype(object)
+    table = crowd.answers[["task", "worker", "label"]]
     peer = timed(lambda: DawidSkene().fit_predict(table))
     for name, work in {
         "tables": lambda: tables("demo"),
