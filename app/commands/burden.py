@@ -1,4 +1,3 @@
-from itertools import cycle
 from pathlib import Path
 
 import click
@@ -28,7 +27,6 @@ def command(files: tuple[Path, ...], out: Path | None, gold: Path | None, stay: 
     """
     from crowdtell.estimators.readers import read_answers, read_gold
     from crowdtell.estimators.workers import compare_variants
-    from crowdtell.outputs.atomic import replacing
     from crowdtell.outputs.tables import write_table
 
     burden = compare_variants(read_answers(*files), read_gold(gold) if gold else None, stay)
@@ -39,16 +37,8 @@ def command(files: tuple[Path, ...], out: Path | None, gold: Path | None, stay: 
         click.echo(f"\nWorkers with {stay} tasks in both:")
         click.echo(burden.paired.to_string(index=False, float_format="{:.3g}".format))
     if out:
-        from matplotlib.figure import Figure
+        from crowdtell.experiments.plots import dropout_plot, save
 
         for name in ("variants", "paired", "dropout"):
             write_table(getattr(burden, name), out / f"{name}.csv")
-        figure = Figure(figsize=(6, 3.5), layout="constrained")
-        axes = figure.subplots()
-        for (variant, curve), line in zip(burden.dropout.items(), cycle(["-", "--", ":", "-."])):
-            axes.step(curve.index, curve * 100, line, where="post", label=variant)
-        axes.set(xscale="log", xlabel="tasks", ylabel="% of workers who did so many", ylim=(0, 102))
-        axes.xaxis.set_major_formatter("{x:,.0f}")
-        axes.legend(frameon=False)
-        with replacing(out / "dropout.svg") as file:
-            figure.savefig(file, format="svg")
+        save(dropout_plot(burden.dropout), "", out / "dropout.svg")

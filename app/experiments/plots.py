@@ -1,5 +1,6 @@
 """The experiments as figures. Bars and bands are one standard deviation over the seeds."""
 
+from itertools import cycle
 from pathlib import Path
 
 import matplotlib as mpl
@@ -66,6 +67,17 @@ def intervention_plot(summary: pd.DataFrame, published: pd.DataFrame | None) -> 
         axes.set(title=_words(metric), ylim=(0, 1))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)
+    return figure
+
+
+def dropout_plot(dropout: pd.DataFrame) -> Figure:
+    figure = Figure((6, 3.5), layout="constrained")
+    axes = figure.subplots()
+    for (variant, curve), line in zip(dropout.items(), cycle(["-", "--", ":", "-."])):
+        axes.step(curve.index, curve * 100, line, where="post", label=variant)
+    axes.set(xscale="log", xlabel="tasks", ylabel="% of workers who did so many", ylim=(0, 102))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.legend(frameon=False)
     return figure
 
 
