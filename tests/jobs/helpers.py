@@ -6,13 +6,9 @@ import time
 from functools import partial
 from urllib.parse import urlencode
 
-import pytest
-
 from crowdtell.collector.hosted.job import Job, Question
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.setup import Item, host
-
-only_sqlite = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
 
 
 def host_job(store, tasks=3, gold=0, practice=0, name="job", **settings):

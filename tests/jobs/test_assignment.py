@@ -13,8 +13,8 @@ from crowdtell.collector.store.backup import backup
 from crowdtell.collector.store.erase import erase
 from crowdtell.schema.events import Answer
 
-from ..collector.helpers import answer, batch, post
-from .helpers import Worker, host_job, only_sqlite, pool_of
+from ..collector.helpers import answer, batch, only_sqlite, post
+from .helpers import Worker, host_job, pool_of
 
 
 def paid(cli):

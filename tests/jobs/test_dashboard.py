@@ -12,8 +12,8 @@ from sqlalchemy import update
 from crowdtell.collector.hosted.tables import estimates, fits
 from crowdtell.jobs.analysis import analyze_project
 
-from ..collector.helpers import add, answer, batch, post
-from .helpers import Worker, find, host_job, only_sqlite, pool_of, truth, wrong
+from ..collector.helpers import add, answer, batch, only_sqlite, post
+from .helpers import Worker, find, host_job, pool_of, truth, wrong
 
 PAGES = ("", "workers", "audit", "settings", "log", "worker?worker=a", "answer?worker=a&task=t1")
 

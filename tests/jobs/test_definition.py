@@ -6,7 +6,8 @@ import pytest
 from crowdtell.jobs.definition import define_job
 from crowdtell.schema import InputError
 
-from .helpers import Worker, find, only_sqlite
+from ..collector.helpers import only_sqlite
+from .helpers import Worker, find
 
 ITEMS = "task,text,gold\n007,First,\nb,Second, YES\n"
 TOML = 'items = "items.csv"\nlabels = ["yes", "no"]\n'

@@ -9,7 +9,8 @@ from crowdtell.collector.hosted.job import Job, Question
 from crowdtell.collector.hosted.setup import Item, host
 from crowdtell.collector.hosted.tables import participants
 
-from .helpers import Worker, find, host_job, only_sqlite, pool_of
+from ..collector.helpers import only_sqlite
+from .helpers import Worker, find, host_job, pool_of
 
 pytestmark = only_sqlite
 

@@ -8,8 +8,8 @@ from crowdtell.jobs.refit import fitter
 from crowdtell.jobs.refit.claim import CLAIM_SECONDS, Claim
 from crowdtell.jobs.refit.scheduler import Scheduler
 
-from ..collector.helpers import add, answer, batch
-from .helpers import Worker, host_job, only_sqlite, pool_of, wait_for
+from ..collector.helpers import add, answer, batch, only_sqlite
+from .helpers import Worker, host_job, pool_of, wait_for
 
 
 def rows(store, table):

@@ -11,7 +11,8 @@ from crowdtell.jobs.analysis import analyze_project
 from crowdtell.jobs.replay import Replay
 from crowdtell.simulator import simulate
 
-from .helpers import Worker, host_job, only_sqlite, pool_of, truth, wrong
+from ..collector.helpers import only_sqlite
+from .helpers import Worker, host_job, pool_of, truth, wrong
 
 
 def work(store, client, project, refit, label=truth, workers=6):
