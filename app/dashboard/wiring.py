@@ -5,19 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from flask import current_app
-from sqlalchemy import select
 
-from crowdtell.collector.store.store import decode
-from crowdtell.collector.store.tables import batches
 from crowdtell.estimators.phrases import count, quote
-from crowdtell.jobs.refit.latest import WINDOW
 from crowdtell.schema import Batch
 from crowdtell.schema.events import Lost, Show, Submit
 
 from .page import Watched
 
-MOST_BATCHES = 100
-MOST_BYTES = 300_000
 ENOUGH = 5  # cases, before a pattern is called a fault
 ACTIVE_SECONDS = 120
 REFUSAL_SECONDS = 3600
@@ -31,20 +25,10 @@ class Wiring:
 
 
 def check_wiring(watched: Watched) -> Wiring:
-    latest = current_app.extensions["refit"].latest.of(watched.connection, watched.project.id)
-    query = select(batches.c.received_at, batches.c.body).where(
-        batches.c.id.between(latest - WINDOW, latest),
-        batches.c.project_id + 0 == watched.project.id,
+    latest = list(
+        current_app.extensions["refit"].latest.read(watched.connection, watched.project.id)
     )
-    last_at, recent, size = None, [], 0
-    with watched.connection.execute(
-        query.order_by(batches.c.id.desc()).limit(MOST_BATCHES)
-    ) as rows:
-        for received_at, body in rows:
-            last_at, size = last_at or received_at, size + len(body)
-            recent.append(decode(body))
-            if size > MOST_BYTES:
-                break
+    last_at, recent = latest[0][0] if latest else None, [batch for _, batch in latest]
     faults = list(_refusals(watched.project.key, silent=not recent))
     if not watched.pool:
         faults += _page_faults(recent)

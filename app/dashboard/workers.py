@@ -8,7 +8,7 @@ from sqlalchemy import Select, delete, insert
 
 from crowdtell.collector.hosted.oversight import log, revise
 from crowdtell.collector.hosted.tables import actions, estimates, items, overrides, participants
-from crowdtell.collector.store.store import read_batches
+from crowdtell.collector.store.reading import read_batches
 from crowdtell.collector.store.tables import batches
 from crowdtell.schema import reduce_events
 

@@ -11,7 +11,7 @@ from ..store import Project
 from ..store.append import append
 from .oversight import log, measure_due
 from .participant import Participant
-from .pool import Pool, record_submits
+from .pool import Pool
 from .pool.assign import assign, release
 from .pool.pool import LAG_SECONDS
 from .pool.record import FIND_ASSIGNMENTS
@@ -73,7 +73,7 @@ def keep_answer(
     answers = [Answer(q.name, q.kind, labels[q.name]) for q in pool.job.questions]
     page = Page(id=secrets.token_hex(8), worker=worker, origin=time.time() * 1000)
     batch = Batch(v=1, project=project.key, page=page, events=[Submit(0, 0, task, answers)])
-    append(pool.connection, [(project, batch)], [record_submits])
+    append(pool.connection, [(project, batch)])
 
 
 def _follow_verdict(pool: Pool, person: Participant) -> None:

@@ -122,7 +122,7 @@ class Intake:
             ]
             screen(connection, admitted)
             batches = [(project, batch) for project, batch, _ in admitted]
-            counts = iter(append(connection, batches, self._store.submit_hooks))
+            counts = iter(append(connection, batches))
         for project, _, rejected in admitted:
             if rejected:
                 self.refusals.note(project, f"A bad event: {rejected[0].reason!r}.")

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 import msgspec
@@ -13,10 +13,9 @@ from sqlalchemy.exc import OperationalError
 from crowdtell.schema import Batch
 from crowdtell.schema.events import Page, Submit
 
+from ..hosted.pool import record_submits
 from .projects import Project
 from .tables import erased, seen
-
-SubmitHook = Callable[[Connection, Sequence[tuple[Project, Page, Submit]]], None]
 
 MAX_GROUP_EVENTS = 10_000  # keeps a statement within both databases' limits on parameters
 BLOCK = 1024  # sequence numbers in one row of `seen`
@@ -28,9 +27,7 @@ MARK_SEEN = "INSERT INTO seen VALUES {} ON CONFLICT (block) DO UPDATE SET bits =
 log = logging.getLogger(__name__)
 
 
-def append(
-    connection: Connection, arrivals: Sequence[tuple[Project, Batch]], hooks: Sequence[SubmitHook]
-) -> list[int | None]:
+def append(connection: Connection, arrivals: Sequence[tuple[Project, Batch]]) -> list[int | None]:
     """Store what is new. Returns each batch's count of new events, or None if its worker is erased.
 
     The first copy of an event stands. The caller holds the write transaction.
@@ -57,8 +54,9 @@ def append(
         now, encode = time.time(), msgspec.json.encode
         _insert(connection, ADD_BATCHES, [(p.id, b.page.worker, now, encode(b)) for p, b in news])
         _insert(connection, MARK_SEEN, [(key, _pack(bits[key])) for key in changed])
-        for hook in hooks:
-            _notify(connection, hook, news)
+        submits = [(p, b.page, e) for p, b in news for e in b.events if isinstance(e, Submit)]
+        if submits:
+            _count_toward_jobs(connection, submits)
     return counts
 
 
@@ -100,29 +98,16 @@ def _insert(connection: Connection, statement: str, rows: Sequence[tuple[object,
     connection.exec_driver_sql(statement.format(values), tuple(chain.from_iterable(rows)))
 
 
-def _notify(connection: Connection, hook: SubmitHook, news: list[tuple[Project, Batch]]) -> None:
-    submits = [
-        (project, batch.page, event)
-        for project, batch in news
-        for event in batch.events
-        if isinstance(event, Submit)
-    ]
-    if submits and not _run(connection, hook, submits) and len(submits) > 1:
-        for submit in submits:
-            _run(connection, hook, [submit])
-
-
-def _run(
-    connection: Connection, hook: SubmitHook, submits: list[tuple[Project, Page, Submit]]
-) -> bool:
-    """A fault in a hook is undone and logged, so that it never costs an event."""
+def _count_toward_jobs(connection: Connection, submits: list[tuple[Project, Page, Submit]]) -> None:
+    """A fault in a hosted job's bookkeeping is undone and logged, so it never costs an event."""
     try:
         with connection.begin_nested():
-            hook(connection, submits)
+            record_submits(connection, submits)
     except OperationalError:
         raise  # the database is at fault, so nothing may be acknowledged
     except Exception:
         if len(submits) == 1:
-            log.exception("A submit hook failed; the events were stored without it")
-        return False
-    return True
+            log.exception("An answer was stored, but could not be counted toward its job")
+            return
+        for submit in submits:
+            _count_toward_jobs(connection, [submit])

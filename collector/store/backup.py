@@ -9,7 +9,8 @@ from sqlalchemy import Connection, func, insert, select
 from crowdtell.schema import InputError
 
 from .database import is_url
-from .store import ROWS_AT_ONCE, Store
+from .reading import ROWS_AT_ONCE
+from .store import Store
 from .tables import metadata, projects
 
 

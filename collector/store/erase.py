@@ -8,7 +8,8 @@ from ..hosted.oversight import forget_erased
 from .append import seen_blocks, worker_digest
 from .database import WAIT_SECONDS, Unavailable
 from .projects import Project
-from .store import Store, read_batches
+from .reading import read_batches
+from .store import Store
 from .tables import erased, metadata, seen
 
 

@@ -3,34 +3,19 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import msgspec
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection
 
 from crowdtell.schema import Batch, reduce_events
 from crowdtell.schema.attempt import Row
 
-from ..hosted.pool import record_submits
-from .append import FIND_ERASED, MAX_GROUP_EVENTS, SubmitHook, append, worker_digest
+from .append import FIND_ERASED, MAX_GROUP_EVENTS, append, worker_digest
 from .credentials import Credentials
 from .database import Database
 from .projects import Project, Projects
-from .tables import batches, erased
-
-ROWS_AT_ONCE = 200
-decode = msgspec.json.Decoder(Batch).decode
-
-
-class Cursor(NamedTuple):
-    batch: int = 0
-    erasures: int = 0
-
-
-class Changes(NamedTuple):
-    cursor: Cursor
-    workers: list[str]
-    complete: bool  # these are all the workers, so forget any others: they were erased
+from .reading import Changes, Cursor, read_batches, read_changes
 
 
 class Store(Database):
@@ -40,8 +25,6 @@ class Store(Database):
         super().__init__(db, create=create)
         self.projects = Projects(self)
         self.credentials = Credentials(self)
-        # Each gets the new submit events, once, in the transaction that stores them.
-        self.submit_hooks: list[SubmitHook] = [record_submits]
 
     def __enter__(self) -> Self:
         return self
@@ -55,7 +38,7 @@ class Store(Database):
         for group in _groups(trusted):
             own = [(project, msgspec.structs.replace(b, project=project.key)) for b in group]
             with self.write() as connection:
-                added += sum(filter(None, append(connection, own, self.submit_hooks)))
+                added += sum(filter(None, append(connection, own)))
         return added
 
     def events(self, project: Project, worker: str | None = None) -> Iterator[Batch]:
@@ -79,28 +62,9 @@ class Store(Database):
         return bool(connection.scalar(FIND_ERASED, {"keys": [worker_digest(project, worker)]}))
 
     def changes(self, project: Project, since: Cursor | None = None) -> Changes:
-        """The workers with events after a cursor, at a cost that follows only what is new."""
+        """The workers with events after a cursor."""
         with self.read() as connection:
-            last = connection.scalar(select(func.max(batches.c.id))) or 0
-            erasures = select(func.count()).where(erased.c.project_id == project.id)
-            cursor = Cursor(last, connection.execute(erasures).scalar_one())
-            workers = select(batches.c.worker).distinct()
-            if since is None or since.erasures != cursor.erasures:
-                query, complete = workers.where(batches.c.project_id == project.id), True
-            else:
-                # `+ 0` keeps the planner on the range of ids, off the project's whole index.
-                own = batches.c.project_id + 0 == project.id
-                query, complete = workers.where(batches.c.id > since.batch, own), False
-            return Changes(cursor, sorted(connection.scalars(query)), complete)
-
-
-def read_batches(connection: Connection, project: Project, worker: str | None) -> Iterator[Batch]:
-    query = select(batches.c.body).where(batches.c.project_id == project.id)
-    if worker is not None:
-        query = query.where(batches.c.worker == worker)
-    query = query.order_by(batches.c.worker, batches.c.id).execution_options(yield_per=ROWS_AT_ONCE)
-    with connection.execute(query) as result:
-        yield from map(decode, result.scalars())
+            return read_changes(connection, project, since)
 
 
 def _groups(stream: Iterable[Batch]) -> Iterator[list[Batch]]:

@@ -143,14 +143,14 @@ def test_the_rate_is_limited_for_each_address_and_window(monkeypatch):
     assert allowed(limit, "8.0.0.1") == 20
 
 
-def test_a_hook_hears_each_submit_once_and_cannot_cost_an_event(client, store, project):
-    def hook(connection, submits):
+def test_a_job_hears_each_submit_once_and_cannot_cost_an_event(client, store, project, monkeypatch):
+    def record(connection, submits):
         for _, _, submit in submits:
             connection.execute(insert(credentials).values(digest=submit.task.encode()))
             if submit.task == "bad":
                 connection.execute(insert(credentials).values(digest=None))
 
-    store.submit_hooks.append(hook)
+    monkeypatch.setattr("crowdtell.collector.store.append.record_submits", record)
     content = batch(project, answer("good") + answer("bad", seq=4) + answer("fine", seq=8))
     assert [post(client, content).json["stored"] for _ in range(2)] == [12, 0]
     with store.read() as connection:

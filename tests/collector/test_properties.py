@@ -40,7 +40,7 @@ def examples(number):
 
 @pytest.fixture
 def project(store):
-    """A hosted one, so that its pages and its submit hook are reached too."""
+    """A hosted one, so that its pages and its counting of answers are reached too."""
     return hosted_project(store, "hosted")
 
 

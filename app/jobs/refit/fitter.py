@@ -13,7 +13,7 @@ from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.pool.places import Places
 from crowdtell.collector.hosted.tables import estimates
-from crowdtell.collector.store.store import Cursor
+from crowdtell.collector.store.reading import Cursor
 from crowdtell.estimators.analysis import Analysis, analyze
 from crowdtell.estimators.spending import worth_another_answer
 from crowdtell.report.view import describe

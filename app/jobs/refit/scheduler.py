@@ -16,9 +16,9 @@ from crowdtell.collector import Store
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.tables import fits, jobs
 from crowdtell.collector.store import Unavailable
+from crowdtell.collector.store.reading import LatestBatches
 
 from .claim import CLAIM_SECONDS, RELEASE, Cancelled, Claim
-from .latest import LatestBatches
 
 POLL_SECONDS = 0.5
 WATCH_SECONDS = 60  # after the dashboard was last loaded
@@ -81,7 +81,7 @@ class Scheduler:
             known = {fit.project_id: fit for fit in connection.execute(select(*columns))}
 
             def is_due(project_id: int) -> bool:
-                fit, latest = known.get(project_id), self.latest.of(connection, project_id)
+                fit, latest = known.get(project_id), self.latest.last_id(connection, project_id)
                 if not fit:
                     return latest > 0
                 changed = (fit.fitted_revision, fit.fitted_release) != (fit.revision, RELEASE)
