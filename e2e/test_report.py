@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
@@ -7,7 +5,6 @@ from crowdtell.estimators import analyze
 from crowdtell.outputs.results import write_results
 from crowdtell.simulator import simulate
 
-AXE = Path(__file__).parent.parent / "node_modules" / "axe-core" / "axe.min.js"
 MARKUP = '</script><img src=x onerror="document.title=1">'
 
 
@@ -85,12 +82,9 @@ def test_it_fits_a_phone_and_a_sheet_of_paper(report, width, media):
     expect(report.locator("nav")).to_be_visible(visible=media == "screen")
 
 
-@pytest.mark.skipif(not AXE.exists(), reason="needs `npm ci`")
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
-def test_it_passes_axe(report, width, scheme):
+def test_it_passes_axe(report, width, scheme, check_access):
     report.set_viewport_size({"width": width, "height": 800})
     report.emulate_media(color_scheme=scheme)
     shown(report).first.click()
-    report.evaluate(AXE.read_text("utf-8"))
-    violations = report.evaluate("axe.run()")["violations"]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == []
+    check_access(report)

@@ -1,12 +1,14 @@
 """Ids and labels as integer codes, so that models work on arrays alone."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from crowdtell.schema import REQUIRED, InputError
+from crowdtell.schema.columns import require_columns
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,7 @@ def encode(answers: pd.DataFrame) -> Encoded:
 
 
 def require_answers(answers: pd.DataFrame) -> None:
-    if missing := [name for name in REQUIRED if name not in answers]:
-        raise InputError(f"the answers have no column named {', '.join(missing)}")
+    require_columns(answers.columns)
     if not len(answers):
         raise InputError("there are no answers")
 
@@ -65,6 +66,31 @@ def compact(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
     return (seen.cumsum() - 1).take(keys), seen.nonzero()[0]
 
 
+def shortlist(
+    task: np.ndarray, label: np.ndarray, gold: np.ndarray | None, classes: int, most: int, pad: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """A column for each task, of its gold and then its commonest labels; and each answer's row.
+
+    Columns are filled up with `pad`, as is a last row for the labels beyond the first `most`.
+    """
+    keys, tasks = task * classes + label, int(task.max()) + 1
+    if gold is not None:
+        known = np.flatnonzero(gold >= 0)
+        keys = np.append(keys, known * classes + gold[known])
+    choice, keys = compact(keys, tasks * classes)
+    votes = np.bincount(choice)
+    votes[choice[len(task) :]] = len(choice)
+    of_task, of_class = np.divmod(keys, classes)
+    rank = np.empty(len(keys), np.intp)
+    rank[np.lexsort((-votes, of_task))] = np.arange(len(keys)) - np.searchsorted(of_task, of_task)
+    last = min(rank.max() + 1, most)
+    rank = rank.clip(max=last)
+    labels = np.full((last + 1, tasks), pad)
+    labels[rank, of_task] = of_class
+    labels[last] = pad
+    return labels, rank[choice[: len(task)]]
+
+
 def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
     """A one at each (row, column); repeats add up. One sort builds it twice as fast as SciPy."""
     ends = np.zeros(shape[0] + 1, np.int32)
@@ -72,3 +98,14 @@ def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> 
     keys = rows << 32 | columns
     keys.sort()
     return sparse.csr_array((np.ones(len(keys)), keys.astype(np.int32), ends), shape)
+
+
+def one_hot(columns: np.ndarray, width: int) -> sparse.csr_array:
+    count = len(columns)
+    return sparse.csr_array((np.ones(count), columns, np.arange(count + 1)), (count, width))
+
+
+def rows_by(table: pd.DataFrame, *columns: str) -> dict[Any, np.ndarray]:
+    """The positions of the rows with each value of these columns."""
+    groups = table.groupby(columns[0] if len(columns) == 1 else list(columns)).indices
+    return {key: np.asarray(rows) for key, rows in groups.items()}

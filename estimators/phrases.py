@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+VERDICTS = ("keep", "retrain", "exclude", "unsure")
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,6 +1,6 @@
 """Sets of labels as rows of a sparse matrix."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from itertools import chain, pairwise
 
 import numpy as np
@@ -11,11 +11,20 @@ from crowdtell.schema import InputError
 
 from .encoding import codes
 
-COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
+SETS = (list, tuple, set, frozenset, np.ndarray)
 
 
 def holds_sets(labels: pd.Series) -> bool:
-    return len(labels) > 0 and isinstance(labels.iloc[0], COLLECTIONS)
+    return len(labels) > 0 and isinstance(labels.iloc[0], SETS)
+
+
+def distinct_labels(labels: pd.Series) -> tuple[np.ndarray, list[Hashable]]:
+    """A code for each answer, and each code's label, with a set as a tuple."""
+    if labels.dtype == object:
+        hashable = (tuple(x) if isinstance(x, SETS) else x for x in labels.to_numpy())
+        labels = pd.Series(np.fromiter(hashable, object), dtype=object)
+    codes, distinct = pd.factorize(labels.array)
+    return codes, distinct.tolist()
 
 
 def encode_sets(values: Iterable) -> tuple[np.ndarray, sparse.csr_array, pd.Index]:
@@ -46,7 +55,7 @@ def _split(items: list, members: sparse.csr_array) -> list[list]:
 
 
 def _as_set(value: object) -> frozenset:
-    if not isinstance(value, COLLECTIONS):
+    if not isinstance(value, SETS):
         raise InputError(
             f"a multi-select label must be a list, with [] for none of them, not {value!r}"
         )

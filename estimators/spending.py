@@ -5,7 +5,7 @@ import pandas as pd
 
 from .analysis import Analysis
 from .analysis.analyze import REVIEW_BELOW
-from .analysis.prepare.spelling import distinct_labels
+from .sets import distinct_labels
 
 MAX_ANSWERS = 10
 DECISIVE_LEAD = 4  # votes. Confidence may stay short of a target, as crowds can be wrong together

@@ -1,6 +1,8 @@
 """How an id or a label is written to a CSV cell, and read back."""
 
 import ast
+import csv
+import io
 import json
 import re
 from collections.abc import Iterable
@@ -19,6 +21,13 @@ def write_cell(value: object) -> str:
         return ""
     text = join_labels(value) if isinstance(value, list | tuple) else str(value)
     return f"'{text}" if _needs_guard(text) else text
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
+    """A small table as CSV in UTF-8."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(write_cell, row) for row in rows)
+    return text.getvalue().encode()
 
 
 def read_cell(text: str) -> str:

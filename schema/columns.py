@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from .errors import InputError
+
 REQUIRED = ("task", "worker", "label")
 
 CONTEXT = (
@@ -32,6 +34,13 @@ BEHAVIORS = (
 )
 
 COLUMNS = (*REQUIRED, *CONTEXT, *BEHAVIORS)
+
+KNOWN = "known_label"  # the column in which a source's own gold travels with its answers
+
+
+def require_columns(columns: Iterable[object]) -> None:
+    if missing := [name for name in REQUIRED if name not in set(columns)]:
+        raise InputError(f"the answers have no column named {', '.join(missing)}")
 
 
 def behavior_columns(columns: Iterable[object]) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.schema import REQUIRED, InputError
+from crowdtell.schema.columns import require_columns
 
 from .loading import load_scenario
 from .scenario import Scenario
@@ -47,8 +48,7 @@ def fit_scenario(pilot: pd.DataFrame) -> Scenario:
 
 def _one_question(pilot: pd.DataFrame) -> pd.DataFrame:
     """The first answers to the most answered question that has choices."""
-    if missing := [name for name in REQUIRED if name not in pilot]:
-        raise InputError(f"the pilot has no column named {', '.join(missing)}")
+    require_columns(pilot.columns)
     pilot = pilot.dropna(subset=list(REQUIRED))
     if "kind" in pilot:
         pilot = pilot[pilot["kind"] != "text"]

@@ -10,14 +10,12 @@ from crowdtell.estimators.methods import METHOD_HELP, method_name
 from crowdtell.estimators.phrases import first
 from crowdtell.schema import InputError
 
+from ._options import FOLDER, TABLE
 from ._store import db_option, open_store
-from ._types import FOLDER
 
 if TYPE_CHECKING:
     from crowdtell.estimators.analysis import Analysis
-    from crowdtell.estimators.readers import Job
-
-FILE = click.Path(path_type=Path)
+    from crowdtell.estimators.readers import Dataset
 
 
 def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
@@ -26,7 +24,7 @@ def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any
 
 
 @click.command("analyze", short_help="Find the right labels, and whom to trust.")
-@click.argument("files", nargs=-1, type=FILE)
+@click.argument("files", nargs=-1, type=TABLE)
 @click.option("--project", metavar="NAME", help="Analyze a project in the store, and not files.")
 @click.option(
     "--out",
@@ -35,8 +33,8 @@ def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any
     type=FOLDER,
     help="The folder for the report and the tables.",
 )
-@click.option("--gold", type=FILE, metavar="FILE", help="Known labels: a task and a label a row.")
-@click.option("--history", type=FILE, metavar="FILE", help="workers.csv from an earlier batch.")
+@click.option("--gold", type=TABLE, metavar="FILE", help="Known labels: a task and a label a row.")
+@click.option("--history", type=TABLE, metavar="FILE", help="workers.csv from an earlier batch.")
 @click.option(
     "--opinion",
     multiple=True,
@@ -100,7 +98,7 @@ def command(
     # Arrow's own allocator holds on to freed text, which in a large job is a gigabyte.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
-    from crowdtell.estimators.readers import Options, read_gold, read_job, read_table
+    from crowdtell.estimators.readers import Options, read_dataset, read_gold, read_table
     from crowdtell.estimators.readers.values.shrink import shrink
     from crowdtell.outputs.progress import Progress
     from crowdtell.outputs.results import write_results
@@ -116,25 +114,27 @@ def command(
             "opinion": "all" in opinion or list(opinion),
         }
         if project:
-            job, analyze = _stored(project, db)
+            dataset, analyze = _stored(project, db)
         else:
             from crowdtell.estimators.analysis import analyze
 
-            job = read_job(files, Options(**reading))
-            shrink(job.answers)
-    with progress.step(f"Weighing {len(job.answers):,} answers"):
-        result = analyze(answers=job.answers, **options)
+            dataset = read_dataset(files, Options(**reading))
+            shrink(dataset.answers)
+    with progress.step(f"Weighing {len(dataset.answers):,} answers"):
+        result = analyze(answers=dataset.answers, **options)
     with progress.step("Writing the report"):
         title = title or project or first([file.name for file in files], 2)
-        report = write_results(result, out, title=title, job=job, xlsx=xlsx, tell=findings.append)
+        report = write_results(
+            result, out, title=title, dataset=dataset, xlsx=xlsx, tell=findings.append
+        )
     click.echo("\n\n".join([*findings, f"Report: {report}"]))
 
 
-def _stored(name: str, db: str) -> tuple["Job", Callable[..., "Analysis"]]:
+def _stored(name: str, db: str) -> tuple["Dataset", Callable[..., "Analysis"]]:
     """A project's answers, and an `analyze` that knows its gold and its overridden verdicts."""
     import pandas as pd
 
-    from crowdtell.estimators.readers import Job
+    from crowdtell.estimators.readers import Dataset
     from crowdtell.jobs.analysis import analyze_project
     from crowdtell.schema import answers_table
 
@@ -143,8 +143,8 @@ def _stored(name: str, db: str) -> tuple["Job", Callable[..., "Analysis"]]:
     answers = answers_table(store.answers(project))
     if answers.empty:
         raise InputError(f"the project {name!r} has no answers yet")
-    job = Job(answers, pd.Index(answers["worker"].unique()))
-    return job, partial(analyze_project, store, project)
+    dataset = Dataset(answers, pd.Index(answers["worker"].unique()))
+    return dataset, partial(analyze_project, store, project)
 
 
 def _refuse_to_overwrite(inputs: list[Path | None], out: Path, xlsx: bool) -> None:

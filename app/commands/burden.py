@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from ._types import COUNT, FILE, FOLDER
+from ._options import COUNT, FILE, FOLDER
 
 
 @click.command("burden")
@@ -37,8 +37,9 @@ def command(files: tuple[Path, ...], out: Path | None, gold: Path | None, stay: 
         click.echo(f"\nWorkers with {stay} tasks in both:")
         click.echo(burden.paired.to_string(index=False, float_format="{:.3g}".format))
     if out:
-        from crowdtell.experiments.plots import dropout_plot, save
+        from crowdtell.experiments.plots import dropout_plot
+        from crowdtell.outputs.figures import write_figure
 
         for name in ("variants", "paired", "dropout"):
             write_table(getattr(burden, name), out / f"{name}.csv")
-        save(dropout_plot(burden.dropout), "", out / "dropout.svg")
+        write_figure(dropout_plot(burden.dropout), "", out / "dropout.svg")

@@ -5,7 +5,7 @@ import click
 
 from crowdtell.schema import InputError
 
-from ._types import COUNT, FILE, NEW_FILE
+from ._options import COUNT, FILE, NEW_FILE, several
 
 
 @click.group("classifier")
@@ -23,7 +23,7 @@ def command() -> None:
 @click.argument("file", type=FILE)
 @click.option("--out", type=NEW_FILE, required=True, help="The model, as JSON.")
 @click.option("--gold", type=FILE, help="Judge workers by these labels, not by the majority.")
-@click.option("--trusted", metavar="A,B", help="Judge workers by these workers' answers.")
+@several("--trusted", metavar="WORKER", help="Judge workers by these workers' answers.")
 @click.option(
     "--features",
     type=click.Choice(["auto", "baseline", "limited", "proposed"]),
@@ -33,7 +33,9 @@ def command() -> None:
 @click.option("--alpha", default=10.0, show_default=True, help="Percent who count as low quality.")
 @click.option("--min-tasks", type=COUNT, default=20, show_default=True)
 @click.option("--seed", "random_state", type=click.IntRange(0, 2**32 - 1), default=0)
-def train(file: Path, out: Path, gold: Path | None, trusted: str | None, **settings: Any) -> None:
+def train(
+    file: Path, out: Path, gold: Path | None, trusted: list[str] | None, **settings: Any
+) -> None:
     """Train on a pilot, and say how well that does on held-out workers.
 
     \b
@@ -45,10 +47,7 @@ def train(file: Path, out: Path, gold: Path | None, trusted: str | None, **setti
     from crowdtell.outputs.atomic import replacing
 
     answers, classifier = read_answers(file), BehaviorClassifier(**settings)
-    reference = {
-        "true_labels": read_gold(gold) if gold else None,
-        "trusted": [name.strip() for name in trusted.split(",")] if trusted else None,
-    }
+    reference = {"true_labels": read_gold(gold) if gold else None, "trusted": trusted or None}
     classifier.fit(answers, **reference)
     with replacing(out) as saved:
         saved.write(classifier.to_json())

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from ._types import FOLDER
+from ._options import FOLDER
 
 
 @click.command("demo")

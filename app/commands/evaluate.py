@@ -8,33 +8,13 @@ import click
 from crowdtell.estimators.methods import METHOD_HELP
 from crowdtell.schema import InputError
 
-from ._types import COUNT, FILE, FOLDER
+from ._options import COUNT, FILE, FOLDER, several, together
 
 if TYPE_CHECKING:
     from crowdtell.experiments.results import Results
 
 
-def _options(*decorators: Callable) -> Callable:
-    def apply(function: Callable) -> Callable:
-        for decorator in reversed(decorators):
-            function = decorator(function)
-        return function
-
-    return apply
-
-
-def _several(flag: str, name: str, kind: click.ParamType, metavar: str, help: str) -> Callable:
-    """An option that may be repeated, or hold values with commas between."""
-
-    def split(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list:
-        parts = (part.strip() for value in values for part in value.split(","))
-        return [kind(part, option, context) for part in parts if part]
-
-    metavar = f"{metavar},..."
-    return click.option(flag, name, multiple=True, callback=split, metavar=metavar, help=help)
-
-
-running = _options(
+running = together(
     click.argument("files", nargs=-1, type=FILE),
     click.option(
         "--out",
@@ -45,20 +25,20 @@ running = _options(
     click.option("--jobs", type=COUNT, help="Fits at once.  [default: one a core]"),
     click.option("--dask", metavar="ADDRESS", help="Fit on the Dask cluster of this scheduler."),
 )
-comparing = _options(
+comparing = together(
     running,
     click.option("--truth", type=FILE, help="The true labels of the tasks in FILES."),
     click.option("--question", help="The question to score, where FILES hold several."),
     click.option(
         "--preset", metavar="NAME_OR_TOML", help="A crowd to simulate, in place of FILES."
     ),
-    _several("--method", "methods", click.STRING, "NAME", f"default (as analyze), {METHOD_HELP}."),
-    _several(
+    several("--method", "methods", metavar="NAME", help=f"default (as analyze), {METHOD_HELP}."),
+    several(
         "--threshold",
         "thresholds",
-        click.FloatRange(0, 1),
-        "P",
-        "Where RAkEL assigns a label.  [default: 0,0.2,0.5,0.8]",
+        kind=click.FloatRange(0, 1),
+        metavar="P",
+        help="Where RAkEL assigns a label.  [default: 0,0.2,0.5,0.8]",
     ),
     click.option(
         "--metric",
@@ -100,8 +80,14 @@ def methods(**options: Any) -> None:
 
 @command.command()
 @comparing
-@_several("--answers-per-task", "levels", COUNT, "N", "[default: from 1 to what most tasks have]")
-def answers(levels: list[int], **options: Any) -> None:
+@several(
+    "--answers-per-task",
+    "levels",
+    kind=COUNT,
+    metavar="N",
+    help="[default: from 1 to what most tasks have]",
+)
+def answers(levels: list[int] | None, **options: Any) -> None:
     """Accuracy against answers a task.
 
     \b
@@ -113,11 +99,17 @@ def answers(levels: list[int], **options: Any) -> None:
 
 @command.command()
 @comparing
-@_several("--spammers", "levels", click.IntRange(0, 1000), "N", "[default: 0,1,2,3,5,10]")
+@several(
+    "--spammers",
+    "levels",
+    kind=click.IntRange(0, 1000),
+    metavar="N",
+    help="[default: 0,1,2,3,5,10]",
+)
 @click.option(
     "--answers-per-task", "kept", type=COUNT, default=7, show_default=True, help="Before the spam."
 )
-def spammers(levels: list[int], kept: int, **options: Any) -> None:
+def spammers(levels: list[int] | None, kept: int, **options: Any) -> None:
     """Accuracy as spammers are added, who give every task one random label.
 
     \b
@@ -146,12 +138,12 @@ def rakel(**options: Any) -> None:
 @command.command()
 @running
 @click.option("--gold", type=FILE, help="Judge workers by these labels, not by the majority.")
-@_several(
+@several(
     "--alpha",
     "alphas",
-    click.FloatRange(0, 100, min_open=True, max_open=True),
-    "PERCENT",
-    "The share of workers counted as low quality.  [default: 5,10,15]",
+    kind=click.FloatRange(0, 100, min_open=True, max_open=True),
+    metavar="PERCENT",
+    help="The share of workers counted as low quality.  [default: 5,10,15]",
 )
 @click.option(
     "--min-tasks", type=COUNT, default=100, show_default=True, help="For a worker to count."
@@ -161,7 +153,7 @@ def intervention(
     out: Path | None,
     seeds: int,
     gold: Path | None,
-    alphas: list[float],
+    alphas: list[float] | None,
     min_tasks: int,
     **where: Any,
 ) -> None:
@@ -198,8 +190,8 @@ def _compare(
     truth: Path | None,
     question: str | None,
     preset: str | None,
-    methods: list[str],
-    thresholds: list[float],
+    methods: list[str] | None,
+    thresholds: list[float] | None,
     metric: str,
     usual_preset: str = "demo",
     **where: Any,
@@ -220,7 +212,7 @@ def _compare(
     comparison = Comparison(
         lambda seed: real or simulated_crowd(preset, seed),
         seeds,
-        methods,
+        methods or (),
         thresholds or THRESHOLDS,
         Runner(**where),
     )

@@ -2,10 +2,11 @@ from pathlib import Path
 
 import click
 
+from crowdtell.estimators.phrases import count
 from crowdtell.schema import InputError
 
+from ._options import NEW_FILE
 from ._store import db_option, open_store
-from ._types import NEW_FILE
 
 
 @click.command("export")
@@ -37,9 +38,9 @@ def command(name: str, out: Path, previews: bool, db: str) -> None:
         raise InputError("--out must end in .csv, for the answers, or .jsonl, for the raw events.")
     with replacing(out) as file:
         if out.suffix.lower() == ".csv":
-            count, what = write_answers(store.answers(project, previews=previews), file), "answer"
+            number, what = write_answers(store.answers(project, previews=previews), file), "answer"
         else:
-            count, what = write_events(store.events(project), file), "event"
-    click.echo(f"Wrote {count:,} {what}{'s' * (count != 1)} to {out}")
-    if not count and any(store.answers(project, previews=True)):
+            number, what = write_events(store.events(project), file), "event"
+    click.echo(f"Wrote {count(number, what)} to {out}")
+    if not number and any(store.answers(project, previews=True)):
         click.echo("All the answers so far were given in previews. Add --previews to write them.")

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
+from ._options import FILE
 from ._store import db_option, open_store
-from ._types import FILE
 
 
 @click.command("import")

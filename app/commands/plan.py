@@ -5,7 +5,7 @@ import click
 
 from crowdtell.schema import InputError
 
-from ._types import FOLDER
+from ._options import FOLDER, TABLE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -14,7 +14,7 @@ SHOWN = (1, 1.5, 2, 2.5, 3, 4, 5, 7)
 
 
 @click.command("plan")
-@click.argument("pilot", required=False, type=click.Path(path_type=Path))
+@click.argument("pilot", required=False, type=TABLE)
 @click.option("--tasks", type=click.IntRange(1, 10**9), default=1000, show_default=True)
 @click.option("--workers", type=click.IntRange(1, 10**9), help="How many will share the job.")
 @click.option("--pay", type=click.FloatRange(1e-9, 1e9), help="The cost of one answer.")
@@ -54,9 +54,10 @@ def command(
         raise InputError("Give a pilot or --preset, not both.")
 
     from crowdtell.estimators import read_answers
-    from crowdtell.experiments.plots import save
-    from crowdtell.jobs.planning import plan, plot_plan
+    from crowdtell.outputs.figures import write_figure
     from crowdtell.outputs.tables import write_table
+    from crowdtell.planning.curves import plan
+    from crowdtell.planning.plot import plot_plan
     from crowdtell.simulator import fit_scenario, load_scenario
 
     scenario = fit_scenario(read_answers(pilot)) if pilot else load_scenario(preset or "demo")
@@ -68,7 +69,7 @@ def command(
     if accuracy:
         _print_costs(curves, accuracy, tasks, pay)
     write_table(curves.round(4), out / "plan.csv")
-    save(plot_plan(curves, tasks, pay), title, out / "plan.svg")
+    write_figure(plot_plan(curves, tasks, pay), title, out / "plan.svg")
     caveat = (
         "This is a rough guide: real crowds often do some points worse than their pilots suggest."
     )

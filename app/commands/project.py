@@ -1,6 +1,3 @@
-import csv
-import io
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
@@ -8,11 +5,11 @@ from typing import TYPE_CHECKING, Any, TextIO
 import click
 
 from crowdtell.schema import InputError
-from crowdtell.schema.cells import write_cell
+from crowdtell.schema.cells import csv_lines
 from crowdtell.sdk_js import embed_markup
 
+from ._options import COUNT, FILE, several, together
 from ._store import db_option, open_store
-from ._types import COUNT, FILE
 
 if TYPE_CHECKING:
     from crowdtell.collector import Project, Store
@@ -30,40 +27,25 @@ def command() -> None:
     """
 
 
-def _split(ctx: click.Context, param: click.Parameter, value: str | None) -> list[str] | None:
-    return None if value is None else [part.strip() for part in value.split(",") if part.strip()]
-
-
-def settings_options(function: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        db_option,
-        click.option(
-            "--signed/--unsigned",
-            default=None,
-            help="Take only the ids that `project sign` signed.",
-        ),
-        click.option(
-            "--origins",
-            callback=_split,
-            metavar="A,B",
-            help="Take events only from pages of these sites, such as https://example.org.",
-        ),
-        click.option(
-            "--variants",
-            callback=_split,
-            metavar="A,B",
-            help="Split workers between interventions: hold, toggle, hover, none.",
-        ),
-        click.option("--url", help="Where workers reach the collector [http://127.0.0.1:8000]."),
-    ):
-        function = option(function)
-    return function
+settings_options = together(
+    click.option("--url", help="Where workers reach the collector [http://127.0.0.1:8000]."),
+    several("--variants", metavar="NAME", help="Split workers between: hold, toggle, hover, none."),
+    several(
+        "--origins",
+        metavar="URL",
+        help="Take events only from pages of these sites, such as https://example.org.",
+    ),
+    click.option(
+        "--signed/--unsigned", default=None, help="Take only the ids that `project sign` signed."
+    ),
+    db_option,
+)
 
 
 @command.command()
 @click.argument("name")
 @click.option("--items", type=FILE, help="Host these: a table with task, and text or image.")
-@click.option("--labels", callback=_split, metavar="A,B", help="The answers to choose from.")
+@several("--labels", metavar="LABEL", help="The answers to choose from.")
 @click.option("--prompt", help="The question that workers are asked.")
 @click.option("--answers-per-task", type=COUNT, help="Workers for each item [3].")
 @click.option("--encoding", metavar="NAME", help="Of items that are not UTF-8, such as cp1252.")
@@ -160,12 +142,8 @@ def sign(
         raise InputError("--ids must be a UTF-8 text file with an id on each line.") from error
     if not names:
         raise InputError("Name the workers to sign, or give a file of them with --ids.")
-    table = io.StringIO()
-    write = csv.writer(table, lineterminator="\n").writerow
-    write(["worker", "link" if page else "signature"])
-    for worker in names:
-        write([write_cell(worker), project.link(page, worker) if page else project.sign(worker)])
-    click.echo(table.getvalue().encode(), nl=False)  # UTF-8, whatever the locale
+    rows = [(name, project.link(page, name) if page else project.sign(name)) for name in names]
+    click.echo(csv_lines([("worker", "link" if page else "signature"), *rows]), nl=False)
 
 
 @command.command()

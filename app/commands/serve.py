@@ -1,7 +1,7 @@
 import click
 
+from ._options import COUNT
 from ._store import db_option, open_store
-from ._types import COUNT
 
 
 @click.command("serve")

@@ -7,8 +7,8 @@ import click
 
 from crowdtell.schema import InputError
 
+from ._options import COUNT, FILE, FOLDER
 from ._store import db_option, open_store
-from ._types import COUNT, FILE, FOLDER
 
 if TYPE_CHECKING:
     from crowdtell.simulator import Simulation

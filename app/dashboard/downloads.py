@@ -1,5 +1,6 @@
 """Results as of this moment. The commands make them, in a process of their own."""
 
+import codecs
 import os
 import subprocess
 import sys
@@ -30,7 +31,7 @@ def download(key: str, name: str) -> Response:
     with watching(key) as watched:
         project, content = watched.project, None
         if name == "payments.csv":
-            content = payments_csv(watched.hosted(), project).encode("utf-8-sig")
+            content = codecs.BOM_UTF8 + payments_csv(watched.hosted(), project)
     if content is None:
         content = _run(COMMANDS.get(name) or abort(404, "There is no such file."), project, name)
     return send_file(BytesIO(content), as_attachment=True, download_name=name)

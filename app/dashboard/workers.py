@@ -10,12 +10,11 @@ from crowdtell.collector.hosted.oversight import log, revise
 from crowdtell.collector.hosted.tables import actions, estimates, items, overrides, participants
 from crowdtell.collector.store.reading import read_batches
 from crowdtell.collector.store.tables import batches
+from crowdtell.estimators.phrases import VERDICTS
 from crowdtell.schema import reduce_events
 
 from .page import PAGE_SIZE, Watched, back_to, blueprint, given, page_number, watching
 from .timeline import timeline
-
-VERDICTS = ("keep", "retrain", "exclude", "unsure")
 
 
 @blueprint.get("/<key>/workers")

@@ -48,13 +48,13 @@ class Comparison:
     def as_collected(self) -> pd.DataFrame:
         return self._run("level", [0], lambda crowd, *_: crowd).drop(columns="level")
 
-    def by_answers(self, levels: Sequence[int] = ()) -> pd.DataFrame:
+    def by_answers(self, levels: Sequence[int] | None = None) -> pd.DataFrame:
         most = self.crowd(0).answers_per_task
         levels = levels or [*(n for n in ANSWERS_PER_TASK if n < most), most]
         return self._run("answers_per_task", levels, Crowd.thinned)
 
     def by_spammers(
-        self, levels: Sequence[int] = (), answers_per_task: int = ANSWERS_UNDER_SPAM
+        self, levels: Sequence[int] | None = None, answers_per_task: int = ANSWERS_UNDER_SPAM
     ) -> pd.DataFrame:
         def change(crowd: Crowd, spammers: int, seed: int) -> Crowd:
             return crowd.thinned(answers_per_task, seed).spammed(spammers, seed)

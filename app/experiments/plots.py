@@ -1,15 +1,11 @@
 """The experiments as figures. Bars and bands are one standard deviation over the seeds."""
 
 from itertools import cycle
-from pathlib import Path
 
-import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
-
-from crowdtell.outputs.atomic import replacing
 
 from .tables import row_names
 
@@ -79,12 +75,6 @@ def dropout_plot(dropout: pd.DataFrame) -> Figure:
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.legend(frameon=False)
     return figure
-
-
-def save(figure: Figure, title: str, path: Path) -> None:
-    figure.suptitle(title, size="medium", parse_math=False, wrap=True)
-    with mpl.rc_context({"svg.hashsalt": "", "svg.fonttype": "none"}), replacing(path) as file:
-        figure.savefig(file, format="svg", metadata={"Date": None})
 
 
 def _words(column: str) -> str:

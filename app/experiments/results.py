@@ -39,6 +39,8 @@ class Results:
         return f"{self.title}\n{heading[0].upper()}{heading[1:]}, in percent\n\n{body}\n"
 
     def write(self, folder: Path) -> None:
+        from crowdtell.outputs.figures import write_figure
+
         from . import plots
 
         summary = tables.summarize(self.scores)
@@ -50,4 +52,4 @@ class Results:
             figure = plots.intervention_plot(summary, self.published)
         else:
             figure = plots.scores_plot(summary, self.metric)
-        plots.save(figure, self.title, folder / f"{self.name}.svg")
+        write_figure(figure, self.title, folder / f"{self.name}.svg")

@@ -1,1 +1,1 @@
-"""Running a job: its definition, the model that follows it, and planning its cost."""
+"""Running a job: its definition, its payments, and the model that follows it."""

@@ -12,8 +12,8 @@ from crowdtell.collector.hosted.pool.places import Queue
 from crowdtell.collector.hosted.tables import audits, items, overrides
 from crowdtell.estimators.analysis import Analysis, analyze
 from crowdtell.estimators.phrases import count
-from crowdtell.estimators.readers.layouts.fields import KNOWN
 from crowdtell.schema import answers_table
+from crowdtell.schema.columns import KNOWN
 
 
 def analyze_project(

@@ -1,24 +1,21 @@
 """What each worker of a hosted job is owed. Verdicts play no part: work that was done is paid."""
 
-import csv
 from datetime import UTC, datetime
-from io import StringIO
 
 from crowdtell.collector import Project
 from crowdtell.collector.hosted.participant import everyone
 from crowdtell.collector.hosted.pool import Pool
-from crowdtell.schema.cells import write_cell
+from crowdtell.schema.cells import csv_lines
+
+COLUMNS = ("worker", "tasks", "completion_code", "joined_at", "last_seen_at")
 
 
-def payments_csv(pool: Pool, project: Project) -> str:
-    text = StringIO()
-    table = csv.writer(text, lineterminator="\n")
-    table.writerow(["worker", "tasks", "completion_code", "joined_at", "last_seen_at"])
-    for person in everyone(pool.connection, project):
-        times = _date(person.joined_at), _date(person.seen_at)
-        row = person.worker, person.tasks, person.completion_code(pool.job), *times
-        table.writerow(map(write_cell, row))
-    return text.getvalue()
+def payments_csv(pool: Pool, project: Project) -> bytes:
+    rows = [
+        (p.worker, p.tasks, p.completion_code(pool.job), _date(p.joined_at), _date(p.seen_at))
+        for p in everyone(pool.connection, project)
+    ]
+    return csv_lines([COLUMNS, *rows])
 
 
 def _date(moment: float) -> str:

@@ -10,7 +10,7 @@ import msgspec
 import pandas as pd
 
 from crowdtell.estimators.analysis import Analysis
-from crowdtell.estimators.readers import Job, read_gold
+from crowdtell.estimators.readers import Dataset, read_gold
 from crowdtell.estimators.readers.gold import AUDIT_COLUMN
 from crowdtell.estimators.spending import worth_another_answer
 from crowdtell.report.pages import render_report
@@ -34,18 +34,18 @@ def write_results(
     out: str | Path,
     *,
     title: str = "Crowd job",
-    job: Job | None = None,
+    dataset: Dataset | None = None,
     xlsx: bool = False,
     tell: Callable[[str], None] = lambda text: None,
 ) -> Path:
     """Write every output, or on an error none, and return the report's path.
 
-    `job` is what the answers were read from, for its Prolific submissions. `tell` is given the
+    `dataset` is what the answers were read from, for its Prolific submissions. `tell` is given the
     findings in a few lines, once the files are in place.
     """
     out = Path(out)
-    job = job or Job(result.answers, result.workers.index)
-    roster = make_roster(result.workers, job.workers, job.submissions)
+    dataset = dataset or Dataset(result.answers, result.workers.index)
+    roster = make_roster(result.workers, dataset.workers, dataset.submissions)
     result = replace(result, notes=result.notes + roster.notes)
     labels, workers = _for_reading(result.labels), _for_reading(roster.workers)
     view = describe(result, MOST_WORKERS)

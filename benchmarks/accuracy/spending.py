@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.estimators import Analysis, analyze
-from crowdtell.jobs.replay import Replay
+from crowdtell.planning.replay import Replay
 from crowdtell.schema import BEHAVIORS, REQUIRED
 
 BUDGETS = (1.5, 2, 2.5, 3, 4)

@@ -9,8 +9,6 @@ from crowdtell.cli import main
 from crowdtell.collector import Store
 from crowdtell.server import running
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-
 
 @dataclass
 class Hosted:
@@ -48,18 +46,3 @@ def create(tmp_path):
         return Hosted(re.search(r"http://\S+", result.output)[0], db, tmp_path.name)
 
     return run
-
-
-@pytest.fixture
-def check_access():
-    """Assert that axe-core finds nothing, and that nothing is wider than the window."""
-    if not AXE.exists():
-        pytest.skip("axe-core is not installed: run npm ci")
-
-    def check(page):
-        page.evaluate(AXE.read_text("utf-8") + ";0")
-        found = page.evaluate("axe.run()")["violations"]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-    return check

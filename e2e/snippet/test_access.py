@@ -9,7 +9,7 @@ import pytest
 from crowdtell.schema import events as ev
 
 from .hands import BUTTON, is_shown
-from .harness import NODE_MODULES, RADIOS, ROOT, STAY, TEXT, form, needs_node, until
+from .harness import RADIOS, ROOT, STAY, TEXT, form, until
 
 STORED = "Object.keys(localStorage).length + Object.keys(sessionStorage).length"
 
@@ -43,14 +43,10 @@ def test_a_phone_screen_readers_tap_is_no_hold(job, chromium, open_page, system,
     assert is_shown(page)
 
 
-@needs_node
-def test_axe_finds_nothing_concealed_or_revealed(job, page):
+def test_axe_finds_nothing_concealed_or_revealed(job, page, check_access):
     job.open(page, f"<main><h1>Task</h1>{form()}</main>")
-    page.add_script_tag(path=NODE_MODULES / "axe-core/axe.min.js")
     for _ in range(2):
-        result = page.evaluate("axe.run()")
-        assert [violation["id"] for violation in result["violations"]] == []
-        assert "button-name" in [rule["id"] for rule in result["passes"]]
+        check_access(page)
         page.locator(BUTTON).dispatch_event("click")
 
 

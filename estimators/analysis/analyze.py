@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..methods import method_name
 from ..model import Effect, Fit, fit_job
+from ..phrases import VERDICTS
 from .audit import audit_sample, measure
 from .job import Asked, Job, Opinion
 from .labelling import Labelling, label
@@ -14,7 +15,6 @@ from .result import Analysis
 from .workers import describe_workers, read_history, worker_notes
 
 REVIEW_BELOW = 0.8
-VERDICTS = ("keep", "retrain", "exclude", "unsure")
 
 
 def analyze(

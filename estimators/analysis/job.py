@@ -10,8 +10,8 @@ import pandas as pd
 
 from crowdtell.schema import InputError, behavior_columns
 
-from ..encoding import codes, compact
-from ..model import Behaviors, Question, one_hot
+from ..encoding import codes, compact, one_hot
+from ..model import Behaviors, Question
 from ..phrases import some
 from ..sets import encode_sets
 from .prepare import Prepared

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ..encoding import compact
+from ..encoding import compact, shortlist
 
 TINY = 1e-10
 DECIMALS = 10  # sums in another row order differ beyond this, which must not settle a tie
@@ -38,7 +38,8 @@ class Votes:
         self.candidates, row = np.arange(classes)[:, None], label
         self.allowed: np.ndarray | None = None
         if self.shortlisted:
-            self.candidates, row = self._shortlist(gold)
+            most = max(self.most_candidates, self.small_job // len(task))
+            self.candidates, row = shortlist(task, label, gold, classes, most, pad=-1)
             self.allowed = self.candidates >= 0
         if gold is not None:
             known = (gold < 0) | (self.candidates == gold)
@@ -105,23 +106,3 @@ class Votes:
         """The (worker, label) pairs that occur: each answer's, and each one's worker and label."""
         pair, keys = compact(self.worker * self.classes + self.label, self.workers * self.classes)
         return (pair, *np.divmod(keys, self.classes))
-
-    def _shortlist(self, gold: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-        """The candidates, padded with -1, and each answer's row; the last is for none of them."""
-        keys = self.task * self.classes + self.label
-        weights = np.ones(len(keys))
-        if gold is not None:
-            known = np.flatnonzero(gold >= 0)
-            keys = np.append(keys, known * self.classes + gold[known])
-            weights = np.append(weights, np.full(len(known), np.inf))
-        choice, keys = compact(keys, self.tasks * self.classes)
-        task, label = np.divmod(keys, self.classes)
-        order = np.lexsort((-np.bincount(choice, weights), task))
-        rank = np.empty_like(order)
-        rank[order] = np.arange(len(task)) - np.searchsorted(task, task)
-        last = min(rank.max() + 1, max(self.most_candidates, self.small_job // len(self.task)))
-        rank = rank.clip(max=last)
-        candidates = np.full((last + 1, self.tasks), -1)
-        candidates[rank, task] = label
-        candidates[last] = -1
-        return candidates, rank[choice[: len(self.task)]]

@@ -2,7 +2,7 @@
 
 from .behavior import Behaviors, Effect
 from .job import Fit, fit_job
-from .question import Estimate, Question, one_hot
+from .question import Estimate, Question
 from .record import Beta
 
-__all__ = ["Behaviors", "Beta", "Effect", "Estimate", "Fit", "Question", "fit_job", "one_hot"]
+__all__ = ["Behaviors", "Beta", "Effect", "Estimate", "Fit", "Question", "fit_job"]

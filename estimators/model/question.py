@@ -70,8 +70,3 @@ class Estimate:
     right: np.ndarray
     credit: np.ndarray
     luck: np.ndarray
-
-
-def one_hot(columns: np.ndarray, width: int) -> sparse.csr_array:
-    count = len(columns)
-    return sparse.csr_array((np.ones(count), columns, np.arange(count + 1)), (count, width))

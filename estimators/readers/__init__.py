@@ -1,7 +1,7 @@
 """The files that people have, as an answers table."""
 
+from .dataset import Dataset, read_answers, read_dataset, read_table
 from .gold import read_gold
-from .job import Job, read_answers, read_job, read_table
 from .source import Options
 
-__all__ = ["Job", "Options", "read_answers", "read_gold", "read_job", "read_table"]
+__all__ = ["Dataset", "Options", "read_answers", "read_dataset", "read_gold", "read_table"]

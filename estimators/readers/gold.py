@@ -8,8 +8,8 @@ import pandas as pd
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import read_cell
 
+from .dataset import naming
 from .formats import load
-from .job import naming
 from .layouts.checkboxes import gather_checkboxes
 from .layouts.fields import stack
 from .layouts.long import find_task

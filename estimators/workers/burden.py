@@ -88,6 +88,5 @@ def _test(both: pd.DataFrame) -> tuple[float, float]:
     from scipy.stats import wilcoxon  # slow to load, and few jobs have workers in two variants
 
     first, second = both.to_numpy().T
-    return both.corr().to_numpy()[0, 1], wilcoxon(first, second).pvalue if any(
-        first != second
-    ) else 1
+    p_value = wilcoxon(first, second).pvalue if any(first != second) else 1
+    return both.corr().to_numpy()[0, 1], p_value

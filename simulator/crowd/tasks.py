@@ -59,9 +59,8 @@ def _label_sets(scenario: Scenario, rng: np.random.Generator) -> np.ndarray:
     width = max(sizes.max(), 1)
     truth = np.empty((scenario.tasks, width), dtype=int)
     theme = rng.integers(THEMES, size=len(shares))
-    for rows in np.array_split(
-        np.arange(scenario.tasks), 1 + scenario.tasks * len(shares) // 2**22
-    ):
+    parts = 1 + scenario.tasks * len(shares) // 2**22
+    for rows in np.array_split(np.arange(scenario.tasks), parts):
         topic = theme[rng.choice(len(shares), len(rows), p=shares)]
         weights = shares * np.where(theme == topic[:, None], 6, 1) + 1e-300
         # The first to finish in a race of exponential times are a draw without replacement.

@@ -8,7 +8,7 @@ from crowdtell.collector.hosted.pool.pool import LAG_SECONDS
 from crowdtell.estimators import MajorityVote, analyze
 from crowdtell.estimators.spending import worth_another_answer
 from crowdtell.jobs.analysis import analyze_project
-from crowdtell.jobs.replay import Replay
+from crowdtell.planning.replay import Replay
 from crowdtell.simulator import simulate
 
 from ..collector.helpers import only_sqlite

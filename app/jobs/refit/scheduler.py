@@ -55,9 +55,9 @@ class Scheduler:
         while not self._stopping.wait(POLL_SECONDS):
             try:
                 for project_id in self._due():
-                    if not self._stopping.is_set() and (
-                        claim := Claim.take(self._store, project_id)
-                    ):
+                    if self._stopping.is_set():
+                        break
+                    if claim := Claim.take(self._store, project_id):
                         with suppress(Cancelled):
                             self._refit(claim)
                         last_fit = time.monotonic()

@@ -10,17 +10,17 @@ from crowdtell.estimators.spending import worth_another_answer
 from crowdtell.schema import behavior_columns
 
 from .text import figure
-from .workers import VERDICTS, needs_attention
+from .workers import BY_URGENCY, needs_attention
 
 
 def headline(result: Analysis, comparable: bool) -> dict[str, Any]:
     labels, workers, answers = result.labels, result.workers, result.answers
     index = labels.index
-    verdicts = {verdict: int((workers["verdict"] == verdict).sum()) for verdict in VERDICTS}
+    verdicts = {verdict: result.summary["verdicts"][verdict] for verdict in BY_URGENCY}
     attention = int(needs_attention(workers).sum())
     expected = result.summary["expected_accuracy"]
     return {
-        "tasks": len(index.unique(0)) if isinstance(index, pd.MultiIndex) else len(index),
+        "tasks": result.summary["tasks"],
         "questions": len(index.unique(1)) if isinstance(index, pd.MultiIndex) else 1,
         "labels": len(labels),
         "workers": len(workers),

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from crowdtell.estimators.analysis.prepare.spelling import distinct_labels
+from crowdtell.estimators.sets import distinct_labels
 
 
 class Slip(NamedTuple):

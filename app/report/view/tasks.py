@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.estimators.analysis import Analysis
-from crowdtell.estimators.analysis.prepare.spelling import distinct_labels
+from crowdtell.estimators.encoding import rows_by
 from crowdtell.estimators.metrics import krippendorff_alpha
-from crowdtell.estimators.readers.values.labels import rows_by
+from crowdtell.estimators.sets import distinct_labels
 
 from .text import figure, short
 
@@ -31,9 +31,8 @@ def tasks_to_review(result: Analysis) -> list[dict[str, Any]]:
     doubtful = labels[labels["needs_review"]].nsmallest(MOST_TASKS, "confidence")
     keys = list(labels.index.names)
     votes: dict[tuple, Counter[str]] = defaultdict(Counter)
-    for *item, label in answers.loc[_among(answers, doubtful.index), [*keys, "label"]].to_numpy(
-        object
-    ):
+    theirs = answers.loc[_among(answers, doubtful.index), [*keys, "label"]]
+    for *item, label in theirs.to_numpy(object):
         votes[tuple(item)][short(label)] += 1
     rows = []
     for key, row in doubtful.to_dict("index").items():

@@ -10,17 +10,17 @@ from . import behaviors, confusions
 from .slips import Slips
 from .text import figure, short
 
-VERDICTS = ("exclude", "retrain", "unsure", "keep")
+BY_URGENCY = ("exclude", "retrain", "unsure", "keep")
 FLAGS = ("collusion", "automation")
 
 
 def needs_attention(workers: pd.DataFrame) -> pd.Series:
-    return workers["verdict"].isin(VERDICTS[:2]) | (workers[list(FLAGS)] != "").any(axis=1)
+    return workers["verdict"].isin(BY_URGENCY[:2]) | (workers[list(FLAGS)] != "").any(axis=1)
 
 
 def worker_rows(result: Analysis, slips: Slips, most: int | None) -> list[dict[str, Any]]:
     workers = result.workers.assign(
-        calm=~needs_attention(result.workers), rank=result.workers["verdict"].map(VERDICTS.index)
+        calm=~needs_attention(result.workers), rank=result.workers["verdict"].map(BY_URGENCY.index)
     )
     workers = workers.sort_values(["calm", "rank", "accuracy"], kind="stable").iloc[:most]
     habits = behaviors.habits(result.answers, workers.index)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.schema import REQUIRED, InputError
+from crowdtell.schema.columns import KNOWN, require_columns
 
 from ...phrases import count, some
-from ...readers.layouts.fields import KNOWN
 from ...readers.values.moments import read_moments
 from ...readers.values.numbers import settle_behaviors
 from .gold import Gold, match_gold
@@ -35,8 +35,7 @@ class Prepared:
 def prepare(answers: pd.DataFrame, gold: Gold | None = None) -> Prepared:
     if not isinstance(answers, pd.DataFrame):
         raise InputError("the answers must be a data frame; read_answers makes one from a file")
-    if missing := [name for name in REQUIRED if name not in answers]:
-        raise InputError(f"the answers have no column named {', '.join(missing)}")
+    require_columns(answers.columns)
     if not answers.columns.is_unique:
         twice = answers.columns[answers.columns.duplicated()]
         raise InputError(f"the answers have more than one column named {some(twice)}")

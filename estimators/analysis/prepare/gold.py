@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.schema import InputError
+from crowdtell.schema.columns import KNOWN
 
 from ...phrases import count, some
-from ...readers.layouts.fields import KNOWN
 from ...readers.values.kinds import BAR, find_separator, read_set
-from .kinds import SETS
-from .spelling import distinct_labels, fold, label_order, near
+from ...sets import SETS, distinct_labels
+from .spelling import fold, label_order, near
 
 Gold = pd.Series | pd.DataFrame | Mapping[Any, Any]
 NUMBER = r"-?\d+(\.\d+)?"

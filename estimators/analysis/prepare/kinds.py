@@ -5,12 +5,12 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
+from ...encoding import rows_by
 from ...phrases import count, some
 from ...readers.formats.cells import text_column
 from ...readers.values.kinds import KINDS, infer_kind
-from ...readers.values.labels import read_sets, rows_by
-
-SETS = (list, tuple, set, frozenset, np.ndarray)
+from ...readers.values.labels import read_sets
+from ...sets import SETS
 
 
 def settle_kinds(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:

@@ -8,9 +8,9 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
+from ...encoding import rows_by
 from ...phrases import count, first, quote
-from ...readers.values.labels import rows_by
-from .kinds import SETS
+from ...sets import distinct_labels
 
 RARER_BY = 3
 LONGEST_TYPO = 60
@@ -33,9 +33,8 @@ def merge_spellings(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         return answers.assign(label=pd.Series(merged).infer_objects())
     spelling = _commonest(uses, notes)
     _point_out_typos(uses, spelling, notes)
-    if any(isinstance(value, tuple) for value in distinct) or len(set(spelling.values())) < len(
-        uses
-    ):
+    merging = len(set(spelling.values())) < len(uses)
+    if merging or any(isinstance(value, tuple) for value in distinct):
         respelled = (
             sorted({spelling[label] for label in value}, key=label_order)
             if isinstance(value, tuple)
@@ -45,15 +44,6 @@ def merge_spellings(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         labels = pd.Series(np.fromiter(respelled, object)).infer_objects()
         answers = answers.assign(label=labels.array.take(codes))
     return answers
-
-
-def distinct_labels(labels: pd.Series) -> tuple[np.ndarray, list[Hashable]]:
-    """A code for each answer, and each code's label, with a set as a tuple."""
-    if labels.dtype == object:
-        hashable = (tuple(x) if isinstance(x, SETS) else x for x in labels.to_numpy())
-        labels = pd.Series(np.fromiter(hashable, object), dtype=object)
-    codes, distinct = pd.factorize(labels.array)
-    return codes, distinct.tolist()
 
 
 def fold(label: object) -> str:

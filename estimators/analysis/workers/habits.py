@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import rel_entr
 
-from ...encoding import compact
-from ...model import one_hot
+from ...encoding import compact, one_hot
 from ...phrases import quote
 from ..labelling import Labelling
 

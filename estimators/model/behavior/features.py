@@ -58,9 +58,8 @@ class Behaviors:
 
         count, low, high = total(seen), total(np.maximum(-scores, 0)), total(np.maximum(scores, 0))
         own = (scores - ((high - low) / count.clip(1))[self.worker]) * seen
-        peers = (np.bincount(task, own)[task] - own) / np.sqrt(
-            (np.bincount(task, seen) - 1).clip(1)
-        )[task]
+        others = (np.bincount(task, seen) - 1).clip(1)
+        peers = (np.bincount(task, own)[task] - own) / np.sqrt(others)[task]
         free, square = (count - 1).clip(0), total(own**2)
         step = total(own * peers) / np.sqrt(square * total(peers**2) + 1e-3)
         return [

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..question import one_hot
+from ...encoding import one_hot
 from ..record import Hint, Record
 from .features import PATTERNS, SIDES, Behaviors
 from .regression import sparse_regression

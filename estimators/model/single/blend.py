@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from ...encoding import one_hot
 from ..prior import Prior
-from ..question import Estimate, Question, one_hot
+from ..question import Estimate, Question
 from ..record import UNCHECKED
 from .candidates import Candidates
 from .confusions import Confusions

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...encoding import compact
+from ...encoding import shortlist
 from ..question import Question
 
 MOST = 10
@@ -21,7 +21,7 @@ class Candidates:
         self.classes, self.tasks = classes, len(gold)
         self.shortlisted = question.mixed or not 1 < classes <= MOST
         if self.shortlisted:
-            self.label, row = self._shortlist(task, label, gold)
+            self.label, row = shortlist(task, label, gold, classes, MOST, pad=classes)
         else:
             self.label, row = np.arange(classes)[:, None].repeat(self.tasks, axis=1), label
         self.real = self.label < classes
@@ -38,22 +38,3 @@ class Candidates:
     def with_gold(self, beliefs: np.ndarray) -> np.ndarray:
         beliefs[:, self.known] = self.truth
         return beliefs
-
-    def _shortlist(
-        self, task: np.ndarray, label: np.ndarray, gold: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The candidates' classes, and the row that each answer chose."""
-        known = np.flatnonzero(gold >= 0)
-        keys = np.append(task * self.classes + label, known * self.classes + gold[known])
-        choice, keys = compact(keys, self.tasks * self.classes)
-        votes = np.bincount(choice)
-        votes[choice[len(task) :]] = len(choice)
-        of_task, of_class = np.divmod(keys, self.classes)
-        order = np.lexsort((-votes, of_task))
-        rank = np.empty_like(order)
-        rank[order] = np.arange(len(keys)) - np.searchsorted(of_task, of_task)
-        rank = rank.clip(max=MOST)
-        labels = np.full((min(rank.max() + 1, MOST) + 1, self.tasks), self.classes)
-        labels[rank, of_task] = of_class
-        labels[-1] = self.classes
-        return labels, rank[choice[: len(task)]]

@@ -5,11 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 
+from crowdtell.schema.columns import KNOWN
+
 from ...phrases import count, some
 from ..names import PERSONAL, is_bookkeeping, plain
 from ..source import Source
 
-KNOWN = "known_label"  # the column in which a file's own gold travels with its answers
 SELF_REPORT = re.compile(r"confiden|certainty|difficulty$", re.I)
 TRUTH = re.compile("true|gold|truth|groundtruth|correct.")
 

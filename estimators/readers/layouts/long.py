@@ -3,6 +3,7 @@
 import pandas as pd
 
 from crowdtell.schema import COLUMNS, behavior_columns
+from crowdtell.schema.columns import KNOWN
 
 from ...phrases import quote, some
 from ..formats.cells import text_column
@@ -12,7 +13,7 @@ from ..values.kinds import KINDS
 from ..values.moments import seconds_between
 from ..values.numbers import read_numbers
 from .checkboxes import gather_checkboxes
-from .fields import KNOWN, answer_columns, possible_answers, stack, varies
+from .fields import answer_columns, possible_answers, stack, varies
 
 MILLISECONDS = ("ms", "milliseconds")
 TASK_TRAITS = ("class", "category", "tags", "value")  # as likely to describe a task as to answer it

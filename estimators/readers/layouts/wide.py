@@ -6,11 +6,12 @@ from collections import Counter
 import pandas as pd
 
 from crowdtell.schema import InputError
+from crowdtell.schema.columns import KNOWN
 
 from ...phrases import count, quote, some
 from ..names import PERSONAL, USUAL, is_bookkeeping, plain, stem
 from ..source import Source
-from .fields import KNOWN, stack
+from .fields import stack
 
 NOT_WORKERS = {
     *("label", "answer", "majority", "majorityvote", "consensus", "final", "finallabel"),

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
+from crowdtell.schema.columns import KNOWN
+
 from ...phrases import quote
 from ..formats.cells import as_text
-from ..layouts.fields import KNOWN
 from ..names import USUAL
 from ..source import Source
 from ..values.numbers import read_numbers

@@ -1,13 +1,13 @@
 """Label cells as single labels, sets or free text."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from crowdtell.schema import InputError
 
+from ...encoding import rows_by
 from ...phrases import some
 from .kinds import BAR, COMMA, KINDS, find_separator, infer_kind, read_set
 
@@ -56,12 +56,6 @@ def join_ticks(answers: pd.DataFrame) -> pd.DataFrame:
     groups = answers.groupby(keys, sort=False)["label"]
     sets = groups.agg(lambda ticks: sorted({label for tick in ticks for label in tick}))
     return answers.drop_duplicates(keys, ignore_index=True).assign(label=sets.to_numpy())
-
-
-def rows_by(table: pd.DataFrame, *columns: str) -> dict[Any, np.ndarray]:
-    """The positions of the rows with each value of these columns."""
-    groups = table.groupby(columns[0] if len(columns) == 1 else list(columns)).indices
-    return {key: np.asarray(rows) for key, rows in groups.items()}
 
 
 def _groups(answers: pd.DataFrame) -> Iterator[tuple[str, str, np.ndarray | slice]]:

@@ -43,10 +43,8 @@ def guessed_order(cells: pd.Series, moments: pd.Series) -> str | None:
 
 def seconds_between(start: pd.Series, end: pd.Series) -> pd.Series:
     both = read_moments(pd.concat([start, end], ignore_index=True))
-    spans = both.iloc[len(start) :].set_axis(end.index) - both.iloc[: len(start)].set_axis(
-        end.index
-    )
-    return spans.dt.total_seconds()
+    began, ended = (part.set_axis(end.index) for part in (both[: len(start)], both[len(start) :]))
+    return (ended - began).dt.total_seconds()
 
 
 def _from_numbers(numbers: pd.Series) -> pd.Series:

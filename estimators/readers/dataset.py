@@ -11,11 +11,11 @@ import pandas as pd
 
 from crowdtell.schema import COLUMNS, InputError
 from crowdtell.schema.cells import read_cell
+from crowdtell.schema.columns import KNOWN
 
 from ..phrases import count, first, quote, some
 from .formats import load
 from .layouts import read_plain
-from .layouts.fields import KNOWN
 from .platforms import PLATFORMS, prolific
 from .source import Options, Source
 from .values.labels import join_ticks, settle_labels
@@ -27,7 +27,7 @@ ROUNDED_BY_EXCEL = r"\d[.,]\d+[eE]\+(1[1-9]|2\d)"
 
 
 @dataclass(frozen=True)
-class Job:
+class Dataset:
     """What a set of files holds.
 
     answers: the answers table. `answers.attrs["notes"]` says how it was read.
@@ -47,7 +47,7 @@ def read_answers(*paths: str | Path | Sequence[str | Path], **options: Any) -> p
     the table's `attrs["notes"]`, and from there reaches the notes of `analyze`.
     """
     groups = ([path] if isinstance(path, str | Path) else path for path in paths)
-    return read_job([path for group in groups for path in group], Options(**options)).answers
+    return read_dataset([path for group in groups for path in group], Options(**options)).answers
 
 
 def read_table(path: str | Path, encoding: str | None = None) -> pd.DataFrame:
@@ -56,7 +56,7 @@ def read_table(path: str | Path, encoding: str | None = None) -> pd.DataFrame:
         return load(Path(path), Options(encoding=encoding)).table
 
 
-def read_job(paths: Sequence[str | Path], options: Options) -> Job:
+def read_dataset(paths: Sequence[str | Path], options: Options) -> Dataset:
     sources, parts, submissions = [], [], []
     for path in paths:
         with naming(path):
@@ -73,7 +73,9 @@ def read_job(paths: Sequence[str | Path], options: Options) -> Job:
             raise InputError(prolific.NO_ANSWERS if submissions else "no file was given")
         answers, workers, notes = _finish(parts, sources, options)
     answers.attrs["notes"] = _account(sources) + notes
-    return Job(answers, workers, pd.concat(submissions, ignore_index=True) if submissions else None)
+    return Dataset(
+        answers, workers, pd.concat(submissions, ignore_index=True) if submissions else None
+    )
 
 
 @contextmanager
@@ -145,15 +147,13 @@ def _finish(
     if given.empty:
         raise InputError(" ".join(["found no answers.", *_account(sources)]))
     given = given.fillna({name: "" for name in ("question", "kind", KNOWN) if name in given})
-    for name in set.intersection(*(set(source.integers) for source in sources)) & {
-        "task",
-        "worker",
-    }:
+    integers = frozenset.intersection(*(source.integers for source in sources))
+    for name in integers & {"task", "worker"}:
         given[name] = pd.to_numeric(given[name])
     answers = settle_labels(given, options.kind).reset_index(drop=True)
     if answers.empty:
         raise InputError("every label cell is empty; name the column of answers with --label")
-    if all("label" in source.integers for source in sources) and answers["label"].dtype == "str":
+    if "label" in integers and answers["label"].dtype == "str":
         answers["label"] = pd.to_numeric(answers["label"])
     notes = _describe_kinds(answers)
     if empty := len(given) - len(answers):

@@ -1,0 +1,1 @@
+"""What accuracy a job can expect for its cost."""
