@@ -66,6 +66,13 @@ def compact(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
     return (seen.cumsum() - 1).take(keys), seen.nonzero()[0]
 
 
+def count_alike(group: np.ndarray, answer: np.ndarray) -> np.ndarray:
+    """For each answer, how many others in its group are the same."""
+    options = int(answer.max()) + 1
+    same, _ = compact(group * options + answer, (int(group.max()) + 1) * options)
+    return np.bincount(same)[same] - 1
+
+
 def shortlist(
     task: np.ndarray, label: np.ndarray, gold: np.ndarray | None, classes: int, most: int, pad: int
 ) -> tuple[np.ndarray, np.ndarray]:

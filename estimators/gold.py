@@ -12,7 +12,7 @@ from .encoding import codes
 TrueLabels = pd.Series | Mapping | None
 
 
-def match_gold(true_labels: TrueLabels, tasks: pd.Index) -> pd.Series:
+def match_gold(true_labels: TrueLabels, tasks: pd.Index, workers: pd.Index) -> pd.Series:
     """The known labels by position in `tasks`. Those of tasks that nobody answered are left out."""
     if isinstance(true_labels, pd.DataFrame):
         raise InputError("true_labels must be a Series of labels by task, not a table")
@@ -21,6 +21,9 @@ def match_gold(true_labels: TrueLabels, tasks: pd.Index) -> pd.Series:
         raise InputError(f"true_labels must be indexed by task, not by {list(gold.index.names)}")
     positions = tasks.get_indexer(gold.index)
     require_same_type(gold.index[positions < 0], tasks, "task")
+    shares = gold.dtype.kind == "f" and (gold % 1).any()
+    if len(gold) and gold.index.isin(workers).all() and (shares or (positions < 0).all()):
+        raise InputError("true_labels must hold labels by task; these look like skills by worker")
     return gold.set_axis(positions)[positions >= 0]
 
 

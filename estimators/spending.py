@@ -44,6 +44,8 @@ def worth_another_answer(
     short = np.minimum(confidence, labels["confidence"].to_numpy(float)) < (target or 1)
     wanted = short & (priority > (min_priority or 0))
     wanted &= (given < max_answers) & (lead < DECISIVE_LEAD)
+    if (judged := answers["right"].notna().to_numpy()).any():  # then opinions only come along
+        wanted &= np.bincount(item, judged, len(labels)) > 0
     tasks = labels[["confidence", "answers"]].assign(priority=priority)[wanted]
     # Shuffled first, since ids are often in order of label.
     tasks = tasks.sample(frac=1, random_state=0)

@@ -40,7 +40,10 @@ KNOWN = "known_label"  # the column in which a source's own gold travels with it
 
 def require_columns(columns: Iterable[object]) -> None:
     if missing := [name for name in REQUIRED if name not in set(columns)]:
-        raise InputError(f"the answers have no column named {', '.join(missing)}")
+        raise InputError(
+            f"the answers have no column named {', '.join(missing)}; "
+            "read_answers(table) finds columns by their usual names"
+        )
 
 
 def behavior_columns(columns: Iterable[object]) -> list[str]:

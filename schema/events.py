@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+ANONYMOUS = "anonymous-"  # how the snippet starts the id of a worker who came with none
 MAX_ID_LENGTH = 512
 MAX_TEXT_LENGTH = 20_000
 

@@ -7,8 +7,9 @@ from ..methods import method_name
 from ..model import Effect, Fit, fit_job
 from ..phrases import VERDICTS
 from .audit import audit_sample, measure
-from .job import Asked, Job, Opinion
+from .job import Asked, Job
 from .labelling import Labelling, label
+from .opinions import Opinion
 from .prepare import prepare
 from .prepare.gold import Gold
 from .result import Analysis
@@ -31,7 +32,8 @@ def analyze(
     method: an aggregator to take labels and confidence from. Workers are still judged by the
         default model, whose intervals are calibrated.
     history: `workers` from an earlier batch of the same kind of work.
-    opinion: the questions that have no right answer, or True for all of them.
+    opinion: the questions that have no right answer, or True for all of them. Beside other
+        questions, one that asks how sure workers are, or shows no agreement, is taken to be one.
     """
     method = None if method in (None, "default") else method_name(method)
     prepared = prepare(answers, gold)

@@ -1,19 +1,19 @@
 """Prepared answers as the codes that the model works on."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from crowdtell.schema import InputError, behavior_columns
+from crowdtell.schema import behavior_columns
 
 from ..encoding import codes, compact, one_hot
 from ..model import Behaviors, Question
-from ..phrases import some
 from ..sets import encode_sets
+from .opinions import Opinion, find_opinions
 from .prepare import Prepared
 
 FEWEST_TASKS = 20
@@ -22,7 +22,6 @@ NOT_CONDUCT = ("chars", "lost_events")  # the one is the task's, and the other t
 SEVERAL = object()
 
 Rows = np.ndarray | slice
-Opinion = bool | str | Collection[Hashable]
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,8 @@ class Job:
         self._gold = gold.set_axis(self.items.get_indexer(gold.index) if len(gold) else [])
         self._group = np.zeros(len(task), np.int32)
         self.asked: list[Asked] = []
-        for name, rows, is_opinion in self._groups(question, names, _opinions(opinion, names)):
+        opinions = find_opinions(prepared, names, opinion)
+        for name, rows, is_opinion in self._groups(question, names, opinions):
             self._group[rows] = len(self.asked)
             self.asked.append(self._ask(name, rows, is_opinion))
         self.factual = [asked for asked in self.asked if not asked.opinion]
@@ -118,16 +118,3 @@ class Job:
 def _renumber(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
     renumbered, used = compact(keys, limit)
     return keys if len(used) == limit else renumbered, used  # a large job can spare no copy
-
-
-def _opinions(opinion: Opinion, names: pd.Index) -> list[bool]:
-    if opinion is None or isinstance(opinion, bool):
-        return [bool(opinion)] * len(names)
-    declared = {str(name) for name in ([opinion] if isinstance(opinion, str) else opinion)}
-    if names[0] is None:
-        return [bool(declared)]
-    if unknown := declared - set(map(str, names)):
-        raise InputError(
-            f"there is no question named {some(sorted(unknown))}; the questions are {some(names)}"
-        )
-    return [str(name) in declared for name in names]

@@ -98,7 +98,7 @@ class Aggregator(Labeller):
         answers, gold = encode(data), None
         self._workers, self._labels = answers.workers, answers.labels
         if true_labels is not None:
-            known = match_gold(true_labels, answers.tasks)
+            known = match_gold(true_labels, answers.tasks, answers.workers)
             self._labels, classes = with_gold_labels(self._labels, known)
             gold = gold_classes(known.index, classes, answers.tasks)
         self._votes = Votes(

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ..encoding import compact
+from ..encoding import count_alike
 
 KNOWN_AFTER = 10  # checked answers
 
@@ -44,9 +44,8 @@ class Question:
 
     def agreement(self) -> np.ndarray:
         """For each answer, the share of its task's others that are the same; or whether gold is."""
-        options, gold = self.options.shape[0], self.gold[self.task]
-        same, _ = compact(self.task * options + self.answer, len(self.gold) * options)
-        share = (np.bincount(same) - 1)[same] / (self.answers - 1).clip(1)[self.task]
+        gold = self.gold[self.task]
+        share = count_alike(self.task, self.answer) / (self.answers - 1).clip(1)[self.task]
         return np.where(gold < 0, share, gold == self.answer)
 
     @cached_property

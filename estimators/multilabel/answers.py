@@ -17,7 +17,7 @@ class SetAnswers:
         require_answers(data)
         self.task, self.tasks = codes(data["task"])
         self.worker, self.workers = codes(data["worker"])
-        known = match_gold(true_labels, self.tasks)
+        known = match_gold(true_labels, self.tasks, self.workers)
         sets, self.members, self.labels = encode_sets(data["label"].tolist() + known.tolist())
         self.choice, gold = np.split(sets, [len(data)])
         self.gold = gold_classes(known.index, gold, self.tasks) if len(gold) else None

@@ -15,12 +15,15 @@ from crowdtell.schema.columns import KNOWN
 
 from ..phrases import count, first, quote, some
 from .formats import load
+from .formats.frame import NAME, read_frame
 from .layouts import read_plain
 from .platforms import PLATFORMS, prolific
 from .source import Options, Source
 from .values.labels import join_ticks, settle_labels
 from .values.moments import guessed_order, read_moments
 from .values.numbers import settle_behaviors
+
+Given = str | Path | pd.DataFrame
 
 TEXT = ("task", "worker", "label", "question", "kind", KNOWN)
 ROUNDED_BY_EXCEL = r"\d[.,]\d+[eE]\+(1[1-9]|2\d)"
@@ -33,49 +36,65 @@ class Dataset:
     answers: the answers table. `answers.attrs["notes"]` says how it was read.
     workers: everyone who submitted, even if all that they left was empty.
     submissions: the rows of any Prolific exports: participant, submission, status.
+    content: by task id as text, what the task showed, where that is known.
+    tasks: the ids of all tasks, where some may have no answer yet.
     """
 
     answers: pd.DataFrame
     workers: pd.Index
     submissions: pd.DataFrame | None = None
+    content: pd.Series | None = None
+    tasks: Sequence[str] = ()
 
 
-def read_answers(*paths: str | Path | Sequence[str | Path], **options: Any) -> pd.DataFrame:
-    """The answers table of one or more files: tables, or the exports of a crowd platform.
+def read_answers(*paths: Given | Sequence[Given], **options: Any) -> pd.DataFrame:
+    """The answers table of one or more files or data frames: tables, or a platform's exports.
 
     The keywords, all optional, are the fields of `Options`. What was skipped or inferred is in
     the table's `attrs["notes"]`, and from there reaches the notes of `analyze`.
     """
-    groups = ([path] if isinstance(path, str | Path) else path for path in paths)
+    groups = ([path] if isinstance(path, Given) else path for path in paths)
     return read_dataset([path for group in groups for path in group], Options(**options)).answers
 
 
-def read_table(path: str | Path, encoding: str | None = None) -> pd.DataFrame:
+def read_table(
+    path: str | Path, encoding: str | None = None, sheet: str | None = None
+) -> pd.DataFrame:
     """Any table, in any format that answers may have, with text in its cells."""
     with naming(path):
-        return load(Path(path), Options(encoding=encoding)).table
+        sources = load(Path(path), Options(encoding=encoding, sheet=sheet or ()))
+    table = pd.concat([source.table for source in sources], ignore_index=True)
+    table.attrs["notes"] = sources[0].notes
+    return table
 
 
-def read_dataset(paths: Sequence[str | Path], options: Options) -> Dataset:
+def read_dataset(given: Sequence[Given], options: Options) -> Dataset:
     sources, parts, submissions = [], [], []
-    for path in paths:
+    paths = [NAME if isinstance(each, pd.DataFrame) else Path(each) for each in given]
+    for path, each in zip(paths, given, strict=True):
         with naming(path):
-            source = load(Path(path), options)
-            source.among_others = len(paths) > 1
-            if prolific.recognizes(source):
-                submissions.append(prolific.read(source))
-            else:
-                parts.append(_read(source))
-        source.table = pd.DataFrame()  # only its log is needed from here on
-        sources.append(source)
+            own = (
+                [read_frame(each, options)]
+                if isinstance(each, pd.DataFrame)
+                else load(path, options)
+            )
+            for source in own:
+                if len(own) > 1 or len(paths) > 1:
+                    source.own_name = source.sheet if len(own) > 1 else path.stem
+                if prolific.recognizes(source):
+                    submissions.append(prolific.read(source))
+                else:
+                    parts.append(_read(source))
+                source.table = pd.DataFrame()  # only its log is needed from here on
+        sources += own
     with naming(first([str(path) for path in paths], 3)):
         if not parts:
             raise InputError(prolific.NO_ANSWERS if submissions else "no file was given")
         answers, workers, notes = _finish(parts, sources, options)
     answers.attrs["notes"] = _account(sources) + notes
-    return Dataset(
-        answers, workers, pd.concat(submissions, ignore_index=True) if submissions else None
-    )
+    joined = pd.concat(submissions, ignore_index=True) if submissions else None
+    contents = [source.content for source in sources if source.content is not None]
+    return Dataset(answers, workers, joined, pd.concat(contents) if contents else None)
 
 
 @contextmanager
@@ -122,7 +141,7 @@ def _dates(source: Source, cells: pd.Series) -> pd.Series:
         )
     keys = [name for name in ("task", "question", "worker") if name in source.table]
     order = guessed_order(cells, moments)
-    if order and (source.among_others or source.table.duplicated(keys).any()):
+    if order and (source.own_name or source.table.duplicated(keys).any()):
         source.notes.append(
             f"Read dates with the {order} first, though both orders fit. That decides which of a "
             "worker's repeated answers stands; write dates as 2024-03-01 to be sure."
@@ -185,10 +204,10 @@ def _describe_kinds(answers: pd.DataFrame) -> list[str]:
 
 def _account(sources: list[Source]) -> list[str]:
     """How the files were read, with files that were read alike told together."""
-    files = defaultdict(list)
+    files = defaultdict[str, dict[str, None]](dict)
     for source in sources:
-        files[source.layout].append(source.path.name)
-    lines = [f"Read {first(names, 3)} as {layout}." for layout, names in files.items()]
+        files[source.layout][source.path.name] = None
+    lines = [f"Read {first(list(names), 3)} as {layout}." for layout, names in files.items()]
     skipped = sum((source.skipped for source in sources), Counter())
     lines += [f"Skipped {count(rows, 'row')} {reason}." for reason, rows in skipped.items()]
     return lines + list(dict.fromkeys(note for source in sources for note in source.notes))

@@ -8,6 +8,7 @@ import pandas as pd
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import read_cell
 
+from ..phrases import count
 from .dataset import naming
 from .formats import load
 from .layouts.checkboxes import gather_checkboxes
@@ -19,14 +20,26 @@ from .source import Options, Source
 AUDIT_COLUMN = "your_label"  # of a sheet to fill in, where an empty cell is yet to be done
 
 
-def read_gold(path: str | Path, encoding: str | None = None) -> pd.Series:
+def read_gold(*paths: str | Path, encoding: str | None = None) -> pd.Series:
     """Known labels as text, by task or by task and question, for `analyze` to match.
 
-    The file has a task column, and either a label column or a column for each question.
+    A file has a task column, and either a label column or a column for each question.
     """
+    notes: list[str] = []
+    gold = pd.concat(_read(Path(path), encoding, notes) for path in paths).fillna("").map(read_cell)
+    labels = gold.set_index([name for name in ("task", "question") if name in gold])["label"]
+    labels.attrs["notes"] = notes
+    return labels
+
+
+def _read(path: Path, encoding: str | None, notes: list[str]) -> pd.DataFrame:
     with naming(path):
-        source = load(Path(path), Options(encoding=encoding))
-        source.table = table = _as_meant(source.table)
+        [source] = load(path, Options(encoding=encoding))
+        notes += source.notes
+        source.table = _as_meant(source.table)
+        if source.has("needs_review", "gold") and not source.has(AUDIT_COLUMN):
+            _keep_marked(source, notes)
+        table = source.table
         if table.empty:
             raise InputError("the gold file has a header but no rows")
         task = find_task(source, besides=None) or str(table.columns[0])
@@ -42,9 +55,24 @@ def read_gold(path: str | Path, encoding: str | None = None) -> pd.Series:
     else:
         gold = rows.assign(label=fields.iloc[:, 0])
     if label and label == source.find(AUDIT_COLUMN):
-        gold = gold[gold["label"].str.strip() != ""]
-    gold = gold.map(read_cell)
-    return gold.set_index([name for name in ("task", "question") if name in gold])["label"]
+        done = gold["label"].str.strip(" ?") != ""
+        if not done.all():
+            notes.append(
+                f"{path.name} has your label in {done.sum():,} of {count(len(done), 'row')}; "
+                "an empty cell or a ? is skipped."
+            )
+        return gold[done]
+    return gold
+
+
+def _keep_marked(source: Source, notes: list[str]) -> None:
+    """The rest of our own labels.csv is the crowd's, and would vouch for the crowd."""
+    marked = source.cells("gold").str.strip().str.lower().isin(["true", "1", "yes", "x"])
+    how = "set `gold` to True in each row that you have checked or corrected"
+    if not marked.any():
+        raise InputError(f"these are the crowd's own labels; {how}")
+    notes.append(f"Took only the {count(marked.sum(), 'row')} marked in {source.path.name}: {how}.")
+    source.table = source.table[marked].drop(columns=[source.find("gold")])
 
 
 def _as_meant(table: pd.DataFrame) -> pd.DataFrame:
@@ -62,8 +90,8 @@ def _label_column(source: Source) -> str | None:
     known, given = source.find(AUDIT_COLUMN, *USUAL["gold"]), source.find(*USUAL["label"])
     if not (known and given and known == source.find("gold")):
         return known or given
-    # `gold` may only say whether a row is gold, as it does in labels.csv.
+    # `gold` may only say whether a row is gold.
     marks, labels = (
         source.table[name].str.lower().isin(["true", "false"]) for name in (known, given)
     )
-    return given if marks.all() and (source.has("needs_review") or not labels.any()) else known
+    return given if marks.all() and not labels.any() else known

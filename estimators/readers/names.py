@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 def _with_ids(names: str) -> list[str]:
-    return [name + suffix for name in names.split() for suffix in ("", "id")]
+    return [name + suffix for name in names.split() for suffix in ("", "id", "no", "number")]
 
 
 # For each role, its names in order of preference, as `plain` spells them.
@@ -13,7 +13,8 @@ USUAL = {
     "task": _with_ids("task item hit unit example instance sample object stimulus"),
     "worker": [
         *_with_ids("worker annotator rater coder labeler labeller judge contributor performer"),
-        *("prolificpid", "prolificid", "turkerid", "annotatorname", "workername", "ratername"),
+        *("prolificpid", "prolificid", "turkerid"),
+        *(f"{role}name" for role in ("annotator", "worker", "rater", "coder", "labeler", "judge")),
         *_with_ids("participant respondent reviewer assessor grader observer user"),
         *("username", "subject", "subjectid", "pid", "emailaddress"),
     ],
@@ -50,6 +51,13 @@ TASK_AT_A_PINCH = [
 
 # These describe the worker, unless they differ among one worker's answers.
 PERSONAL = {"age", "gender", "sex", "country", "education"}
+
+ASKS_FOR_ID = re.compile(r"(prolific|worker|participant|m?turk) ?id\b", re.I)
+
+# What workers say of their own answer, which cannot be wrong.
+SELF_REPORT = re.compile(
+    r"confiden|certainty|difficulty$|^(un)?sure(ness)?$|how.?(sure|certain)", re.I
+)
 
 # What people keep beside their answers. Such a column is read as answers only if they name it.
 BOOKKEEPING = {

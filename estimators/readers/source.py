@@ -24,7 +24,7 @@ class Options:
     missing: the text, such as `NA`, that stands for no answer.
     wide: there is a column for each worker.
     encoding: of text files that are not UTF-8.
-    sheet: of a workbook.
+    sheet: the sheet or sheets of a workbook; `*` matches any text.
     """
 
     task: str | None = None
@@ -37,11 +37,15 @@ class Options:
     missing: str | None = None
     wide: bool = False
     encoding: str | None = None
-    sheet: str | None = None
+    sheet: str | Sequence[str] = ()
 
     @property
     def labels(self) -> list[str]:
-        return [self.label] if isinstance(self.label, str) else list(self.label)
+        return _listed(self.label)
+
+    @property
+    def sheets(self) -> list[str]:
+        return _listed(self.sheet)
 
 
 @dataclass
@@ -55,7 +59,9 @@ class Source:
     table: pd.DataFrame
     options: Options = Options()
     integers: frozenset[str] = frozenset()  # columns that the format itself typed as integers
-    among_others: bool = False
+    sheet: str = ""
+    own_name: str = ""  # among several files or sheets; it may be a worker's
+    content: pd.Series | None = None  # what each task showed
     layout: str = ""
     notes: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
@@ -86,14 +92,7 @@ class Source:
 
     def chosen(self, names: Sequence[str], prefix: str = "") -> list[str]:
         """Those of `names` that the user chose with the label option."""
-        chosen: list[str] = []
-        for pattern in (label.removeprefix(prefix) for label in self.options.labels):
-            matches = [name for name in names if fnmatchcase(name.lower(), pattern.lower())]
-            exact = None if "*" in pattern else find(names, [pattern])
-            if not (exact or matches):
-                raise InputError(f"--label {pattern!r} matches none of {some(names, 12)}")
-            chosen += [exact] if exact else matches
-        return list(dict.fromkeys(chosen))
+        return choose(names, [label.removeprefix(prefix) for label in self.options.labels], "label")
 
     def skip(self, rows: pd.Series, reason: str) -> None:
         """Take rows out of the table, and count them."""
@@ -103,4 +102,20 @@ class Source:
 
     def lacks(self, what: str, fix: str = "") -> InputError:
         columns = some(self.table.columns, 12)
-        return InputError(f"found {what} among {columns}{'; ' + fix if fix else ''}")
+        cause = f"found {what} among {columns}{'; ' + fix if fix else ''}"
+        return InputError(f"{cause}. {self.notes[0]}" if self.sheet and self.notes else cause)
+
+
+def choose(names: Sequence[str], patterns: Sequence[str], option: str) -> list[str]:
+    chosen: list[str] = []
+    for pattern in patterns:
+        matches = [name for name in names if fnmatchcase(name.lower(), pattern.lower())]
+        exact = None if "*" in pattern else find(names, [pattern])
+        if not (exact or matches):
+            raise InputError(f"--{option} {pattern!r} matches none of {some(names, 12)}")
+        chosen += [exact] if exact else matches
+    return list(dict.fromkeys(chosen))
+
+
+def _listed(value: str | Sequence[str] | None) -> list[str]:
+    return [value] if isinstance(value, str) else list(value or ())

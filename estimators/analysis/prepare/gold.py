@@ -47,6 +47,7 @@ def match_gold(answers: pd.DataFrame, gold: Gold | None, notes: list[str]) -> pd
         own = answers.loc[answers[KNOWN].notna(), [*keys, KNOWN]].rename(columns={KNOWN: "label"})
         matched |= _match(answers, own, keys, notes)
     if gold is not None:
+        notes += getattr(gold, "attrs", {}).get("notes", [])
         matched |= _match(answers, _as_table(gold), keys, notes)
     if matched:
         notes.append(

@@ -6,9 +6,9 @@ import pandas as pd
 from crowdtell.schema import InputError
 
 from ...encoding import rows_by
-from ...phrases import count, some
+from ...phrases import count, quote, some
 from ...readers.formats.cells import text_column
-from ...readers.values.kinds import KINDS, infer_kind
+from ...readers.values.kinds import KINDS, SAMPLE, find_separator, infer_kind, read_set
 from ...readers.values.labels import read_sets
 from ...sets import SETS
 
@@ -18,6 +18,10 @@ def settle_kinds(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     listed = np.zeros(len(labels), bool)
     if labels.dtype == object:
         listed = np.fromiter((isinstance(label, SETS) for label in labels.to_numpy()), bool)
+    if "kind" not in answers and labels.dtype == "str" and (cell := _joined_label(labels)):
+        notes.append(
+            f"Took {quote(cell)} as one label. If it joins several, pass read_answers(table)."
+        )
     answers["kind"] = _kinds(answers, listed)
     multi = (answers["kind"] == "multi").to_numpy()
     if (listed & (answers["kind"] == "single")).any():
@@ -42,6 +46,12 @@ def settle_kinds(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         notes.append(f"Skipped {count(empty.sum(), 'empty label')}: no answer was given there.")
         return answers[~empty]
     return answers
+
+
+def _joined_label(labels: pd.Series) -> str | None:
+    distinct = labels[:SAMPLE].dropna().unique()
+    separator = find_separator(distinct)
+    return next((x for x in distinct if separator and len(read_set(x, separator)) > 1), None)
 
 
 def _singles_among_sets(answers: pd.DataFrame) -> np.ndarray:

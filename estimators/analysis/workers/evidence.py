@@ -7,11 +7,10 @@ import pandas as pd
 
 from ...encoding import compact
 from ...model import Beta, Fit, Question
+from ..agreement import Agreement
 from ..job import Job
 from ..labelling import Labelling
 from .habits import find_habits
-
-ABOVE_CHANCE = 2.5  # standard deviations of agreement, below which answers may be noise
 
 
 class Evidence:
@@ -65,8 +64,7 @@ class Evidence:
     def informative(self) -> bool:
         """Whether workers agree, with each other or with gold, otherwise than guessers would."""
         sums = [_agreement(each.asked.question) for each in self.labellings]
-        excess, variance = np.reshape(sums, (-1, 2)).sum(axis=0)
-        return abs(excess) > ABOVE_CHANCE * np.sqrt(variance) + 1e-6
+        return Agreement(*np.reshape(sums, (-1, 3)).sum(axis=0)).beyond_chance
 
     @cached_property
     def sameness(self) -> np.ndarray:
@@ -81,12 +79,8 @@ class Evidence:
         return same / answers.clip(4)
 
 
-def _agreement(question: Question) -> tuple[float, float]:
-    """Agreeing pairs beyond chance, and their variance under chance. Gold is one more answer."""
-    known, options = np.flatnonzero(question.gold >= 0), question.options.shape[0]
+def _agreement(question: Question) -> Agreement:
+    """Gold is one more answer."""
+    known = np.flatnonzero(question.gold >= 0)
     task, answer = np.append(question.task, known), np.append(question.answer, question.gold[known])
-    votes = np.bincount(compact(task * options + answer, len(question.gold) * options)[0])
-    sizes, shares = np.bincount(task), np.bincount(answer) / len(answer)
-    pairs, chance = sizes @ (sizes - 1) / 2, shares @ shares
-    variance = pairs * max(chance + chance**2 - 2 * (shares**3).sum(), 0)
-    return float(votes @ (votes - 1) / 2 - pairs * chance), float(variance)
+    return Agreement.of(task, answer)

@@ -17,6 +17,7 @@ def explain(evidence: Evidence, verdicts: np.ndarray, past: Beta) -> list[str]:
         by_habit = verdict == "retrain" or (verdict == "exclude" and one_label[worker])
         if by_habit and worker in habits:
             reason = describe_habit(habits[worker], evidence.labellings)
+            reason += ", giving the same answer nearly every time" * bool(one_label[worker])
         else:
             reason = _agreement(evidence, worker, verdict, one_label[worker])
         if past.weight[worker] >= FEWEST:
@@ -29,7 +30,7 @@ def _agreement(evidence: Evidence, worker: int, verdict: str, one_label: bool) -
     agreed, checked = evidence.agreed[worker], evidence.checked[worker]
     if not checked:
         return "Gave no answer that could be checked against gold or another worker's"
-    record = f"Matched the final label on {agreed:,} of {count(checked, 'checked task')}"
+    record = f"Matched the final label on {agreed:,} of {count(checked, 'checked answer')}"
     if verdict == "keep":
         return record
     if verdict == "unsure" and checked < 2 * FEWEST:

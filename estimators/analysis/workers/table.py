@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from crowdtell.schema.events import ANONYMOUS
+
 from ...model import Beta, Fit
 from ...phrases import count, some
 from ..job import Job
@@ -50,6 +52,11 @@ def worker_notes(workers: pd.DataFrame, past: Beta | None) -> list[str]:
     notes = []
     if past is not None:
         notes.append(f"Used the history of {count(int((past.weight > 0).sum()), 'worker')}.")
+    if unnamed := int(workers.index.astype("str").str.startswith(ANONYMOUS).sum()):
+        notes.append(
+            f"{count(unnamed, 'worker')} came with no id, and may include your own trials. Put the "
+            "script on every page from the first, or pass ?worker= on to the task page."
+        )
     if "browsers" in workers and len(shared := workers.index[workers["browsers"] > 1]):
         notes.append(
             "Some ids were active in several browsers at once, so their answers may not be one "

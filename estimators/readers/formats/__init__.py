@@ -15,7 +15,8 @@ WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 ARCHIVES = {".zip", ".gz", ".bz2", ".xz", ".7z", ".zst"}
 
 
-def load(path: Path, options: Options) -> Source:
+def load(path: Path, options: Options) -> list[Source]:
+    """One table, but for a workbook of which several sheets were named."""
     if path.is_dir():
         raise InputError(f"it is a folder; name the files in it, as in {path / '*.csv'}")
     if not path.exists():
@@ -30,7 +31,7 @@ def load(path: Path, options: Options) -> Source:
     if suffix in WORKBOOKS:
         return read_workbook(path, options)
     if suffix in {".parquet", ".pq"}:
-        return read_parquet(path, options)
+        return [read_parquet(path, options)]
     with open_text(path, options.encoding) as stream:
         read = read_records if holds_json(path, stream) else read_delimited
-        return read(path, stream, options)
+        return [read(path, stream, options)]

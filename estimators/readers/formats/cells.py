@@ -4,12 +4,15 @@ import datetime as dt
 import json
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 
 def as_text(value: object) -> str:
     if isinstance(value, str):
         return value
+    if isinstance(value, tuple | set | frozenset | np.ndarray):
+        value = list(value)
     if value is None or value != value:
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:

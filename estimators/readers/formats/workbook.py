@@ -8,20 +8,20 @@ import pandas as pd
 from crowdtell.schema import InputError
 
 from ...phrases import quote, some
-from ..names import find
-from ..source import Options, Source
+from ..source import Options, Source, choose
 from .cells import as_text
 from .grid import HEAD_ROWS, column_names, find_header, roles, tidy
 
 
-def read_workbook(path: Path, options: Options) -> Source:
+def read_workbook(path: Path, options: Options) -> list[Source]:
+    """The sheets that were named, or else the one that looks most like answers."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         with CalamineWorkbook.from_path(path) as book:
             sheets = {
                 name: _rows(book, name, merges=path.suffix.lower() != ".ods")
-                for name in _wanted(book.sheet_names, options.sheet)
+                for name in choose(book.sheet_names, options.sheets, "sheet") or book.sheet_names
             }
     except CalamineError as error:
         raise InputError(
@@ -30,15 +30,22 @@ def read_workbook(path: Path, options: Options) -> Source:
     heads = {name: _text(rows[:HEAD_ROWS]) for name, rows in sheets.items() if rows}
     if not heads:
         raise InputError("the file is empty")
-    name = max(heads, key=lambda name: _promise(heads[name], len(sheets[name]), options))
-    at = find_header(heads[name], options)
-    rows, header = _text(sheets[name][at + 1 :]), column_names(heads[name][at])
-    source = Source(path, tidy(pd.DataFrame(rows, columns=header, dtype="str")), options)
-    if others := [other for other in heads if other != name]:
+
+    def read(name: str) -> Source:
+        at = find_header(heads[name], options)
+        rows, header = _text(sheets[name][at + 1 :]), column_names(heads[name][at])
+        table = tidy(pd.DataFrame(rows, columns=header, dtype="str"))
+        return Source(path, table, options, sheet=name)
+
+    if options.sheets:
+        return [read(name) for name in heads]
+    source = read(max(heads, key=lambda name: _promise(heads[name], len(sheets[name]), options)))
+    if others := [other for other in heads if other != source.sheet]:
         source.notes.append(
-            f"Read the sheet {quote(name)} and not {some(others)}; --sheet chooses another."
+            f"Read the sheet {quote(source.sheet)} and not {some(others)}; "
+            "--sheet chooses others, and --sheet '*' all."
         )
-    return source
+    return [source]
 
 
 def _rows(book: Any, name: str, merges: bool) -> list[list]:
@@ -49,14 +56,6 @@ def _rows(book: Any, name: str, merges: bool) -> list[list]:
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
     return rows
-
-
-def _wanted(names: list[str], sheet: str | None) -> list[str]:
-    if sheet is None:
-        return names
-    if found := find(names, [sheet]):
-        return [found]
-    raise InputError(f"there is no sheet {sheet!r}, only {some(names, 12)}")
 
 
 def _promise(head: list[list[str]], length: int, options: Options) -> tuple[int, int]:

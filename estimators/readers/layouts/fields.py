@@ -8,10 +8,10 @@ import pandas as pd
 from crowdtell.schema.columns import KNOWN
 
 from ...phrases import count, some
-from ..names import PERSONAL, is_bookkeeping, plain
+from ..names import PERSONAL, SELF_REPORT, is_bookkeeping, plain
 from ..source import Source
+from .content import find_content
 
-SELF_REPORT = re.compile(r"confiden|certainty|difficulty$", re.I)
 TRUTH = re.compile("true|gold|truth|groundtruth|correct.")
 
 
@@ -46,6 +46,7 @@ def submissions(source: Source, task: str, worker: str, **context: pd.Series) ->
     columns = {"task": source.require("task", task), "worker": source.require("worker", worker)}
     named = {"seconds": source.column("seconds"), KNOWN: source.column("gold_column")}
     columns |= {role: name for role, name in named.items() if name}
+    source.content = find_content(source.table, columns["task"])
     return pd.DataFrame(context | {role: source.table[name] for role, name in columns.items()})
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 from crowdtell.schema import COLUMNS, behavior_columns
 from crowdtell.schema.columns import KNOWN
 
-from ...phrases import quote, some
+from ...phrases import count, quote, some
 from ..formats.cells import text_column
 from ..names import TASK_AT_A_PINCH, USUAL, plain
 from ..source import Source
@@ -13,8 +13,11 @@ from ..values.kinds import KINDS
 from ..values.moments import seconds_between
 from ..values.numbers import read_numbers
 from .checkboxes import gather_checkboxes
+from .content import find_content
 from .fields import answer_columns, possible_answers, stack, varies
 
+TOO_MANY_TO_AGREE = 50  # second answers, for real workers never to differ
+LOOKED_AT = 100_000
 MILLISECONDS = ("ms", "milliseconds")
 TASK_TRAITS = ("class", "category", "tags", "value")  # as likely to describe a task as to answer it
 
@@ -43,6 +46,7 @@ def find_task(source: Source, besides: str | None) -> str | None:
 
 def read_long(source: Source, task: str, worker: str) -> pd.DataFrame:
     columns = {"task": task, "worker": worker} | _context(source, task)
+    _fill_down(source, task, worker)
     table = source.table
     rows = pd.DataFrame({role: table[name] for role, name in columns.items()}, copy=False)
     used = set(columns.values())
@@ -60,7 +64,42 @@ def read_long(source: Source, task: str, worker: str) -> pd.DataFrame:
         renamed.append(f"the questions {some(fields.columns)}")
     source.layout = ", ".join(["a table with a row for each answer", *renamed])
     _note_unused(source, [name for name in table.columns if name not in used and name not in taken])
-    return stack(rows, fields) if len(fields.columns) > 1 else rows.assign(label=fields.iloc[:, 0])
+    source.content = find_content(table, task, taken)
+    if len(fields.columns) == 1:
+        _note_unanimity(source, taken[0], fields.iloc[:, 0], rows["task"])
+        return rows.assign(label=fields.iloc[:, 0])
+    if KNOWN not in rows:
+        return stack(rows, fields)
+    known = rows.pop(KNOWN)
+    return stack(rows, fields, known.to_frame(_question_of(source, known, fields)))
+
+
+def _fill_down(source: Source, task: str, worker: str) -> None:
+    """People name a task only in the first of its rows."""
+    tasks = source.table[task]
+    blank = (tasks == "") & (source.table[worker] != "")
+    if blank.mean() >= 0.4 and tasks.iloc[0] and tasks[tasks != ""].is_unique:
+        source.table[task] = tasks.mask(blank).ffill()
+        source.notes.append(
+            f"Took {count(blank.sum(), 'row')} with no task to be of the task above."
+        )
+
+
+def _question_of(source: Source, known: pd.Series, fields: pd.DataFrame) -> str:
+    """One column of gold is for the question whose answers are most often the same."""
+    gold = known.str.strip().str.casefold().where(known != "")
+    hits = fields.apply(lambda cells: (cells.str.strip().str.casefold() == gold).sum())
+    source.notes.append(f"Took the gold to be for the question {quote(hits.idxmax())}.")
+    return str(hits.idxmax())
+
+
+def _note_unanimity(source: Source, name: str, labels: pd.Series, tasks: pd.Series) -> None:
+    labels, tasks = labels[:LOOKED_AT], tasks[:LOOKED_AT]
+    if tasks.duplicated().sum() >= TOO_MANY_TO_AGREE and not varies(labels, tasks):
+        source.notes.append(
+            f"No two answers to a task differ in {quote(name)}: if that column describes the task, "
+            "name the workers' answers with --label."
+        )
 
 
 def _context(source: Source, task: str) -> dict[str, str]:
@@ -144,8 +183,10 @@ def _label_column(source: Source, free: list[str], rows: pd.DataFrame) -> str | 
     if trait:
         others = possible_answers(table, free, rows["worker"])
         return None if answer_columns(table[others], tasks, rows["worker"], False) else label
+    suspect = tasks.duplicated().sum() >= TOO_MANY_TO_AGREE
     for name in rest:  # a data set's own `label`, beside each worker's `response`
-        if table[name].isin(table[label].unique()).mean() > 0.5 and varies(table[name], tasks):
+        alike = table[name].isin(table[label].unique()).mean() > 0.5
+        if (suspect or alike) and varies(table[name], tasks):
             return name
     return label
 

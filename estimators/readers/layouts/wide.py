@@ -11,6 +11,7 @@ from crowdtell.schema.columns import KNOWN
 from ...phrases import count, quote, some
 from ..names import PERSONAL, USUAL, is_bookkeeping, plain, stem
 from ..source import Source
+from .content import find_content
 from .fields import stack
 
 NOT_WORKERS = {
@@ -19,6 +20,7 @@ NOT_WORKERS = {
     *("count", "score", "text", "notes", "comment", "comments", *PERSONAL),
 }
 TASK_STEMS = {"q", "question", "image", "img", "tweet", "trial", *USUAL["task"]}
+AUTHORITIES = ("expert", "reference", "adjudicat")
 ROW = "row number"
 FOOTER = r"(?i)\s*((grand )?totals?|sum|mean|average):?\s*"
 
@@ -65,6 +67,13 @@ def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFr
         f"a wide table, {down} from {quote(key)}, "
         f"with {count(len(names), across)} in the columns {some(names, 3)}"
     )
+    if not worker:
+        source.content = find_content(table, key, names)
+        source.notes += [
+            f"Took {quote(name)} for a worker; if it holds gold, pass --gold-column {name!r}."
+            for name in names
+            if plain(name).startswith(AUTHORITIES)
+        ]
     if unused := [name for name in others if name not in names]:
         source.notes.append(f"Columns not used: {some(unused, 8)}; --label chooses the columns.")
     return answers

@@ -17,6 +17,7 @@ from ...phrases import count, quote, some
 from ..layouts.checkboxes import ticked_labels
 from ..layouts.fields import stack
 from ..layouts.wide import alike
+from ..names import ASKS_FOR_ID
 from ..source import Source
 from ..values.kinds import infer_kind
 from ..values.numbers import read_numbers
@@ -39,7 +40,6 @@ PERSONAL = re.compile(
     r"|\bhow (confident|sure|certain) (are|were) you",
     re.I | re.M,
 )
-ASKS_FOR_ID = re.compile(r"(prolific|worker|participant|m?turk) ?id", re.I)
 UNFILLED = r"|\{\{.*\}\}|\$\{.*\}"  # no id, or the placeholder for one
 LOOPED = re.compile(r"^(\d+)_(.+)")
 JOINING_COMMA = r",(?! |\d{3}\b)"  # an option's own commas have a space after them

@@ -15,6 +15,7 @@ INVITES_TEXT = re.compile(
     r"comment|feedback|expla|remark|notes?$|justif|rationale|why|free.?text|reason|other$", re.I
 )
 ONLY_TEXT = re.compile(r"(\w+[ _])?(comments?|feedback|remarks|free.?text)", re.I)
+NOTES = re.compile(r"(\w+[ _])?notes?", re.I)
 SAMPLE = 5_000
 BAR = r"\|"
 COMMA = r",(?![^()]*\))"  # outside brackets
@@ -30,6 +31,8 @@ def infer_kind(question: str, cells: pd.Series, tasks: pd.Series, alone: bool) -
     worded = "comment" in question.lower() or counts.index.str.contains(" ").any()
     if not alone and ONLY_TEXT.fullmatch(question) and worded:
         return "text"
+    if not alone and NOTES.fullmatch(question) and counts.sum() < len(cells) / 2:
+        return "text"  # few people leave one, and they may repeat a stock phrase
     counts = counts.iloc[:: 1 + len(counts) // SAMPLE]
     separator = find_separator(counts.index)
     if separator and _inseparable(counts, separator) and (cells != "").all():

@@ -173,6 +173,11 @@ def test_gold_exposes_a_wrong_majority(model, method, given):
         assert model.labels_.tolist() == truth.tolist()
 
 
+def test_skills_in_the_place_of_gold_are_refused(model, answers):
+    with pytest.raises(InputError, match="skills by worker"):
+        model.fit(answers, pd.Series(0.9, answers["worker"].unique()))
+
+
 def test_bad_input_is_named(model, answers, given):
     first = answers["label"][0]
     for data, gold, message in [

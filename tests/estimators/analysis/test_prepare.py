@@ -126,3 +126,8 @@ def test_a_table_that_cannot_be_used_is_refused(answers, cause):
 def test_of_gold_with_several_columns_the_one_that_was_asked_is_used():
     gold = pd.Series({(0, "text"): "A purr", (0, "pet"): "cat"})
     assert prepare(table(["cat", "dog"]), gold).gold.to_dict() == {0: "cat"}
+
+
+def test_joined_labels_in_a_data_frame_are_pointed_out():
+    answers = pd.DataFrame({"task": [1, 2, 3], "worker": "a", "label": ["x; y", "y", "x"]})
+    assert "pass read_answers(table)" in prepare(answers).notes[0]

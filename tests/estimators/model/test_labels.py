@@ -167,6 +167,25 @@ def test_an_opinion_is_counted_and_held_against_nobody(crowd):
     assert not views[["needs_review", "audit"]].any(axis=None)
 
 
+@pytest.mark.parametrize(("name", "accuracy"), [("How sure are you?", 0.9), ("liked", 1 / 3)])
+def test_a_question_that_cannot_be_wrong_is_recognized(crowd, name, accuracy):
+    facts, _ = crowd([0.9] * 6, tasks=100, per_task=5)
+    tastes, truth = crowd([accuracy] * 6, tasks=100, per_task=5, seed=1)
+    tastes.loc[tastes["worker"] == "w5", "label"] = "a"
+    both = pd.concat([facts.assign(question="fact"), tastes.assign(question=name)])
+    result = analyze(both)
+    assert set(result.workers["verdict"]) == {"keep"}
+    assert f"Took {name!r} as opinion" in result.notes[-1]
+    gold = {(task, name): label for task, label in truth.items()}
+    assert analyze(both, gold).workers["verdict"]["w5"] != "keep"
+
+
+def test_a_hard_question_is_not_taken_for_opinion(crowd):
+    easy, hard = (crowd([accuracy] * 6, tasks=100, per_task=5)[0] for accuracy in (0.9, 0.55))
+    result = analyze(pd.concat([easy.assign(question="easy"), hard.assign(question="hard")]))
+    assert result.answers["right"].notna().all()
+
+
 def test_a_job_of_opinions_has_no_accuracy():
     result = analyze(simulate("emotions").answers, opinion=True)
     assert result.summary["expected_accuracy"] is None

@@ -97,7 +97,8 @@ def test_always_clicking_the_common_label_does_not_look_good(crowd):
     assert workers["verdict"].tolist() == ["exclude"] + ["keep"] * 9
     assert workers["skill"]["w0"] < 0.15 < workers["skill"].drop("w0").min()
     assert re.fullmatch(
-        r"Chose 'no' on (\d+) of \1 tasks that others call 'yes'\.", workers["reason"]["w0"]
+        r"Chose 'no' on (\d+) of \1 tasks that others call 'yes', giving the same .*",
+        workers["reason"]["w0"],
     )
 
 

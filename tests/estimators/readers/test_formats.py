@@ -68,8 +68,25 @@ def test_the_sheet_with_answers_is_found_below_its_title(read, rows, told):
     answers = read(content, "answers.xlsx")
     assert rows(answers, *COLUMNS) == ROWS
     assert "Read the sheet 'Data' and not 'About'" in told(answers)
-    with pytest.raises(InputError, match="no sheet 'Other', only"):
+    with pytest.raises(InputError, match="'Other' matches none of"):
         read(content, "answers.xlsx", sheet="Other")
+
+
+def test_several_sheets_are_read_together_and_may_each_be_a_worker(read, rows):
+    batches = workbook(One=[COLUMNS, *ROWS[:2]], Two=[COLUMNS, *ROWS[2:]])
+    assert rows(read(batches, "a.xlsx", sheet=["one", "two"]), *COLUMNS) == ROWS
+    coders = workbook(ann=[["task", "label"], [1, "a"]], bob=[["task", "label"], [1, "b"]])
+    with pytest.raises(InputError, match=r"no worker column.*--sheet '\*'"):
+        read(coders, "a.xlsx")
+    assert rows(read(coders, "a.xlsx", sheet="*")) == [("1", "ann", "a"), ("1", "bob", "b")]
+
+
+def test_a_data_frame_reads_as_its_file_would(rows):
+    assert rows(read_answers(TABLE.set_index("task")), *COLUMNS) == ROWS
+    frame = pd.DataFrame({"Item": [7, 7, 8], "Coder": list("aba"), "Tags": ["x; y", "y", None]})
+    assert rows(read_answers(frame)) == [(7, "a", ["x", "y"]), (7, "b", ["y"]), (8, "a", [])]
+    sets = frame.assign(Tags=[("x", "y"), {"y"}, []])
+    assert rows(read_answers(sets)) == rows(read_answers(frame))
 
 
 def test_a_workbooks_numbers_and_times_read_as_they_look(read, rows):

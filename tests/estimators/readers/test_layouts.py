@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from crowdtell.estimators import read_answers
-from crowdtell.estimators.readers import read_gold
+from crowdtell.estimators.readers import Options, read_dataset, read_gold
 from crowdtell.schema import InputError
 
 ANSWERS = {("t1", "ann", "cat"), ("t1", "bob", "cat"), ("t2", "ann", "dog"), ("t3", "bob", "dog")}
@@ -23,6 +23,8 @@ ANSWERS = {("t1", "ann", "cat"), ("t1", "bob", "cat"), ("t2", "ann", "dog"), ("t
         "task,worker1,label1,worker2,label2\nt1,ann,cat,bob,cat\nt2,ann,dog,,\nt3,bob,dog,,\n",
         "task,item,user,label\np,t1,ann,cat\np,t1,bob,cat\np,t2,ann,dog\np,t3,bob,dog\n",
         "Timestamp,Email Address,t1,t2,t3\n1/2/24,ann,cat,dog,\n1/3/24,bob,cat,,dog\n",
+        "Review No.,Coder name,label\nt1,ann,cat\nt1,bob,cat\nt2,ann,dog\nt3,bob,dog\n",
+        "Timestamp,What is your Prolific ID?,t1,t2,t3\n1/2/24,ann,cat,dog,\n1/3/24,bob,cat,,dog\n",
         '"task","worker","label"\n1,t1,ann,cat\n2,t1,bob,cat\n3,t2,ann,dog\n4,t3,bob,dog\n',
     ],
 )
@@ -109,7 +111,49 @@ def test_gold_is_read_by_task_or_by_task_and_question(save):
 
 
 def test_an_audit_sheets_empty_cells_are_not_gold(save):
-    assert read_gold(save("task,your_label\n1,\n2,cat\n")).to_dict() == {"2": "cat"}
+    gold = read_gold(save("task,your_label\n1,\n2,cat\n3,?\n"))
+    assert gold.to_dict() == {"2": "cat"}
+    assert "in 1 of 3 rows" in gold.attrs["notes"][0]
+
+
+def test_the_crowds_own_labels_are_not_gold(save):
+    with pytest.raises(InputError, match="set `gold` to True"):
+        read_gold(save("task,label,confidence,needs_review,gold\n1,cat,0.9,False,False\n"))
+
+
+def test_one_column_of_gold_is_for_one_question(read, rows):
+    content = "task,worker,cat,big,truth\n1,a,p,q,p\n1,b,q,q,p\n2,a,q,p,q\n2,b,q,q,q\n"
+    answers = read(content, label=["big", "cat"], gold_column="truth")
+    assert set(answers.dropna()["question"]) == {"cat"}
+
+
+def test_a_task_named_only_in_its_first_row_goes_on_below(read, rows):
+    answers = read("task,worker,label\n1,a,x\n,b,y\n2,a,x\n,b,x\n")
+    assert answers["task"].tolist() == list("1122")
+
+
+def test_notes_and_how_sure_workers_are_is_no_label(read):
+    lines = [f"{n // 3},{n % 3},{'ab'[n % 2]},{n % 5},{'hm?' * (n % 4 == 0)}" for n in range(60)]
+    answers = read("\n".join(["task,worker,mood,How sure? (1-5),Notes", *lines]))
+    assert set(answers["question"][answers["kind"] != "text"]) == {"mood"}
+
+
+def test_a_column_on_which_no_one_ever_differs_is_suspect(read, told):
+    lines = [f"{n // 3},{n % 3},{n // 3 % 5},{'ab'[n % 2]}" for n in range(90)]
+    assert set(read("\n".join(["task,worker,rating,category", *lines]))["label"]) == {"a", "b"}
+    assert "No two answers" in told(read("\n".join(["task,worker,rating,mood", *lines])))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "task,Review text,worker,label\n1,Good,a,x\n1,Good,b,y\n2,Bad,a,y\n",
+        "task,text,ann,bob\n1,Good,x,y\n2,Bad,y,x\n",
+        "HITId,WorkerId,Title,Input.s,Input.gold,Answer.mood\n1,a,T,Good,x,x\n2,a,T,Bad,y,y\n",
+    ],
+)
+def test_what_a_task_showed_is_kept_but_not_its_answer(content, save):
+    assert read_dataset([save(content)], Options()).content.to_dict() == {"1": "Good", "2": "Bad"}
 
 
 def test_a_wide_table_full_of_na_needs_a_word_on_what_that_means(read):
@@ -191,7 +235,7 @@ def test_labels_that_sound_like_column_names_are_not_a_header(read):
     [
         "7,True\n8,False\n",
         ",pic,pet\n0,7,True\n1,8,False\n",
-        "task,label,needs_review,gold\n7,True,False,False\n8,False,True,False\n",
+        "task,label,needs_review,gold\n7,True,False,True\n8,False,True,TRUE\n9,True,False,False\n",
         "task,label,gold\n7,False,True\n8,False,False\n",
     ],
 )

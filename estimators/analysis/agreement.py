@@ -1,0 +1,47 @@
+"""Whether workers agree otherwise than guessers would."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..encoding import count_alike
+
+ABOVE_CHANCE = 2.5  # standard deviations of agreement, below which answers may be noise
+STANDS_OUT = 4  # the same for any one of many workers
+SLIGHT = 0.2  # kappa
+
+
+class Agreement(NamedTuple):
+    """In pairs of answers to one task: those that agree beyond chance, and those that could."""
+
+    excess: float
+    room: float
+    variance: float  # of `excess`, under chance
+
+    @classmethod
+    def of(cls, task: np.ndarray, answer: np.ndarray) -> Self:
+        sizes, shares = np.bincount(task), np.bincount(answer) / len(answer)
+        pairs, chance = float(sizes @ (sizes - 1) / 2), float(shares @ shares)
+        variance = pairs * max(chance + chance**2 - 2 * (shares**3).sum(), 0)
+        return cls(
+            count_alike(task, answer).sum() / 2 - pairs * chance, pairs * (1 - chance), variance
+        )
+
+    @property
+    def beyond_chance(self) -> bool:
+        return bool(abs(self.excess) > ABOVE_CHANCE * np.sqrt(self.variance) + 1e-6)
+
+    @property
+    def absent(self) -> bool:
+        """There are enough pairs to say that any agreement is slight, and none shows."""
+        slight = self.excess + 2 * np.sqrt(self.variance) < SLIGHT * self.room
+        return bool(slight) and not self.beyond_chance
+
+
+def someone_stands_out(task: np.ndarray, answer: np.ndarray, worker: np.ndarray) -> bool:
+    """In a small crowd, one worker who inverts the labels cancels the agreement of the rest."""
+    peers, others = np.bincount(task)[task] - 1, len(answer) - np.bincount(worker)[worker]
+    usual = (np.bincount(answer)[answer] - 1 - count_alike(worker, answer)) / others.clip(1)
+    excess = np.bincount(worker, count_alike(task, answer) - peers * usual)
+    variance = np.bincount(worker, peers * usual * (1 - usual))
+    return bool((abs(excess) > STANDS_OUT * np.sqrt(variance + 1)).any())

@@ -1,0 +1,40 @@
+"""What a task showed, so that a requester can check its label without looking it up."""
+
+import re
+from collections.abc import Collection
+
+import pandas as pd
+
+SHOWN = re.compile(
+    r"^input[.:]|(^|[\W_])(text|sentence|tweet|review|passage|title|headline|content|prompt"
+    r"|url|link|image|img|photo|audio|video|file|filename)$",
+    re.I,
+)
+GIVES_AWAY = re.compile(r"gold|truth|label|answer|correct|expected|output", re.I)
+MOST_COLUMNS = 3
+
+
+def find_content(table: pd.DataFrame, task: str, answers: Collection[str] = ()) -> pd.Series | None:
+    """By task id, the cells of the columns that are named as content and are each task's own."""
+    names = [
+        name
+        for name in table.columns
+        if SHOWN.search(name) and not GIVES_AWAY.search(name) and name not in (task, *answers)
+    ]
+    if not names:
+        return None
+    tasks = table.drop_duplicates(task)
+    rows = len(tasks)
+    own = [
+        name
+        for name in names
+        if tasks[name].dtype == "str"
+        and tasks[name].nunique() > 1
+        and len(table.drop_duplicates([task, name])) < 1.1 * rows  # but for stray edits
+    ]
+    if not own:
+        return None
+    content = tasks[own[0]]
+    for name in own[1:MOST_COLUMNS]:
+        content = content + " | " + tasks[name]
+    return content.set_axis(tasks[task].str.strip())
