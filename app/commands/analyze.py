@@ -1,8 +1,7 @@
 import os
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,10 +12,6 @@ from crowdtell.schema import InputError
 from ._options import FOLDER, TABLE
 from ._store import db_option, open_store
 
-if TYPE_CHECKING:
-    from crowdtell.estimators.analysis import Analysis
-    from crowdtell.estimators.readers import Dataset
-
 
 def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
     kinds = {question: kind for question, _, kind in (text.rpartition("=") for text in given)}
@@ -26,6 +21,7 @@ def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any
 @click.command("analyze", short_help="Find the right labels, and whom to trust.")
 @click.argument("files", nargs=-1, type=TABLE)
 @click.option("--project", metavar="NAME", help="Analyze a project in the store, and not files.")
+@click.option("--previews", is_flag=True, help="With a project, count your own trials too.")
 @click.option(
     "--out",
     default="results",
@@ -33,8 +29,20 @@ def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any
     type=FOLDER,
     help="The folder for the report and the tables.",
 )
-@click.option("--gold", type=TABLE, metavar="FILE", help="Known labels: a task and a label a row.")
-@click.option("--history", type=TABLE, metavar="FILE", help="workers.csv from an earlier batch.")
+@click.option(
+    "--gold",
+    multiple=True,
+    type=TABLE,
+    metavar="FILE",
+    help="Known labels: a task and a label a row. May be repeated.",
+)
+@click.option(
+    "--history",
+    multiple=True,
+    type=TABLE,
+    metavar="FILE",
+    help="workers.csv from an earlier batch.",
+)
 @click.option(
     "--opinion",
     multiple=True,
@@ -64,15 +72,21 @@ def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any
 )
 @click.option("--missing", metavar="TEXT", help="A label, such as NA, that stands for no answer.")
 @click.option("--wide", is_flag=True, help="The table has a column for each worker.")
-@click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+@click.option(
+    "--sheet",
+    multiple=True,
+    metavar="NAME",
+    help="Of a workbook. May be repeated, and * matches any text.",
+)
 @click.option("--encoding", metavar="NAME", help="Of files that are not UTF-8, such as cp1252.")
 @db_option
 def command(
     files: tuple[Path, ...],
     project: str | None,
+    previews: bool,
     out: Path,
-    gold: Path | None,
-    history: Path | None,
+    gold: tuple[Path, ...],
+    history: tuple[Path, ...],
     opinion: tuple[str, ...],
     method: str | None,
     xlsx: bool,
@@ -98,26 +112,32 @@ def command(
     # Arrow's own allocator holds on to freed text, which in a large job is a gigabyte.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
+    import pandas as pd
+
+    from crowdtell.estimators import analyze
     from crowdtell.estimators.readers import Options, read_dataset, read_gold, read_table
     from crowdtell.estimators.readers.values.shrink import shrink
     from crowdtell.outputs.progress import Progress
     from crowdtell.outputs.results import write_results
 
-    _refuse_to_overwrite([*files, gold, history], out, xlsx)
+    _refuse_to_overwrite([*files, *gold, *history], out)
     progress = Progress(steps=3)
     findings: list[str] = []
     with progress.step("Reading the answers"):
         options: dict[str, Any] = {
-            "gold": gold and read_gold(gold, reading["encoding"]),
-            "history": history and read_table(history),
+            "gold": read_gold(*gold, encoding=reading["encoding"]) if gold else None,
+            "history": pd.concat(map(read_table, history)) if history else None,
             "method": method and method_name(method),
             "opinion": "all" in opinion or list(opinion),
         }
         if project:
-            dataset, analyze = _stored(project, db)
-        else:
-            from crowdtell.estimators.analysis import analyze
+            from crowdtell.jobs.analysis import analyze_project, read_project
 
+            store = open_store(db)
+            stored = store.projects.named(project)
+            dataset = read_project(store, stored, previews)
+            analyze = partial(analyze_project, store, stored)
+        else:
             dataset = read_dataset(files, Options(**reading))
             shrink(dataset.answers)
     with progress.step(f"Weighing {len(dataset.answers):,} answers"):
@@ -130,28 +150,11 @@ def command(
     click.echo("\n\n".join([*findings, f"Report: {report}"]))
 
 
-def _stored(name: str, db: str) -> tuple["Dataset", Callable[..., "Analysis"]]:
-    """A project's answers, and an `analyze` that knows its gold and its overridden verdicts."""
-    import pandas as pd
-
-    from crowdtell.estimators.readers import Dataset
-    from crowdtell.jobs.analysis import analyze_project
-    from crowdtell.schema import answers_table
-
-    store = open_store(db)
-    project = store.projects.named(name)
-    answers = answers_table(store.answers(project))
-    if answers.empty:
-        raise InputError(f"the project {name!r} has no answers yet")
-    dataset = Dataset(answers, pd.Index(answers["worker"].unique()))
-    return dataset, partial(analyze_project, store, project)
-
-
-def _refuse_to_overwrite(inputs: list[Path | None], out: Path, xlsx: bool) -> None:
+def _refuse_to_overwrite(inputs: list[Path], out: Path) -> None:
     from crowdtell.outputs.results import ALWAYS_WRITTEN, WORKBOOK
 
-    written = [out / name for name in (*ALWAYS_WRITTEN, *[WORKBOOK] * xlsx)]
-    for path in filter(None, inputs):
+    written = [out / name for name in (*ALWAYS_WRITTEN, WORKBOOK)]
+    for path in inputs:
         if path.exists() and any(each.exists() and each.samefile(path) for each in written):
             raise InputError(
                 f"the results would overwrite {path}; choose another folder with --out"

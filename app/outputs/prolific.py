@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from crowdtell.estimators.phrases import count, some
+from crowdtell.schema.events import ANONYMOUS
 
 SUBMITTED = ("AWAITING REVIEW", "APPROVED", "PARTIALLY APPROVED", "REJECTED", "SCREENED OUT")
 
@@ -40,7 +41,10 @@ def make_roster(
         judged[(workers["verdict"] == v).to_numpy()].dropna() for v in ("keep", "exclude")
     )
     lists = {"allowlist": set(allow) - set(block), "blocklist": set(block), "approve": set(approve)}
-    return Roster(workers, {name: sorted(found) for name, found in lists.items()}, notes)
+    named = {
+        name: [x for x in sorted(lists[name]) if not x.startswith(ANONYMOUS)] for name in lists
+    }
+    return Roster(workers, named, notes)
 
 
 def _join(ids: pd.Index, submissions: pd.DataFrame) -> pd.DataFrame:

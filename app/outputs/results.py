@@ -1,6 +1,6 @@
 """An analysis as a folder of files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -10,16 +10,17 @@ import msgspec
 import pandas as pd
 
 from crowdtell.estimators.analysis import Analysis
-from crowdtell.estimators.readers import Dataset, read_gold
-from crowdtell.estimators.readers.gold import AUDIT_COLUMN
+from crowdtell.estimators.phrases import count
+from crowdtell.estimators.readers import Dataset
 from crowdtell.estimators.spending import worth_another_answer
 from crowdtell.report.pages import render_report
 from crowdtell.report.terminal import findings
 from crowdtell.report.view import describe
-from crowdtell.schema import InputError
 from crowdtell.schema.cells import write_cell
 
 from .atomic import replacing
+from .audit import audit_sheet
+from .earlier import keep_edited, record_written
 from .prolific import make_roster
 from .tables import write_csv
 
@@ -40,14 +41,23 @@ def write_results(
 ) -> Path:
     """Write every output, or on an error none, and return the report's path.
 
-    `dataset` is what the answers were read from, for its Prolific submissions. `tell` is given the
-    findings in a few lines, once the files are in place.
+    `dataset` is what the answers were read from, for its content and Prolific submissions. `tell`
+    is given the findings in a few lines, once the files are in place.
     """
     out = Path(out)
     dataset = dataset or Dataset(result.answers, result.workers.index)
     roster = make_roster(result.workers, dataset.workers, dataset.submissions)
-    result = replace(result, notes=result.notes + roster.notes)
+    unanswered = _unanswered(result.labels, dataset.tasks)
+    notes = result.notes + roster.notes
+    if len(unanswered):
+        notes.append(
+            f"No one has answered {count(len(unanswered), 'task')} yet, so those have no label."
+        )
+    result = replace(result, labels=_with_content(result.labels, dataset.content), notes=notes)
     labels, workers = _for_reading(result.labels), _for_reading(roster.workers)
+    audit = audit_sheet(labels, out)
+    if len(unanswered):
+        labels = pd.concat([labels, _with_content(unanswered, dataset.content)])
     view = describe(result, MOST_WORKERS)
     agreement = [{key: row[key] for key in ("question", "alpha")} for row in view["agreement"]]
     summary = {"format": FORMAT, **result.summary, "agreement": agreement, "notes": result.notes}
@@ -61,19 +71,45 @@ def write_results(
         write_csv(workers, draft("workers.csv"))
         draft("summary.json").write(_json(summary))
         write_csv(worth_another_answer(result).round(4), draft("more_answers.csv"))
-        if not _holds_work(out / "audit.csv"):
-            write_csv(
-                labels.loc[labels["audit"], []].assign(**{AUDIT_COLUMN: ""}), draft("audit.csv")
-            )
+        if audit:
+            write_csv(audit[1], draft(audit[0]))
         for name, ids in roster.lists.items():
             draft(f"prolific/{name}.txt").write("".join(f"{write_cell(i)}\n" for i in ids).encode())
         if xlsx:
             from .workbook import write_workbook
 
-            notes = pd.DataFrame({"note": result.notes})
-            write_workbook({"Labels": labels, "Workers": workers, "Notes": notes}, draft(WORKBOOK))
-    tell(findings(view))
+            sheets = {"Labels": labels, "Workers": workers, "Notes": pd.DataFrame({"note": notes})}
+            write_workbook(sheets, draft(WORKBOOK))
+        remarks = keep_edited(out)
+    if not xlsx:
+        (out / WORKBOOK).unlink(missing_ok=True)  # it would pass for this run's
+    record_written(out)
+    if audit and audit[0] != "audit.csv":
+        remarks.append(f"The audit needs tasks that your sheet lacks: they are in {audit[0]}.")
+    tell("\n".join([findings(view), *remarks]))
     return out / "report.html"
+
+
+def _unanswered(labels: pd.DataFrame, tasks: Sequence[str]) -> pd.DataFrame:
+    waiting = pd.Index(list(tasks), name="task", dtype="str")
+    if len(waiting):
+        waiting = waiting[~waiting.isin(labels.index.get_level_values("task"))]
+    rows = pd.DataFrame(
+        {"answers": 0, "needs_review": True, "gold": False, "audit": False}, waiting
+    )
+    return (
+        rows.assign(question="").set_index("question", append=True)
+        if labels.index.nlevels > 1
+        else rows
+    )
+
+
+def _with_content(labels: pd.DataFrame, content: pd.Series | None) -> pd.DataFrame:
+    if content is None:
+        return labels
+    tasks = labels.index.get_level_values("task").astype("str")
+    shown = content[~content.index.duplicated()].reindex(tasks, fill_value="")
+    return labels.assign(content=shown.array)
 
 
 def _for_reading(table: pd.DataFrame) -> pd.DataFrame:
@@ -87,11 +123,3 @@ def _for_reading(table: pd.DataFrame) -> pd.DataFrame:
 def _json(summary: dict) -> bytes:
     compact = msgspec.json.encode(summary, enc_hook=lambda number: number.item())
     return msgspec.json.format(compact) + b"\n"
-
-
-def _holds_work(audit: Path) -> bool:
-    """Whether someone has begun to fill in the audit sheet, which must then be left alone."""
-    try:
-        return audit.exists() and not read_gold(audit).empty
-    except InputError:
-        return True

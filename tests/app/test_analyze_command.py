@@ -5,6 +5,7 @@ import openpyxl
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from crowdtell.cli import main
 from crowdtell.collector import Store
@@ -103,6 +104,44 @@ def test_a_filled_in_audit_measures_accuracy_and_is_never_overwritten(analyze, c
     filled = (folder / "out" / "audit.csv").read_bytes()
     assert "audit tasks" in analyze(None, "--gold", "out/audit.csv")
     assert (folder / "out" / "audit.csv").read_bytes() == filled
+
+
+def test_the_audit_sheet_shows_the_task_and_goes_on_where_a_begun_one_ends(analyze, folder):
+    def job(tasks):
+        rows = (f"{t},Text {t},{w},{'ab'[t % 2]}\n" for t in range(tasks) for w in "xyz")
+        return "task,text,worker,label\n" + "".join(rows)
+
+    analyze(job(2))
+    assert table("audit").loc["1"].tolist() == ["Text 1", "one of a, b", ""]
+    (folder / "out/audit.csv").write_text("task,your_label\n0,a\n1,\n")
+    (folder / "gold.csv").write_text("task,label\n2,a\n")
+    output = analyze(job(4), "--gold", "out/audit.csv", "--gold", "gold.csv")
+    assert "gold labels of 2 tasks" in output
+    assert "audit-2.csv" in output
+    assert table("audit-2").index.tolist() == ["3"]
+
+
+def test_a_table_that_was_edited_is_kept_and_a_stale_workbook_is_not(analyze, folder):
+    analyze(SMALL, "--xlsx")
+    (folder / "out/labels.csv").write_text("my corrections")
+    assert "Kept your own labels.csv" in analyze(SMALL)
+    assert "Kept" not in analyze(SMALL)
+    assert [path.read_text() for path in folder.glob("out/*kept*")] == ["my corrections"]
+    assert not list(folder.glob("out/*.xlsx"))
+
+
+def test_workers_with_no_id_are_pointed_out_and_stay_off_the_lists(analyze, folder):
+    assert "1 worker came with no id" in analyze(SMALL.replace(",z,", ",anonymous-1,"))
+    assert listed(folder, "approve") == ["x", "y"]
+
+
+def test_previews_are_analyzed_only_on_request(crowd):
+    with Store("crowdtell.db") as store:
+        trials = [replace(b, page=replace(b.page, preview=True)) for b in crowd.batches()]
+        store.add(store.projects.create("pets"), trials)
+    command = ["analyze", "--project", "pets", "--db", "crowdtell.db"]
+    assert "only previews" in CliRunner().invoke(main, command).output
+    assert "2,000 answers" in CliRunner().invoke(main, [*command, "--previews"]).output
 
 
 def test_an_earlier_batch_counts_as_history(analyze, folder):

@@ -91,3 +91,10 @@ def test_the_methods_name_only_the_models_that_were_used(view):
     opinions = describe(analyze(crowd(lambda task, worker, truth: truth, tasks=4), opinion=True))
     assert "majority view" in opinions["methods"]
     assert "model" not in opinions["methods"]
+
+
+def test_a_workers_ticks_are_counted_alike_in_their_reason_and_their_panel():
+    view = describe(analyze(crowd(lambda task, worker, truth: [truth if worker else "cat"])))
+    lazy = by_id(view)["w0"]
+    assert "Ticked 'cat' on 90 of 90" in lazy["reason"]
+    assert [lazy["confusions"][0][key] for key in ("chosen", "times", "of")] == ["cat", 90, 90]

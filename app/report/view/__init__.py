@@ -37,7 +37,9 @@ def describe(result: Analysis, most_workers: int | None = None) -> dict[str, Any
 def _for_workers(result: Analysis, slips: Slips, shared: np.ndarray) -> Slips:
     """Where a worker answers each question only once or twice, patterns show across questions."""
     answers = result.answers
-    if "question" not in answers or slips.multi:
+    if slips.multi:
+        return Slips(answers, shared, swaps=False)  # as a verdict's reason counts them
+    if "question" not in answers:
         return slips
     thin = len(answers) < 3 * len(result.workers) * answers["question"].nunique()
     return Slips(answers.drop(columns="question"), shared) if thin else slips

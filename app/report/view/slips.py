@@ -34,14 +34,15 @@ class Counts(NamedTuple):
 class Slips:
     """Counted once for each distinct pair of labels, so a large job costs two sparse products."""
 
-    def __init__(self, answers: pd.DataFrame, shared: np.ndarray) -> None:
+    def __init__(self, answers: pd.DataFrame, shared: np.ndarray, swaps: bool = True) -> None:
+        """Without `swaps`, one tick in the place of another counts as left out and as added."""
         worker, workers = answers["worker"].factorize()
         pair, pairs = _pairs(answers, shared)
         ones = np.ones(len(pair), np.int32)
         given = sparse.csr_array((ones, (worker[shared], pair)), (len(workers), len(pairs)))
         self.workers = pd.Index(workers)
         self.multi = {question for question, settled, _ in pairs if isinstance(settled, tuple)}
-        self._slips, made = _incidence([_slips(*each) for each in pairs])
+        self._slips, made = _incidence([_slips(q, a, b, swaps) for q, a, b in pairs])
         self._occasions, met = _incidence([_occasions(*each[:2]) for each in pairs])
         self._made, self._met = given @ made, given @ met
 
@@ -73,11 +74,11 @@ def _pairs(answers: pd.DataFrame, shared: np.ndarray) -> tuple[np.ndarray, list[
     return pair, [(questions[q], settled[s], chosen[c]) for q, s, c in positions]
 
 
-def _slips(question: str, settled: Hashable, chosen: Hashable) -> list[Slip]:
+def _slips(question: str, settled: Hashable, chosen: Hashable, swaps: bool) -> list[Slip]:
     if not (isinstance(settled, tuple) and isinstance(chosen, tuple)):
         return [] if settled == chosen else [Slip(question, settled, chosen)]
     missed, added = set(settled) - set(chosen), set(chosen) - set(settled)
-    if len(missed) == len(added) == 1:
+    if swaps and len(missed) == len(added) == 1:
         return [Slip(question, *missed, *added)]
     return [Slip(question, x, None) for x in missed] + [Slip(question, None, x) for x in added]
 

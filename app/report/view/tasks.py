@@ -42,6 +42,7 @@ def tasks_to_review(result: Analysis) -> list[dict[str, Any]]:
             {
                 "task": short(item[0], 200),
                 "question": short(item[1]) if item[1:] else "",
+                "content": short(row.get("content") or "", 300),
                 "label": short(row["label"]),
                 "confidence": figure(row["confidence"]),
                 "votes": given[:MOST_LABELS],

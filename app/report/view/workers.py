@@ -27,6 +27,7 @@ def worker_rows(result: Analysis, slips: Slips, most: int | None) -> list[dict[s
     mistakes = confusions.of_workers(slips, workers.index)
     return [
         {
+            "worker": worker,
             "id": short(worker, 200),
             "verdict": row["verdict"],
             "attention": not row["calm"],

@@ -1,0 +1,40 @@
+"""What an earlier run left in the folder. People correct tables in place, and that must stay."""
+
+import hashlib
+import json
+import shutil
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from .atomic import replacing
+
+EDITABLE = ("labels.csv", "workers.csv", "more_answers.csv", "results.xlsx")
+RECORD = ".written.json"
+
+
+def keep_edited(folder: Path) -> list[str]:
+    """Copy each table that is not as we wrote it to a new name, and say so."""
+    written, notes = {}, []
+    with suppress(FileNotFoundError, ValueError):
+        written = dict(json.loads((folder / RECORD).read_bytes()))
+    for name, digest in _digests(folder).items():
+        if digest != written.get(name):
+            path = folder / name
+            copies = (path.with_suffix(f".kept-{number}{path.suffix}") for number in count(1))
+            copy = shutil.copy2(path, next(copy for copy in copies if not copy.exists()))
+            notes.append(f"Kept your own {name} as {copy}.")
+    return notes
+
+
+def record_written(folder: Path) -> None:
+    with replacing(folder / RECORD) as file:
+        file.write(json.dumps(_digests(folder)).encode())
+
+
+def _digests(folder: Path) -> dict[str, str]:
+    digests = {}
+    for name in EDITABLE:
+        with suppress(FileNotFoundError), (folder / name).open("rb") as file:
+            digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digests
