@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from crowdtell.collector import Store
 from crowdtell.collector.hosted.pages import workers_link
@@ -18,7 +19,7 @@ PROJECT = "rehearsal"
 
 
 @contextmanager
-def hosted_job(crowd: Simulation, **settings: object) -> Iterator[tuple[str, str, str]]:
+def hosted_job(crowd: Simulation, **settings: Any) -> Iterator[tuple[str, str, str]]:
     """The workers' link, the project's name and its database. `settings` are a job's own."""
     scenario = crowd.scenario
     with TemporaryDirectory() as folder:

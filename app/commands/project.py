@@ -1,4 +1,3 @@
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -6,15 +5,12 @@ import click
 
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import csv_lines
-from crowdtell.sdk_js import embed_markup
 
 from ._options import COUNT, FILE, several, together
 from ._store import db_option, open_store
 
 if TYPE_CHECKING:
     from crowdtell.collector import Project, Store
-
-JOB_OPTIONS = ("items", "labels", "prompt", "answers_per_task", "encoding")
 
 
 @click.group("project")
@@ -38,20 +34,41 @@ settings_options = together(
     click.option(
         "--signed/--unsigned", default=None, help="Take only the ids that `project sign` signed."
     ),
+    several(
+        "--opinion",
+        "opinions",
+        metavar="QUESTION",
+        help="Questions with no wrong answer, or 'all'. They judge no one.",
+    ),
     db_option,
 )
+layout_options = together(
+    *(
+        click.option(f"--{role}-column", metavar="NAME", help=f"The items' column of {what}.")
+        for role, what in (
+            ("task", "ids"),
+            ("text", "texts"),
+            ("image", "images"),
+            ("gold", "known answers"),
+        )
+    ),
+    click.option("--sheet", metavar="NAME", help="The sheet of items; * matches any text."),
+    click.option("--encoding", metavar="NAME", help="Of items that are not UTF-8, such as cp1252."),
+)
+SETTINGS = ("url", "variants", "origins", "signed", "opinions")
 
 
 @command.command()
 @click.argument("name")
-@click.option("--items", type=FILE, help="Host these: a table with task, and text or image.")
+@click.option("--items", type=FILE, help="Host these: a table of texts or images.")
 @several("--labels", metavar="LABEL", help="The answers to choose from.")
 @click.option("--prompt", help="The question that workers are asked.")
 @click.option("--answers-per-task", type=COUNT, help="Workers for each item [3].")
-@click.option("--encoding", metavar="NAME", help="Of items that are not UTF-8, such as cp1252.")
 @click.option("--config", type=FILE, help="A job.toml, for everything else about a hosted job.")
+@click.option("--replace", is_flag=True, help="Redo a job that has no answers, under its old link.")
+@layout_options
 @settings_options
-def create(name: str, config: Path | None, db: str, **settings: Any) -> None:
+def create(name: str, config: Path | None, replace: bool, db: str, **options: Any) -> None:
     """Create a project: print the markup for your task page, or host the task and print its link.
 
     \b
@@ -60,30 +77,45 @@ def create(name: str, config: Path | None, db: str, **settings: Any) -> None:
       crowdtell project create tweets --items items.csv --labels yes,no
       crowdtell project create tweets --config job.toml
     """
-    options = {option: settings.pop(option) for option in JOB_OPTIONS}
-    fill = None
+    settings = {setting: options.pop(setting) for setting in SETTINGS}
     if config or any(value is not None for value in options.values()):
-        from crowdtell.collector.hosted.setup import host
+        from crowdtell.jobs.changes import create_job
         from crowdtell.jobs.definition import define_job
 
-        job, items = define_job(config, **options)
-        fill = partial(host, job=job, given=items)
-    store = open_store(db, create=True)
-    _describe(store, store.projects.create(name, fill, **settings))
+        job, items = define_job(config, click.echo, **options)
+        store = open_store(db, create=True)
+        project = create_job(store, name, job, items, replace, **settings)
+    else:
+        store = open_store(db, create=True)
+        project = store.projects.create(name, **settings)
+    _describe(store, project)
 
 
 @command.command()
 @click.argument("name")
+@click.option("--items", type=FILE, help="Add the items of this table that a hosted job lacks.")
+@layout_options
 @settings_options
-def update(name: str, db: str, **settings: Any) -> None:
-    """Change a project's settings. An empty list clears one.
+def update(name: str, items: Path | None, db: str, **options: Any) -> None:
+    """Change a project's settings, or add items. An empty list clears a setting.
 
     \b
-    Example:
+    Examples:
       crowdtell project update tweets --origins https://example.org
+      crowdtell project update tweets --items more.csv
     """
-    store = open_store(db)
-    _describe(store, store.projects.update(store.projects.named(name), **settings))
+    from crowdtell.collector.hosted.oversight import revise
+
+    store, settings = open_store(db), {setting: options.pop(setting) for setting in SETTINGS}
+    project = store.projects.update(store.projects.named(name), **settings)
+    if items:
+        from crowdtell.jobs.changes import extend_job
+        from crowdtell.jobs.items import Layout
+
+        extend_job(store, project, items, Layout(**options), click.echo)
+    with store.write() as connection:
+        revise(connection, project.id, cancel=True)
+    _describe(store, project)
 
 
 @command.command()
@@ -168,17 +200,6 @@ def payments(name: str, db: str) -> None:
 
 
 def _describe(store: "Store", project: "Project") -> None:
-    from crowdtell.jobs.description import describe_job
+    from crowdtell.jobs.description import describe_project
 
-    if hosted := describe_job(store, project):
-        click.echo(hosted)
-    else:
-        click.echo("Paste this into the <head> of your task page:\n")
-        click.echo(embed_markup(project.url, project.key, project.variants))
-        click.echo(
-            "\nWhile you try the page, add ?ct_preview to its address to stay out of the answers."
-        )
-    if project.origins:
-        click.echo(f"Events are taken only from: {', '.join(project.origins)}")
-    if project.signed:
-        click.echo("Events are taken only under signed ids: see `crowdtell project sign --help`.")
+    click.echo(describe_project(store, project))

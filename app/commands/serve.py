@@ -18,6 +18,7 @@ def command(port: int, host: str, rate: int | None, db: str) -> None:
     """
     from crowdtell.collector.intake.limits import DEFAULT_RATE
     from crowdtell.collector.server import serve
+    from crowdtell.jobs.description import describe_served
     from crowdtell.server import full_app
 
     store = open_store(db, create=True)
@@ -26,6 +27,7 @@ def command(port: int, host: str, rate: int | None, db: str) -> None:
         if secret := store.credentials.first_secret():
             click.echo(f"Admin secret: {secret}\nKeep it safe: it is shown only this once.")
         click.echo(f"Listening on {url} and storing in {store.name}\nDashboard: {url}/admin/")
+        click.echo(describe_served(store, url))
 
     with full_app(store, rate=rate or DEFAULT_RATE) as app:
         serve(app, host, port, announce)

@@ -1,6 +1,6 @@
 """The list of projects, and one project at a glance."""
 
-from dataclasses import replace
+from typing import Any
 
 from flask import redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -8,16 +8,16 @@ from flask.typing import ResponseReturnValue
 from crowdtell.collector.hosted.pages import workers_link
 from crowdtell.collector.hosted.pool.places import Queue
 from crowdtell.collector.hosted.tables import actions, estimates, items
-from crowdtell.collector.store.projects import DEFAULT_URL
 from crowdtell.collector.web import current_store
-from crowdtell.jobs.description import describe_spending
+from crowdtell.jobs.description import at, describe_spending
 from crowdtell.sdk_js import embed_markup
 
-from .page import PAGE_SIZE, blueprint, page_number, render, watching
+from .page import PAGE_SIZE, Watched, blueprint, page_number, render, watching
 from .wiring import check_wiring
 from .workers import worker_rows
 
 FIRST_ROWS = 8
+FIRST_TASKS = 5
 
 
 @blueprint.get("/")
@@ -31,9 +31,7 @@ def home() -> ResponseReturnValue:
 @blueprint.get("/<key>/")
 def overview(key: str) -> str:
     with watching(key) as watched:
-        project, pool = watched.project, watched.pool
-        if project.url == DEFAULT_URL:  # never set, so the address in use is the better guess
-            project = replace(project, url=request.url_root.rstrip("/"))
+        project, pool = at(watched.project, request.url_root.rstrip("/")), watched.pool
         undisplayed = watched.rows(items, items.c.queue == Queue.UNDISPLAYED.value)
         preview = url_for("hosted.show", key=key, ct_preview="")
         return watched.render(
@@ -41,6 +39,7 @@ def overview(key: str) -> str:
             wiring=check_wiring(watched),
             fit=watched.fit,
             view=watched.view,
+            review=_least_certain(watched),
             workers=worker_rows(watched, watched.rows(estimates).limit(FIRST_ROWS)),
             undisplayed=watched.all(undisplayed.order_by("turn", "number").limit(PAGE_SIZE)),
             spending=pool and describe_spending(pool),
@@ -58,3 +57,12 @@ def history(key: str) -> str:
         query = watched.rows(actions).order_by(actions.c.id.desc())
         entries = watched.all(query.offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1))
         return watched.render("log", entries=entries, page=page)
+
+
+def _least_certain(watched: Watched) -> list[dict[str, Any]]:
+    rows = watched.view["review"][:FIRST_TASKS] if watched.view else []
+    shown = [row["task"] for row in rows if "\0" not in row["task"]]
+    texts = {
+        item.task: item.text for item in watched.all(watched.rows(items, items.c.task.in_(shown)))
+    }
+    return [row | {"content": texts.get(row["task"], "")[:300]} for row in rows]

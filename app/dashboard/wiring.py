@@ -8,7 +8,7 @@ from flask import current_app
 
 from crowdtell.estimators.phrases import count, quote
 from crowdtell.schema import Batch
-from crowdtell.schema.events import Lost, Show, Submit
+from crowdtell.schema.events import ANONYMOUS, Lost, Show, Submit
 
 from .page import Watched
 
@@ -47,7 +47,10 @@ def _refusals(key: str, silent: bool) -> Iterator[str]:
 def _page_faults(recent: list[Batch]) -> Iterator[str]:
     real = [batch for batch in recent if not batch.page.preview]
     if recent and not real:
-        yield "Only previews are arriving, and they are not counted. Take ct_preview off the link."
+        yield (
+            "Only previews are arriving, and they are not counted. Take ct_preview off the link, "
+            "and open it in a new tab."
+        )
     events = [(batch.page, event) for batch in real for event in batch.events]
     shows = [(page, event) for page, event in events if isinstance(event, Show)]
     submits = [(page, event) for page, event in events if isinstance(event, Submit)]
@@ -57,8 +60,11 @@ def _page_faults(recent: list[Batch]) -> Iterator[str]:
             "with data-ct-task, and its form must be submitted."
         )
     workers, tasks = {page.worker for page, _ in submits}, {submit.task for _, submit in submits}
-    if workers and all(worker.startswith("anonymous-") for worker in workers):
-        yield "Answers carry no worker id. Add ?worker=ID to the link, or set data-worker."
+    if workers and all(worker.startswith(ANONYMOUS) for worker in workers):
+        yield (
+            "Answers carry no worker id. Add ?worker=ID to the link, and put the script on every "
+            "page from the first; or set data-worker."
+        )
     if len(tasks) == 1 and len(submits) >= len(workers) + ENOUGH:
         yield f"Every answer is to the task {quote(tasks.pop())}. Give each its own data-ct-task."
     concealable = [show.concealed for page, show in shows if page.variant != "none"]

@@ -2,38 +2,73 @@
 
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urljoin
 
 import pandas as pd
 from sqlalchemy import select
 
 from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.job import is_report
+from crowdtell.collector.hosted.pages import workers_link
 from crowdtell.collector.hosted.pool.places import Queue
 from crowdtell.collector.hosted.tables import audits, items, overrides
 from crowdtell.estimators.analysis import Analysis, analyze
 from crowdtell.estimators.phrases import count
-from crowdtell.schema import answers_table
+from crowdtell.estimators.readers import Dataset
+from crowdtell.schema import InputError, answers_table
 from crowdtell.schema.columns import KNOWN
 
 
+def read_project(store: Store, project: Project, previews: bool = False) -> Dataset:
+    answers = answers_table(store.answers(project, previews=previews))
+    if answers.empty:
+        tried = any(store.answers(project, previews=True))
+        hint = ", only previews: add --previews to analyze those" if tried else ""
+        raise InputError(f"the project {project.name!r} has no answers yet{hint}")
+    query = select(items.c.task, items.c.text, items.c.image).where(
+        items.c.project_id == project.id, items.c.role != "practice"
+    )
+    with store.read() as connection:
+        content = {
+            task: " | ".join(filter(None, [text, _address(image, project)]))
+            for task, text, image in connection.execute(query.order_by(items.c.number))
+        }
+    workers = pd.Index(answers["worker"].unique())
+    return Dataset(answers, workers, None, pd.Series(content) if content else None, list(content))
+
+
 def analyze_project(
-    store: Store,
-    project: Project,
-    gold: pd.Series | None = None,
-    *,
-    answers: pd.DataFrame | None = None,
-    **options: Any,
+    store: Store, project: Project, answers: pd.DataFrame, **options: Any
 ) -> Analysis:
     """`analyze`, with the job's gold, the audit's labels and the requester's own verdicts."""
-    if answers is None:
-        answers = answers_table(store.answers(project))
-    result = analyze(to_fit(store, project, answers), gold, **options)
-    return overrule(store, project, _with_every_item(store, project, result))
+    result = fit_project(store, project, answers, **options)
+    return amend(store, project, _with_all_gold(store, project, result))
 
 
-def to_fit(store: Store, project: Project, answers: pd.DataFrame) -> pd.DataFrame:
-    """The stored answers as the model is to see them."""
-    return _with_known_labels(store, project, _without_overruled_reports(store, project, answers))
+def fit_project(
+    store: Store,
+    project: Project,
+    answers: pd.DataFrame,
+    opinion: bool | list[str] = False,
+    **options: Any,
+) -> Analysis:
+    """What the model itself says."""
+    answers = _with_known_labels(
+        store, project, _without_overruled_reports(store, project, answers)
+    )
+    if opinion is not True and project.opinions:
+        asked = set(answers["question"].unique()) if "question" in answers else set()
+        opinion = "all" in project.opinions or [*(opinion or []), *asked & {*project.opinions}]
+    return analyze(answers, opinion=opinion, **options)
+
+
+def amend(store: Store, project: Project, result: Analysis) -> Analysis:
+    """Add what the model cannot know: items that did not display, and the requester's verdicts."""
+    return _overrule(store, project, _doubt_undisplayed(store, project, result))
+
+
+def _address(image: str, project: Project) -> str:
+    return "" if not image or image.startswith("data:") else urljoin(workers_link(project), image)
 
 
 def _without_overruled_reports(
@@ -69,19 +104,14 @@ def _with_known_labels(store: Store, project: Project, answers: pd.DataFrame) ->
     return answers.merge(table[[*keys, KNOWN]], how="left", on=keys)
 
 
-def _with_every_item(store: Store, project: Project, result: Analysis) -> Analysis:
-    """Add a hosted job's gold that the model had no use for, and count the tasks left out."""
+def _with_all_gold(store: Store, project: Project, result: Analysis) -> Analysis:
+    """Add a hosted job's gold that the model had no use for."""
     query = select(items.c.task, items.c.gold).where(
-        items.c.project_id == project.id, items.c.role != "practice"
+        items.c.project_id == project.id, items.c.role == "gold"
     )
     with store.read() as connection:
         hosted = {row.task: row.gold for row in connection.execute(query)}
-    labels, notes = result.labels, result.notes
-    if left := len({t for t in hosted if not hosted[t]} - set(labels.index.get_level_values(0))):
-        notes = [
-            *notes,
-            f"The labels leave out {count(left, 'task')} that no one has answered yet.",
-        ]
+    labels = result.labels
     keys = list(labels.index.names)
     rows = [(task, *each) for task, gold in hosted.items() for each in gold.items()]
     known = pd.DataFrame(rows, columns=["task", "question", "label"]).set_index(keys)[["label"]]
@@ -91,10 +121,30 @@ def _with_every_item(store: Store, project: Project, result: Analysis) -> Analys
         known = known.assign(confidence=1.0, answers=answers, gold=True)
         known = known.reindex(columns=labels.columns, fill_value=False)
         labels = pd.concat([labels[~labels.index.isin(known.index)], known]).sort_index()
-    return replace(result, labels=labels, notes=notes)
+    return replace(result, labels=labels)
 
 
-def overrule(store: Store, project: Project, result: Analysis) -> Analysis:
+def _doubt_undisplayed(store: Store, project: Project, result: Analysis) -> Analysis:
+    """However sure the model is of "not displayed", such a task has yet to get its label."""
+    query = select(items.c.task).where(items.c.project_id == project.id, items.c.reports > 0)
+    labels, expected = result.labels.copy(), result.summary["expected_accuracy"]
+    with store.read() as connection:
+        blank = labels.index.get_level_values("task").isin(set(connection.scalars(query)))
+    blank[blank] = [is_report(label) for label in labels["label"][blank]]
+    if not blank.any():
+        return result
+    labels["needs_review"] |= blank
+    summary = result.summary | {"needs_review": int(labels["needs_review"].sum())}
+    if expected is not None:
+        summary["expected_accuracy"] = max(
+            expected - labels["confidence"][blank].sum() / len(labels), 0
+        )
+    tasks = count(labels.index[blank].get_level_values("task").nunique(), "task")
+    note = f"Workers could not see {tasks}: these need review, and do not count as right."
+    return replace(result, labels=labels, summary=summary, notes=[*result.notes, note])
+
+
+def _overrule(store: Store, project: Project, result: Analysis) -> Analysis:
     query = select(overrides.c.worker, overrides.c.verdict)
     with store.read() as connection:
         rows = connection.execute(query.where(overrides.c.project_id == project.id))

@@ -2,26 +2,31 @@
 
 import tomllib
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from crowdtell.collector.hosted.job import Job
 from crowdtell.collector.hosted.setup import Item
 from crowdtell.estimators.phrases import some
 from crowdtell.schema import InputError
 
-from .items import read_items
+from .items import LAYOUT, Layout, read_items, require_distinct
 from .settings import FILES, check_job, parse_job
 
 ONE_QUESTION = ("labels", "prompt", "kind")
 
 
-def define_job(config: Path | None, **options: Any) -> tuple[Job, list[Item]]:
-    """Options that are not None replace the file's settings."""
+def define_job(
+    config: Path | None, tell: Callable[[str], object] = lambda _: None, **options: Any
+) -> tuple[Job, list[Item]]:
+    """Options that are not None replace the file's settings. `tell` hears how items were read."""
     settings = _read_toml(config) if config else {}
     settings |= {name: value for name, value in options.items() if value is not None}
     files = {name: settings.pop(name) for name in FILES if name in settings}
-    encoding = settings.pop("encoding", None)
+    layout = Layout(**{name: str(settings.pop(name)) for name in LAYOUT if name in settings})
     if "items" not in files:
         raise InputError("A hosted job needs a file of items: --items, or `items` in job.toml.")
     if question := {name: settings.pop(name) for name in ONE_QUESTION if name in settings}:
@@ -35,14 +40,13 @@ def define_job(config: Path | None, **options: Any) -> tuple[Job, list[Item]]:
             each["labels"] = [_as_label(label) for label in each["labels"]]
 
     job = parse_job(settings)
-    items = read_items(files["items"], job, encoding)
+    items = read_items(files["items"], job, layout, tell)
     if "practice" in files:
-        items += read_items(files["practice"], job, encoding, practice=True)
-    roles = Counter(item.role for item in items)
-    if repeated := [task for task, n in Counter(item.task for item in items).items() if n > 1]:
-        raise InputError(
-            f"Each item needs a task id of its own, but these repeat: {some(repeated)}."
+        items += read_items(
+            files["practice"], job, replace(layout, sheet=None), tell, practice=True
         )
+    roles = Counter(item.role for item in items)
+    require_distinct(items)
     if not roles["task"]:
         raise InputError("Every item has a gold answer, so there is nothing left to label.")
     check_job(job, roles["task"], roles["practice"])

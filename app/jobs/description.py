@@ -1,29 +1,71 @@
-"""A hosted job in a few lines, for the terminal and the dashboard."""
+"""A project in a few lines, for the terminal and the dashboard."""
 
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.pages import workers_link
 from crowdtell.collector.hosted.pool import Pool
-from crowdtell.estimators.phrases import count
+from crowdtell.collector.store.projects import DEFAULT_URL
+from crowdtell.estimators.phrases import count, some
+from crowdtell.sdk_js import embed_markup
+
+MOST_PROJECTS = 10
+OWN_PAGE = """\
+1. Paste this into the <head> of every page that workers see, from the first to the last:
+
+{markup}
+
+2. Give each task's form data-ct-task="ID", and the content to conceal data-ct-reveal.
+3. Give workers the page's address with ?worker=ID, or let Prolific or Connect add theirs.
+   While you try it yourself, add ct_preview to the query, to stay out of the answers.
+   To check the markup, load crowdtell-debug.js in place of crowdtell.js."""
 
 
-def describe_job(store: Store, project: Project) -> str | None:
-    """None if the project hosts no job."""
+def describe_project(store: Store, project: Project) -> str:
     with store.read() as connection:
         pool = Pool.of(connection, project.id)
-    if not pool:
-        return None
-    local = urlsplit(project.url).hostname in ("127.0.0.1", "localhost", "::1")
-    lines = [
-        f"Give workers this link:\n\n  {workers_link(project)}\n",
-        "Add ?worker=ID for each, or let Prolific or Connect add theirs; ?ct_preview only looks.",
-        describe_spending(pool),
-        f"Run `crowdtell serve`, and watch the job at {project.url}/admin/",
-    ]
-    if local:
-        lines.append("This link works only on this machine. For others, set a public --url.")
+    markup = embed_markup(project.url, project.key, project.variants)
+    lines = _hosted(pool, project) if pool else [OWN_PAGE.format(markup=markup)]
+    lines.append(f"\nRun `crowdtell serve` on {store.name}, and watch at {project.url}/admin/")
+    if urlsplit(project.url).hostname in ("127.0.0.1", "localhost", "::1"):
+        lines.append("That address works only on this machine. For another, or a port, set --url.")
+    if project.origins:
+        lines.append(f"Events are taken only from: {', '.join(project.origins)}")
+    if project.signed:
+        lines.append("Events are taken only under signed ids: see `crowdtell project sign --help`.")
+    if project.opinions:
+        lines.append(f"These questions judge no one: {some(project.opinions, 20)}")
     return "\n".join(lines)
+
+
+def describe_served(store: Store, url: str) -> str:
+    """The latest projects, which shows at once if the database is not the one that was meant."""
+    projects = store.projects.all()[-MOST_PROJECTS:]
+    if not projects:
+        return "This database has no project. Create one, or name another database with --db."
+    with store.read() as connection:
+        return "\n".join(
+            f"Project {project.name}"
+            + (f": {workers_link(at(project, url))}" if Pool.of(connection, project.id) else "")
+            for project in projects
+        )
+
+
+def at(project: Project, url: str) -> Project:
+    """Where the project's address was never set, the one in use is the better guess."""
+    return replace(project, url=url) if project.url == DEFAULT_URL else project
+
+
+def _hosted(pool: Pool, project: Project) -> list[str]:
+    link = workers_link(project)
+    return [
+        f"\nGive workers this link:\n\n  {link}\n",
+        "Add ?worker=ID for each, or let Prolific or Connect add theirs.",
+        *([] if project.signed else [f"To look, with nothing counted: {link}?ct_preview"]),
+        describe_spending(pool),
+        *(f"{q.prompt or 'Labels:'} {some(q.labels, 20)}" for q in pool.job.questions),
+    ]
 
 
 def describe_spending(pool: Pool) -> str:

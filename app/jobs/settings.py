@@ -24,6 +24,8 @@ def parse_job(settings: dict[str, Any]) -> Job:
             known = (*Job.__struct_fields__, *Question.__struct_fields__, *FILES)
             near = get_close_matches(unknown[1], known, 1)
             cause = f"there is no setting `{unknown[1]}`" + "".join(f"; try `{n}`" for n in near)
+        elif "`target_confidence`" in cause:
+            cause = "`target_confidence` is a share between 0.5 and 1, such as 0.9"
         raise InputError(f"The job's settings are not valid: {cause}.") from error
 
 

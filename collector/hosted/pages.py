@@ -24,7 +24,7 @@ from .journey import Step
 from .participant import Participant, visiting
 from .pool import Pool
 from .pool.assign import release
-from .tables import images
+from .tables import images, items
 
 blueprint = Blueprint(
     "hosted", __name__, url_prefix="/work", static_folder="static", template_folder="templates"
@@ -32,6 +32,7 @@ blueprint = Blueprint(
 
 WORKER_PARAMETERS = ("worker", "PROLIFIC_PID", "participantId", "workerId")
 UNFILLED = re.compile(r"^([{$[<%]\D*|undefined|null|None)$")  # as the snippet has it
+PREVIEW = re.compile(rb"\bct_preview|_ID_NOT_AVAILABLE")  # the second is Mechanical Turk's
 PREVIEW_TASKS = 3
 STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
 POLICY = (
@@ -164,8 +165,8 @@ def _checked_worker(connection: Connection, project: Project) -> str:
 
 
 def _is_preview() -> bool:
-    unaccepted = request.args.get("assignmentId") == "ASSIGNMENT_ID_NOT_AVAILABLE"
-    return "ct_preview" in request.args or unaccepted
+    """Anywhere in the query, since people also add the flag after a second `?`."""
+    return bool(PREVIEW.search(request.query_string))
 
 
 def _preview(key: str) -> ResponseReturnValue:
@@ -190,7 +191,8 @@ def _preview(key: str) -> ResponseReturnValue:
 def _samples(project: Project, pool: Pool) -> list[Any]:
     if not project.vouches_for(_worker(), request.args.get("ct_sig")):
         abort(403, "This job can be previewed only from its dashboard.")
-    return [pool.item(pool.practices + n + 1) for n in range(min(PREVIEW_TASKS, pool.tasks))]
+    tasks = select(items).where(items.c.project_id == project.id, items.c.role == "task")
+    return list(pool.connection.execute(tasks.order_by(items.c.number).limit(PREVIEW_TASKS)))
 
 
 def _labels(pool: Pool) -> dict[str, Label]:

@@ -32,6 +32,11 @@ class Participant:
     measure: str = ""
     retrained_after: int | None = None
 
+    @property
+    def has_begun(self) -> bool:
+        """Whether they have given the job any time, and so are owed its completion code."""
+        return bool(self.step or self.tasks)
+
     def digest(self, purpose: str) -> bytes:
         """Bits that a worker cannot foresee. No id holds a NUL, so they are no id's signature."""
         message = f"{purpose}\0{self.worker}".encode()

@@ -1,21 +1,25 @@
-"""Put a new job and its items into the store."""
+"""Put a job and its items into the store."""
 
 import secrets
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection, delete, func, insert, select
 
+from crowdtell.schema import InputError
 from crowdtell.schema.events import Label
 
 from ..store import Project
 from .job import Job
+from .pool import Pool
 from .pool.places import Places
-from .tables import images, items, jobs
+from .tables import assignments, images, items, jobs, participants
 
 ROLES = ("practice", "task", "gold")
+COUNTS = "tasks golds practices untouched finished undisplayed held spent received"
 ROWS_AT_ONCE = 5000
 IMAGE_TYPES = {
     ".avif": "image/avif",
@@ -39,18 +43,47 @@ class Item:
 
 
 def host(connection: Connection, project: Project, job: Job, given: Sequence[Item]) -> None:
-    counts = {role: sum(item.role == role for item in given) for role in ROLES}
-    connection.execute(
-        insert(jobs).values(
-            project_id=project.id,
-            settings=msgspec.json.encode(job).decode(),
-            paused=False,
-            tasks=counts["task"],
-            golds=counts["gold"],
-            practices=counts["practice"],
-            untouched=counts["task"] if job.adaptive else 0,
-            **dict.fromkeys(("finished", "undisplayed", "held", "spent", "received"), 0),
-        )
+    """This takes the place of any job of the project that no one has answered."""
+    if earlier := Pool.of(connection, project.id):
+        if earlier.received:
+            raise InputError(f"{project.name!r} has answers, so its job cannot be replaced.")
+        for table in (assignments, participants, items, images, jobs):
+            connection.execute(delete(table).where(table.c.project_id == project.id))
+    row = {"project_id": project.id, "settings": msgspec.json.encode(job).decode(), "paused": False}
+    connection.execute(insert(jobs), row | dict.fromkeys(COUNTS.split(), 0))
+    pool = Pool.of(connection, project.id)
+    assert pool
+    _insert(pool, project, given)
+
+
+def add_items(pool: Pool, project: Project, given: Sequence[Item]) -> int:
+    """Add those that the job lacks, so that a file may simply grow. Returns their count."""
+    query = select(items.c.task, items.c.text, items.c.image).where(
+        items.c.project_id == project.id
+    )
+    known = {task: content for task, *content in pool.connection.execute(query)}
+    for item in given:
+        if item.task in known and not _shows_the_same(pool, item, *known[item.task]):
+            raise InputError(
+                f"The job has another item under the id {item.task!r}. Give new items new ids."
+            )
+    new = [item for item in given if item.task not in known]
+    _insert(pool, project, new)
+    return len(new)
+
+
+def _shows_the_same(pool: Pool, item: Item, text: str, image: str) -> bool:
+    if isinstance(item.image, str):
+        return (item.text, item.image) == (text, image)
+    own = images.c.project_id == pool.project_id, images.c.name == image.rpartition("/")[2]
+    kept = pool.connection.scalar(select(images.c.content).where(*own))
+    return (item.text, item.image.read_bytes()) == (text, kept)
+
+
+def _insert(pool: Pool, project: Project, given: Sequence[Item]) -> None:
+    connection, job = pool.connection, pool.job
+    last = connection.scalar(
+        select(func.max(items.c.number)).where(items.c.project_id == project.id)
     )
     files = {item.image for item in given if isinstance(item.image, Path)}
     addresses = {path: _keep_image(connection, project, path) for path in files}
@@ -69,8 +102,15 @@ def host(connection: Connection, project: Project, job: Job, given: Sequence[Ite
 
     ordered = sorted(given, key=lambda item: ROLES.index(item.role))
     for start in range(0, len(ordered), ROWS_AT_ONCE):
-        chunk = enumerate(ordered[start : start + ROWS_AT_ONCE], start + 1)
+        chunk = enumerate(ordered[start : start + ROWS_AT_ONCE], (last or 0) + start + 1)
         connection.execute(insert(items), [row(*numbered) for numbered in chunk])
+    roles = Counter(item.role for item in given)
+    pool.set(
+        tasks=pool.tasks + roles["task"],
+        golds=pool.golds + roles["gold"],
+        practices=pool.practices + roles["practice"],
+        untouched=pool.untouched + roles["task"] * job.adaptive,
+    )
 
 
 def _keep_image(connection: Connection, project: Project, path: Path) -> str:

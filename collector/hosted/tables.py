@@ -37,7 +37,7 @@ jobs = Table(
     Column("unjudged_since", Double),  # when the oldest answer that no fit has seen arrived
 )
 
-# Practice items come first, then tasks, then gold.
+# Practice items come first.
 items = Table(
     "items",
     metadata,

@@ -30,6 +30,7 @@ class Project:
     signed: bool = False
     origins: list[str] = field(default_factory=list)  # empty admits any
     variants: list[str] = field(default_factory=list)
+    opinions: list[str] = field(default_factory=list)  # questions that judge no one, or "all"
 
     def sign(self, worker: str) -> str:
         return hmac.digest(self.secret.encode(), worker.encode(), "sha256").hex()[:32]
@@ -57,7 +58,7 @@ class Projects:
     def create(
         self, name: str, fill: Callable[[Connection, Project], None] | None = None, **settings: Any
     ) -> Project:
-        """Add a project. The settings are `url`, `signed`, `origins` and `variants`.
+        """Add a project. The settings are the fields of `Project` from `url` on.
 
         `fill` runs in the same transaction, so that a project is never left half made.
         """
@@ -67,7 +68,10 @@ class Projects:
         row = {column: value for column, value in asdict(project).items() if column != "id"}
         with self._database.write() as connection:
             if connection.scalar(select(projects.c.id).where(projects.c.name == name)):
-                raise InputError(f"There is already a project named {name!r}.")
+                raise InputError(
+                    f"There is already a project named {name!r}. With --replace, a hosted job "
+                    "that has no answers yet is made anew."
+                )
             new_id = connection.execute(insert(projects).returning(projects.c.id), row).scalar_one()
             project = replace(project, id=new_id)
             if fill:

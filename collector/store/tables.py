@@ -32,6 +32,7 @@ projects = Table(
     Column("signed", Boolean, nullable=False),
     Column("origins", JSON, nullable=False),
     Column("variants", JSON, nullable=False),
+    Column("opinions", JSON, nullable=False, server_default="[]"),
 )
 
 # A row is the events of one request that were new. Ids only grow, and commit in order.

@@ -45,10 +45,8 @@ export function identify(options) {
     worker,
     signature: setting(options.signature, "ct_sig") || tab?.signature,
     batch: setting(options.batch, "STUDY_ID projectId") || tab?.batch,
-    preview:
-      query.has("ct_preview") ||
-      /_ID_NOT_AVAILABLE/.test(location.search) || // Mechanical Turk's
-      tab?.preview,
+    // Anywhere, as people also add the flag after a second `?`. The other is Mechanical Turk's.
+    preview: /\bct_preview|_ID_NOT_AVAILABLE/.test(location.search) || tab?.preview,
   };
 
   const wallClock = Date.now();

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from crowdtell.collector.hosted.job import Job, Question
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.setup import Item, host
+from crowdtell.jobs.analysis import analyze_project, read_project
 
 
 def host_job(store, tasks=3, gold=0, practice=0, name="job", **settings):
@@ -23,6 +24,10 @@ def host_job(store, tasks=3, gold=0, practice=0, name="job", **settings):
 def pool_of(store, project):
     with store.read() as connection:
         return Pool.of(connection, project.id)
+
+
+def analyzed(store, project):
+    return analyze_project(store, project, read_project(store, project).answers)
 
 
 def find(pattern, page):

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import update
 
+from crowdtell.collector.hosted.job import Question
 from crowdtell.collector.hosted.tables import estimates, fits
-from crowdtell.jobs.analysis import analyze_project
 
 from ..collector.helpers import add, answer, batch, only_sqlite, post
-from .helpers import Worker, find, host_job, pool_of, truth, wrong
+from .helpers import Worker, analyzed, find, host_job, pool_of, truth, wrong
 
 PAGES = ("", "workers", "audit", "settings", "log", "worker?worker=a", "answer?worker=a&task=t1")
 
@@ -129,7 +129,7 @@ def test_excluding_is_off_until_turned_on_and_is_logged_and_reversible(job, stor
     assert pool_of(store, job).held == 0
     admin.post(f"{home}/worker?worker=spam", data={"verdict": "keep"})
     assert spam.step == "task"
-    assert analyze_project(store, job).workers.loc["spam", "verdict"] == "keep"
+    assert analyzed(store, job).workers.loc["spam", "verdict"] == "keep"
     admin.post(f"{home}/worker?worker=spam", data={"verdict": ""})
     assert spam.step == "finished"
     log = admin.get(f"{home}/log").text
@@ -184,10 +184,13 @@ def test_an_item_reported_as_not_displayed_can_be_reopened(store, client, admin,
     a.answer(ct_action="report"), b.answer(ct_action="report")
     assert c.task is None
     refit(project)
-    assert analyze_project(store, project).labels.loc["t1", "label"] == "not displayed"
+    result = analyzed(store, project)
+    assert result.labels.loc["t1", ["label", "needs_review"]].tolist() == ["not displayed", True]
+    assert result.summary["expected_accuracy"] == pytest.approx(0)
+    assert "1 task did not display" in admin.get(f"/admin/{project.key}/").text
     admin.post(find('action="([^"]*reopen.*?)"', admin.get(f"/admin/{project.key}/").text))
     assert c.answer("no") == "t1"
-    assert analyze_project(store, project).labels.loc["t1", "label"] == "no"
+    assert analyzed(store, project).labels.loc["t1", "label"] == "no"
     refit(project)
     listed = re.findall(r"worker\?worker=(\w+)", admin.get(f"/admin/{project.key}/workers").text)
     assert set(listed) == {"c"}
@@ -198,7 +201,7 @@ def test_a_finished_task_is_not_labelled_by_a_lone_report(store, client):
     project = host_job(store, 4, answers_per_task=1)
     Worker(client, project, "a").answer(ct_action="report")
     Worker(client, project, "b").answer_all(truth)
-    labels = analyze_project(store, project).labels
+    labels = analyzed(store, project).labels
     assert labels.loc["t1", ["label", "answers"]].tolist() == ["yes", 1]
 
 
@@ -210,9 +213,9 @@ def test_the_audit_measures_accuracy_and_corrects_the_labels(job, store, admin, 
         admin.post(f"{page}?task={task}", data={"label": label})
     refit(job)
     assert "<b>89%</b> are probably right" in admin.get(page).text
-    assert analyze_project(store, job).labels.loc["t1", "label"] == "no"
+    assert analyzed(store, job).labels.loc["t1", "label"] == "no"
     admin.post(f"{page}?task=t1", data={"undo": ""})
-    assert analyze_project(store, job).labels.loc["t1", "label"] == "yes"
+    assert analyzed(store, job).labels.loc["t1", "label"] == "yes"
 
 
 @only_sqlite
@@ -257,10 +260,27 @@ def test_a_miswired_page_is_pointed_out(store, admin, events, page, fault):
 @pytest.mark.parametrize("db", ["postgresql"], indirect=True)
 def test_downloaded_labels_hold_every_item_and_every_answer_so_far(store, client, admin):
     project = host_job(store, 3, gold=4, gold_every=2)
-    Worker(client, project, "ann").answer_all("no")
+    ann = Worker(client, project, "ann")
+    while ann.answer("no") != "t2":
+        pass
     text = admin.get(f"/admin/{project.key}/download/labels.csv").data.decode("utf-8-sig")
-    labels = {row["task"]: row["label"] for row in csv.DictReader(io.StringIO(text))}
-    assert labels == {"t1": "no", "t2": "no", "t3": "no"} | {f"g{n + 1}": "yes" for n in range(4)}
+    rows = {row["task"]: row for row in csv.DictReader(io.StringIO(text))}
+    labels = {task: row["label"] for task, row in rows.items()}
+    assert labels == {"t1": "no", "t2": "no", "t3": ""} | {f"g{n + 1}": "yes" for n in range(4)}
+    assert [rows["t3"][name] for name in ("answers", "content")] == ["0", "Text of t3"]
+
+
+@only_sqlite
+def test_a_projects_opinion_questions_judge_no_one(store, client, cli):
+    questions = [Question(name=name, labels=["yes", "no"]) for name in ("label", "liked")]
+    project = host_job(store, 40, questions=questions, answers_per_task=4)
+    for name in "abcd":
+        worker = Worker(client, project, name)
+        while task := worker.task:
+            worker.answer(truth, liked=(wrong if name == "d" else truth)(task))
+    assert analyzed(store, project).workers.loc["d", "verdict"] != "keep"
+    cli("project", "update", "job", "--opinion", "liked,not yet asked")
+    assert analyzed(store, store.projects.named("job")).workers.loc["d", "verdict"] == "keep"
 
 
 def test_the_serving_process_loads_no_data_library():

@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ from crowdtell.jobs.definition import define_job
 from crowdtell.schema import InputError
 
 from ..collector.helpers import only_sqlite
-from .helpers import Worker, find
+from .helpers import Worker, find, host_job, pool_of
 
 ITEMS = "task,text,gold\n007,First,\nb,Second, YES\n"
 TOML = 'items = "items.csv"\nlabels = ["yes", "no"]\n'
@@ -63,6 +64,48 @@ def test_items_read_the_same_however_they_were_saved(define, items):
     assert define(items=items)[1] == clean
 
 
+@pytest.mark.parametrize(
+    ("settings", "items", "expected"),
+    [
+        ("", "Ticket ID,Ticket text,Gold label\nx,A,\ny,B,no\n", ["x", "y"]),
+        ("", "User ID,Review,gold\nu,A,\nu,B,no\n", ["1", "2"]),
+        ('text_column = "item"\ngold_column = "Right"', "item,right\nA,\nB,no\n", ["1", "2"]),
+    ],
+)
+def test_columns_are_found_or_named_and_ids_are_optional(define, settings, items, expected):
+    found = [(item.task, item.text, item.role) for item in define(TOML + settings, items)[1]]
+    assert found == [(expected[0], "A", "task"), (expected[1], "B", "gold")]
+
+
+@only_sqlite
+def test_creating_says_what_was_read_and_a_typo_can_be_mended(cli, store, client):
+    Path("items.csv").write_text("task,text,Right\na,First,x\nb,Second,\n")
+    create = partial(cli, "project", "create", "job", "--items", "items.csv", "--labels")
+    printed = create('Shiping,"Bug, crash"')
+    assert "Columns not used: 'Right'" in printed
+    assert "'Shiping', 'Bug, crash'" in printed
+    ann = Worker(client, store.projects.named("job"), "ann")
+    assert ann.task == "a"
+    assert "--replace" in create("Shipping,Bug", fails=True)
+    create("Shipping,Bug", "--replace")
+    assert ann.answer("Shipping") == "a"
+    assert "has answers" in create("x,y", "--replace", fails=True)
+    assert ann.answer_all("Bug") == ["b"]
+
+
+@pytest.mark.parametrize("settings", [{}, {"target_confidence": 0.9}])
+def test_a_running_job_takes_more_items(cli, store, client, settings):
+    project = host_job(store, 1, gold=1, answers_per_task=1, **settings)
+    ann = Worker(client, project, "ann")
+    assert "t1" in ann.answer_all()
+    Path("more.csv").write_text("task,text\nt1,Text of t1\nt2,New\n")
+    assert "Added 1 new item" in cli("project", "update", "job", "--items", "more.csv")
+    assert set(ann.answer_all()) - {"g1"} == {"t2"}
+    Path("more.csv").write_text("task,text\nt3,Newer\nt2,Changed\n")
+    assert "'t2'" in cli("project", "update", "job", "--items", "more.csv", fails=True)
+    assert pool_of(store, project).tasks == 2
+
+
 def test_each_question_has_a_gold_column(define):
     toml = """items = "items.csv"
     [[questions]]
@@ -83,14 +126,15 @@ def test_each_question_has_a_gold_column(define):
 @pytest.mark.parametrize(
     ("toml", "items", "cause"),
     [
-        (TOML, "name,text\na,A\n", "needs a column `task`"),
+        (TOML, "task,wording\na,A\n", "--text-column"),
+        (TOML + 'gold_column = "truth"', ITEMS, "no column 'truth'"),
         (TOML, "task,text\na,A\na,B\n", "repeat: 'a'"),
         (TOML, "task,text\na,A\nb,\n", "item 2 ('b'): it has neither text nor an image"),
         (TOML, "task,text,gold\na,A,\nb,B,maybe\n", "'maybe' is not among the labels"),
         (TOML, "task,text,gold\na,A,yes\n", "nothing left to label"),
         (TOML, "task,image\na,notes.txt\n", "no web address"),
         (TOML + "answer_per_task = 2", ITEMS, "try `answers_per_task`"),
-        (TOML + "target_confidence = 95", ITEMS, "target_confidence"),
+        (TOML + "target_confidence = 95", ITEMS, "such as 0.9"),
         (TOML + "budget = 1", "task,text\na,A\nb,B\n", "less than one for each"),
         (TOML + "retrain = true", ITEMS, "needs a practice round"),
         (TOML + 'practice = "items.csv"', ITEMS, "missing from the column 'gold'"),

@@ -88,7 +88,9 @@ def test_users_text_stays_text(store, client):
     assert not any("<script>" in page for page in [*pages, ann.look()])
 
 
-@pytest.mark.parametrize("query", ["ct_preview", "assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE"])
+@pytest.mark.parametrize(
+    "query", ["ct_preview", "worker=kim?ct_preview", "assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE"]
+)
 def test_a_preview_walks_the_pages_and_assigns_nothing(store, client, query):
     project = host_job(store, tasks=1, practice=1, consent="May we?")
     url = f"/work/{project.key}?{query}"
@@ -122,6 +124,19 @@ def test_each_worker_has_their_own_code_which_the_requester_can_check(store, cli
     rows = [line.split(",")[:3] for line in cli("project", "payments", "job").splitlines()[1:]]
     assert rows == [["'=ann", "1", codes[0]], ["bob", "1", codes[1]]]
     assert codes[0] != codes[1]
+
+
+def test_a_latecomer_who_did_nothing_gets_no_code(store, client):
+    project = host_job(store, 1, answers_per_task=1, instructions="Read", completion_code="C7K")
+    ann, slow, late = (Worker(client, project, name) for name in ("ann", "slow", "direct_preview"))
+    ann.go_on(), slow.go_on(), ann.answer()
+    assert ["C7K" in worker.look() for worker in (ann, slow, late)] == [True, True, False]
+    assert "This job is full" in late.look()
+
+
+def test_numbered_instructions_keep_their_lines(store, client):
+    project = host_job(store, instructions="Do this\nnow:\n1. Look\n2) Choose")
+    assert "Do this now: <br>1. Look <br>2) Choose</p>" in Worker(client, project, "ann").look()
 
 
 def test_every_link_is_relative_so_that_any_prefix_works(store, client):

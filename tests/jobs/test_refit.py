@@ -35,14 +35,14 @@ def test_a_worker_erased_during_a_fit_is_not_written_back(store, client, refit, 
     project = host_job(store)
     for name in ("ann-4711", "bob"):
         Worker(client, project, name).answer_all()
-    worker, analyze = fitter.Fitter(store), fitter.analyze
+    worker, analyze = fitter.Fitter(store), fitter.fit_project
 
-    def erase_then_analyze(answers):
+    def erase_then_analyze(*given):
         erase(store, "ann-4711", [project])
-        return analyze(answers)
+        return analyze(*given)
 
     with monkeypatch.context() as patch:
-        patch.setattr(fitter, "analyze", erase_then_analyze)
+        patch.setattr(fitter, "fit_project", erase_then_analyze)
         worker.attempt(Claim.take(store, project.id))
     worker.attempt(Claim.take(store, project.id))
     assert [row.worker for row in rows(store, estimates)] == ["bob"]

@@ -7,12 +7,11 @@ import pytest
 from crowdtell.collector.hosted.pool.pool import LAG_SECONDS
 from crowdtell.estimators import MajorityVote, analyze
 from crowdtell.estimators.spending import worth_another_answer
-from crowdtell.jobs.analysis import analyze_project
 from crowdtell.planning.replay import Replay
 from crowdtell.simulator import simulate
 
 from ..collector.helpers import only_sqlite
-from .helpers import Worker, host_job, pool_of, truth, wrong
+from .helpers import Worker, analyzed, host_job, pool_of, truth, wrong
 
 
 def work(store, client, project, refit, label=truth, workers=6):
@@ -47,7 +46,7 @@ def test_finished_tasks_leave_the_pool_and_uncertain_ones_get_more(store, client
     assert len(counts) == 30
     assert min(counts[task] for task in hard) >= 3
     assert sum(counts[task] for task in counts.keys() - hard) < 27 * 2.5
-    labels = analyze_project(store, project).labels
+    labels = analyzed(store, project).labels
     assert ((labels["confidence"] >= 0.9) | (labels["answers"] >= 4)).all()
 
 

@@ -14,13 +14,12 @@ from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.pool.places import Places
 from crowdtell.collector.hosted.tables import estimates
 from crowdtell.collector.store.reading import Cursor
-from crowdtell.estimators.analysis import Analysis, analyze
+from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.spending import worth_another_answer
 from crowdtell.report.view import describe
-from crowdtell.report.view.text import short
 from crowdtell.schema import InputError, answers_table
 
-from ..analysis import overrule, to_fit
+from ..analysis import amend, fit_project
 from .claim import RELEASE, Cancelled, Claim
 
 ROWS_AT_ONCE = 200
@@ -59,7 +58,7 @@ class Fitter:
         cursor, answers = self._catch_up(project)
         overview = None
         if len(answers):
-            result = analyze(to_fit(store, project, answers))
+            result = fit_project(store, project, answers)
             if pool and counted:
                 self._steer(claim, pool, counted, numbers, result)
             overview = self._publish_workers(claim, project, result)
@@ -122,9 +121,8 @@ class Fitter:
 
     def _publish_workers(self, claim: Claim, project: Project, result: Analysis) -> dict[str, Any]:
         """Store a row for each worker, and return the rest of the report, which names none."""
-        view = describe(overrule(self._store, project, result))
+        view = describe(amend(self._store, project, result))
         view = msgspec.json.decode(msgspec.json.encode(view, enc_hook=lambda number: number.item()))
-        ids = {short(worker, 200): worker for worker in result.workers.index}
         modelled = result.workers[["verdict", "reason"]].to_dict("index")
         own = estimates.c.project_id == project.id
         with self._store.read() as connection:
@@ -134,7 +132,7 @@ class Fitter:
             }
         rows = []
         for turn, details in enumerate(view["workers"]):
-            worker = ids[details["id"]]
+            worker = details["worker"]
             row = {"project_id": project.id, "worker": worker, "turn": turn}
             row |= {"verdict": modelled[worker]["verdict"], "details": details | modelled[worker]}
             if row != stored.get(worker):

@@ -81,6 +81,12 @@ class Pool:
         own = assignments.c.project_id == self.project_id, assignments.c.held_until > time.time()
         return self.connection.execute(select(func.count()).where(*own)).scalar_one()
 
+    def answers_a_task(self) -> float:
+        """On average, and without those to gold."""
+        gold = items.c.project_id == self.project_id, items.c.queue == Queue.GOLD.value
+        to_gold = self.connection.scalar(select(func.sum(items.c.answers)).where(*gold))
+        return (self.received - (to_gold or 0)) / self.tasks
+
     def await_model(self) -> None:
         """Ask for a refit, if this job acts on one."""
         if not (self.job.needs_model and self.received):
