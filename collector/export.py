@@ -4,8 +4,8 @@ import codecs
 import csv
 import io
 import pickle
-from collections.abc import Iterable, Iterator
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
@@ -16,11 +16,12 @@ from typing import IO, Any, BinaryIO
 import msgspec
 
 from crowdtell.schema import COLUMNS, Batch, InputError
-from crowdtell.schema.attempt import Row
 from crowdtell.schema.cells import write_cell
-from crowdtell.schema.reducer import asks_several
+from crowdtell.schema.columns import Row
+from crowdtell.schema.table import asks_several
 
 ROWS_AT_ONCE = 1000
+EPOCH, MILLISECOND = datetime(1970, 1, 1), timedelta(milliseconds=1)
 
 
 def write_answers(rows: Iterable[Row], file: BinaryIO) -> int:
@@ -29,7 +30,8 @@ def write_answers(rows: Iterable[Row], file: BinaryIO) -> int:
     # How the file starts depends on all of its rows, so they first wait on disk.
     with TemporaryFile() as spool:
         while chunk := list(islice(rows, ROWS_AT_ONCE)):
-            columns = {name: _cells([row[name] for row in chunk]) for name in COLUMNS}
+            values = zip(*map(msgspec.structs.astuple, chunk), strict=True)
+            columns = {name: _cells(name, own) for name, own in zip(COLUMNS, values, strict=True)}
             pickle.dump(columns, spool)
             count += len(chunk)
             is_ascii = is_ascii and msgspec.json.encode(columns).isascii()
@@ -70,15 +72,15 @@ def read_events(path: Path) -> Iterator[Batch]:
                 ) from error
 
 
-def _cells(values: list[Any]) -> list[Any]:
+def _cells(name: str, values: Sequence[Any]) -> Sequence[Any]:
     """A column's cells. Numbers and blanks are left to `csv`, and repeated text is written once."""
+    if name == "submitted_at":
+        return [
+            at and f"{(EPOCH + at * MILLISECOND).isoformat('T', 'milliseconds')}Z" for at in values
+        ]
     kinds = set(map(type, values)) - {NoneType}
     if kinds <= {int, float, bool}:
         return values
-    if kinds == {datetime}:
-        return [
-            at and at.isoformat(timespec="milliseconds").replace("+00:00", "Z") for at in values
-        ]
     return list(map(cache(write_cell) if kinds == {str} else write_cell, values))
 
 

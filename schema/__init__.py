@@ -3,7 +3,8 @@
 from .columns import BEHAVIORS, COLUMNS, REQUIRED, behavior_columns
 from .errors import InputError
 from .events import Batch
-from .reducer import answers_table, reduce_events
+from .reducer import reduce_events
+from .table import answers_table
 
 __all__ = [
     "BEHAVIORS",

@@ -1,14 +1,12 @@
 """One worker's work on one task, added up across page loads."""
 
-from typing import Any
-
 from msgspec import Struct
+from msgspec.structs import replace
 
-from .columns import COLUMNS
-from .events import Activity, Choose, Label, Page, Submit
+from .columns import Row
+from .events import Activity, Answer, Choose, Label, Page, Submit
 
-Row = dict[str, Any]
-BLANK: Row = dict.fromkeys(COLUMNS) | {"repeats": 0}
+INPUTS = ("pointer_pixels", "scroll_pixels", "keys", "pastes")
 
 
 class Choice(Struct, gc=False):
@@ -18,7 +16,7 @@ class Choice(Struct, gc=False):
 
 
 class Attempt(Struct, gc=False):
-    """Times are in milliseconds until `rows` turns them into seconds."""
+    """Times are in milliseconds until `row` turns them into seconds."""
 
     shown: bool = False
     concealed: bool = False
@@ -26,11 +24,11 @@ class Attempt(Struct, gc=False):
     complete: bool = True  # false once any of its events may be missing
     lost: int = 0
     chars: int | None = None
-    elapsed: float = 0
-    away: float = 0
+    elapsed: float = 0.0
+    away: float = 0.0
     views: int = 0
-    viewed: float = 0
-    activity: tuple[int, int, int, int] | None = None
+    viewed: float = 0.0
+    activity: Activity | None = None
     choices: dict[str, Choice] = {}
 
     def choose(self, event: Choose) -> None:
@@ -41,50 +39,37 @@ class Attempt(Struct, gc=False):
             self.choices[event.question] = Choice(event.label, self.elapsed)
 
     def add_activity(self, event: Activity) -> None:
-        pointer, scroll, keys, pastes = self.activity or (0, 0, 0, 0)
-        self.activity = (
-            pointer + event.pointer_pixels,
-            scroll + event.scroll_pixels,
-            keys + event.keys,
-            pastes + event.pastes,
-        )
+        if before := self.activity:
+            event = replace(event, **{n: getattr(before, n) + getattr(event, n) for n in INPUTS})
+        self.activity = event
 
     def lose(self, count: int) -> None:
         self.lost += count
         self.complete = False
 
-    def rows(self, page: Page, submit: Submit) -> list[Row]:
-        """A row for each question. What is not known is None, never zero and never a guess."""
-        row = BLANK.copy()
-        row["worker"], row["variant"], row["batch"] = page.worker, page.variant, page.batch
-        row["task"] = submit.task
-        row["input_mode"] = submit.input_mode
-        row["automated"] = submit.automated
-        row["chars"] = submit.chars or self.chars
-        row["lost_events"] = self.lost + submit.dropped
-        watched = self.shown and self.complete
-        timed = watched and self.timed
-        if timed:
-            row["seconds"] = round(self.elapsed) / 1000
-            row["away_seconds"] = round(self.away) / 1000
-        if watched and self.concealed:
-            row["views"] = self.views
-            row["view_seconds"] = round(self.viewed) / 1000 if timed else None
-        if watched and self.activity:
-            row["pointer_pixels"], row["scroll_pixels"], row["keys"], row["pastes"] = self.activity
-
-        rows: list[Row] = []
-        for answer in submit.answers:
-            own = row if len(submit.answers) == 1 else row.copy()
-            own["question"], own["kind"], own["label"] = answer.question, answer.kind, answer.label
-            if type(answer.label) is list:  # or one odd sender would make the table unreadable
-                own["kind"] = "multi"
-            choice = self.choices.get(answer.question)
-            if watched and choice and _stands(choice.label, answer.label):
-                own["changes"] = choice.changes
-                own["answer_seconds"] = round(choice.at) / 1000 if timed else None
-            rows.append(own)
-        return rows
+    def row(self, page: Page, submit: Submit, answer: Answer) -> Row:
+        label = answer.label
+        kind = "multi" if type(label) is list else answer.kind  # or one odd sender spoils the table
+        row = Row(submit.task, page.worker, label, answer.question, kind)
+        row.variant, row.batch = page.variant, page.batch
+        row.input_mode, row.automated = submit.input_mode, submit.automated
+        row.chars = submit.chars or self.chars
+        row.lost_events = self.lost + submit.dropped
+        if not (self.shown and self.complete):
+            return row
+        if timed := self.timed:
+            row.seconds, row.away_seconds = round(self.elapsed) / 1000, round(self.away) / 1000
+        if self.concealed:
+            row.views = self.views
+            row.view_seconds = round(self.viewed) / 1000 if timed else None
+        if done := self.activity:
+            row.pointer_pixels, row.scroll_pixels = done.pointer_pixels, done.scroll_pixels
+            row.keys, row.pastes = done.keys, done.pastes
+        choice = self.choices.get(answer.question)
+        if choice and (choice.label == label or _stands(choice.label, label)):
+            row.changes = choice.changes
+            row.answer_seconds = round(choice.at) / 1000 if timed else None
+        return row
 
 
 def _withdraws(before: Label | None, after: Label | None) -> bool:
@@ -96,6 +81,6 @@ def _withdraws(before: Label | None, after: Label | None) -> bool:
 
 def _stands(chosen: Label | None, submitted: Label) -> bool:
     """False where the answer was set in a way that the snippet did not see."""
-    if chosen is None or chosen == submitted:
-        return True
-    return isinstance(chosen, list) and isinstance(submitted, list) and {*chosen} == {*submitted}
+    if isinstance(chosen, list) and isinstance(submitted, list):
+        return {*chosen} == {*submitted}
+    return chosen is None

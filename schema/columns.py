@@ -2,38 +2,45 @@
 
 from collections.abc import Iterable
 
+from msgspec import Struct
+
 from .errors import InputError
+from .events import Label
 
-REQUIRED = ("task", "worker", "label")
 
-CONTEXT = (
-    "question",
-    "kind",
-    "submitted_at",
-    "variant",
-    "input_mode",
-    "batch",
-    "repeats",
-    "browsers",
-)
+class Row(Struct, gc=False):
+    """One answer. What was not recorded is None, never zero."""
 
-BEHAVIORS = (
-    "seconds",
-    "answer_seconds",
-    "changes",
-    "views",
-    "view_seconds",
-    "chars",
-    "away_seconds",
-    "pointer_pixels",
-    "scroll_pixels",
-    "keys",
-    "pastes",
-    "automated",
-    "lost_events",
-)
+    task: str
+    worker: str
+    label: Label
+    question: str
+    kind: str
+    submitted_at: int | None = None  # milliseconds since 1970
+    variant: str | None = None
+    input_mode: str | None = None
+    batch: str | None = None
+    repeats: int = 0
+    browsers: int | None = None
 
-COLUMNS = (*REQUIRED, *CONTEXT, *BEHAVIORS)
+    seconds: float | None = None
+    answer_seconds: float | None = None
+    changes: int | None = None
+    views: int | None = None
+    view_seconds: float | None = None
+    chars: int | None = None
+    away_seconds: float | None = None
+    pointer_pixels: int | None = None
+    scroll_pixels: int | None = None
+    keys: int | None = None
+    pastes: int | None = None
+    automated: bool | None = None
+    lost_events: int = 0
+
+
+COLUMNS = Row.__struct_fields__
+REQUIRED = COLUMNS[:3]
+BEHAVIORS = COLUMNS[COLUMNS.index("seconds") :]
 
 KNOWN = "known_label"  # the column in which a source's own gold travels with its answers
 

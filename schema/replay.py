@@ -1,30 +1,15 @@
 """Playing one page load's events into a worker's attempts."""
 
 from collections import defaultdict
-from operator import attrgetter, le
 from typing import Any
 
 from msgspec import Struct
 
-from .attempt import Attempt, Row
-from .clock import Load
-from .events import (
-    Accept,
-    Activity,
-    AnyEvent,
-    Away,
-    Back,
-    Choose,
-    Conceal,
-    Leave,
-    Lost,
-    Reveal,
-    Show,
-    Submit,
-)
-
-LONGEST_PAGE_LOAD = 90 * 86_400_000  # milliseconds
-TASKLESS = {Away, Back, Leave}
+from .attempt import Attempt
+from .columns import Row
+from .events import Accept, Activity, Away, Back, Choose, Conceal, Leave, Lost, Reveal, Show, Submit
+from .loads import Load
+from .mending import Gap, mend
 
 
 class Submission(Struct, gc=False):
@@ -34,76 +19,60 @@ class Submission(Struct, gc=False):
     rows: list[Row]
 
 
-def replay(load: Load, attempts: defaultdict[str, Attempt]) -> list[Submission]:
-    """The submissions of one page load."""
-    page, events = load.page, load.events
-    timed, has_gaps = True, False
-    if not _is_whole(events):
-        events = sorted({event.seq: event for event in events}.values(), key=attrgetter("seq"))
-        timed, has_gaps = _has_sound_clock(events), events[-1].seq >= len(events)
-    submitted: list[Submission] = []
+def replay(load: Load, attempts: defaultdict[str, Attempt], submitted: list[Submission]) -> None:
+    """Add the load's submissions to `submitted`.
+
+    This loop is hot. So it compares exact types, which is several times faster than `match`, and
+    puts time on the current attempt's account only at the events that need it there.
+    """
+    events, timed = mend(load.events)
     tentative: dict[str, list[Submission]] = {}
-    revealed: dict[str, Attempt] = {}
+    revealed: dict[str, tuple[Attempt, float]] = {}  # and since when
     current: Attempt | None = None
-    away, now, expected_seq, unexplained = False, 0.0, 0, 0
+    away, since = False, 0.0
 
     event: Any  # `kind` says which
     for event in events:
-        if timed:
-            passed, now = event.t - now, event.t
-            if current is not None:
-                current.elapsed += passed
-                if away:
-                    current.away += passed
-            if revealed:
-                for attempt in revealed.values():
-                    attempt.viewed += passed
-
-        # Events that never arrived leave a gap, unless a `Lost` event has stood in for them.
-        if has_gaps:
-            unexplained += event.seq - expected_seq
-            expected_seq = event.seq + 1
-            if unexplained > 0 and current is not None:
-                current.complete = False
-
-        # Comparing exact types is several times faster than `match`, and this loop is hot.
         kind = type(event)
-        if kind in TASKLESS:
-            if kind is Leave:
-                current = None
-                revealed.clear()
-            else:
-                away = kind is Away
+        if kind is Reveal:
+            attempt = attempts[event.task]
+            attempt.views += 1
+            if revealed:
+                _conceal(revealed, event.task, event.t)
+            revealed[event.task] = attempt, event.t
+            continue
+        if kind is Conceal:
+            _conceal(revealed, event.task, event.t)
+            continue
+        if kind is Activity:
+            attempts[event.task].add_activity(event)
             continue
 
-        task = event.task
-        attempt = attempts[task]
-        if unexplained > 0:
-            attempt.lose(unexplained)
-            unexplained = 0
-        if not timed:
-            attempt.timed = False
-
-        if kind is Reveal:
-            attempt.views += 1
-            revealed[task] = attempt
-        elif kind is Conceal:
-            revealed.pop(task, None)
+        now = event.t
+        if current is not None:
+            current.elapsed += now - since
+            if away:
+                current.away += now - since
+        since = now
+        if kind is Show:
+            current = attempts[event.task]
+            current.shown = True
+            current.concealed |= event.concealed
+            current.chars = event.chars or current.chars
         elif kind is Choose:
-            attempt.choose(event)
-        elif kind is Show:
-            current = attempt
-            attempt.shown = True
-            attempt.concealed |= event.concealed
-            attempt.chars = event.chars or attempt.chars
-        elif kind is Activity:
-            attempt.add_activity(event)
+            attempts[event.task].choose(event)
         elif kind is Submit and event.answers:
-            revealed.pop(task, None)
+            task = event.task
+            attempt = attempts[task]
+            if revealed:
+                _conceal(revealed, task, now)
             if current is attempt:
                 current = None
-            rows = attempt.rows(page, event)
-            submission = Submission(load.start + now, timed, page.browser, rows)
+            attempt.timed &= timed
+            rows = []
+            for answer in event.answers:
+                rows.append(attempt.row(load.page, event, answer))
+            submission = Submission(load.start + now, timed, load.page.browser, rows)
             earlier = tentative.pop(task, None)
             if not event.tentative:
                 del attempts[task]
@@ -112,37 +81,41 @@ def replay(load: Load, attempts: defaultdict[str, Attempt]) -> list[Submission]:
                 tentative[task] = [*earlier, submission]
             else:
                 tentative[task] = [submission]
-        elif kind is Accept and task in tentative:
-            del attempts[task]
-            submitted.append(tentative.pop(task)[-1])
+        elif kind is Accept and event.task in tentative:
+            del attempts[event.task]
+            submitted.append(tentative.pop(event.task)[-1])
+        elif kind is Away or kind is Back:
+            away = kind is Away
+        elif kind is Leave:
+            current = None
+            while revealed:
+                _conceal(revealed, next(iter(revealed)), now)
         elif kind is Lost:
-            attempt.lose(event.count)
-            unexplained -= max(event.count - 1, 0)
+            attempts[event.task].lose(event.count)
+        elif kind is Gap and current is not None:
+            current.complete = False
 
+    if current is not None:
+        current.elapsed += events[-1].t - since
+        current.away += (events[-1].t - since) * away
+    while revealed:
+        _conceal(revealed, next(iter(revealed)), events[-1].t)
+    if not timed:
+        for task in attempts.keys() & {getattr(event, "task", "") for event in events}:
+            attempts[task].timed = False
     # With no sign that the page refused them, submits count, and so the first will stand.
-    for task, submissions in tentative.items():
+    for task in tentative:
         del attempts[task]
-        submitted += submissions
-    return submitted
+        submitted += tentative[task]
 
 
-def _is_whole(events: list[AnyEvent]) -> bool:
-    """Whether each event arrived once, in order and with a sound time, as nearly all do."""
-    seq, now = 0, 0.0
-    for event in events:
-        if event.seq != seq or not event.t >= now:
-            return False
-        seq, now = seq + 1, event.t
-    return now <= LONGEST_PAGE_LOAD
-
-
-def _has_sound_clock(events: list[AnyEvent]) -> bool:
-    """One time that is negative, not a number, or out of order discredits the load's others."""
-    times = [0, *map(attrgetter("t"), events), LONGEST_PAGE_LOAD]
-    return all(map(le, times, times[1:]))
+def _conceal(revealed: dict[str, tuple[Attempt, float]], task: str, now: float) -> None:
+    if view := revealed.pop(task, None):
+        attempt, since = view
+        attempt.viewed += now - since
 
 
 def _adds_to(earlier: Submission, later: Submission) -> bool:
     """Whether a question that was left blank has now been answered, as validation would ask."""
-    before, after = ({row["question"] for row in s.rows if row["label"]} for s in (earlier, later))
+    before, after = ({row.question for row in s.rows if row.label} for s in (earlier, later))
     return before < after

@@ -161,7 +161,7 @@ def _play(
     if project:
         store = open_store(db)
         recording = store.projects.named(project)
-        if not set(crowd.worker_ids).isdisjoint(row["worker"] for row in store.answers(recording)):
+        if not set(crowd.worker_ids).isdisjoint(row.worker for row in store.answers(recording)):
             raise InputError(f"{project} has answers from these workers already: use a new project")
     with Progress(console=Console(stderr=True), transient=True) as progress:
         bar = progress.add_task("Playing", total=len(crowd.answers))

@@ -1,8 +1,8 @@
 """One attempt's events, laid out on a line. The figures beside it are the reducer's."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from crowdtell.schema import Batch
 from crowdtell.schema.events import (
@@ -13,11 +13,12 @@ from crowdtell.schema.events import (
     Conceal,
     Leave,
     Lost,
-    Page,
     Reveal,
     Show,
     Submit,
 )
+from crowdtell.schema.loads import page_loads
+from crowdtell.schema.mending import mend
 
 MOST_MOMENTS = 300
 PHRASES = {
@@ -63,17 +64,13 @@ def timeline(batches: list[Batch], task: str) -> Timeline:
 
 def _events(batches: list[Batch], task: str) -> Iterator[tuple[float, AnyEvent]]:
     """The task's own events, and the page's while it had the worker's attention."""
-    loads = defaultdict[Page, dict[int, AnyEvent]](dict)
-    for batch in batches:
-        if not batch.page.preview:
-            loads[batch.page].update({event.seq: event for event in batch.events})
     at = 0.0
-    for page in sorted(loads, key=lambda page: page.origin + page.skew):
+    for load in chain.from_iterable(page_loads(batches).values()):
         current, last = False, None
-        for _, event in sorted(loads[page].items()):
+        for event in mend(load.events)[0]:
             about = getattr(event, "task", None)
             if type(event) in PHRASES and (about == task or (about is None and current)):
-                at += 0 if last is None else max(event.t - last, 0) / 1000
+                at += 0 if last is None else (event.t - last) / 1000
                 last = event.t
                 yield at, event
             if isinstance(event, Show | Submit | Leave):

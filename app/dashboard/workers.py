@@ -79,7 +79,7 @@ def answer(key: str) -> str:
     name, task = given("worker"), given("task")
     with watching(key) as watched:
         events = list(read_batches(watched.connection, watched.project, name))
-        rows = [row for row in reduce_events(events) if row["task"] == task]
+        rows = [row for row in reduce_events(events) if row.task == task]
         if not rows:
             abort(404, "This worker has not answered this task.")
         item = watched.first(items, items.c.task == task)

@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import Connection
 
 from crowdtell.schema import Batch, reduce_events
-from crowdtell.schema.attempt import Row
+from crowdtell.schema.columns import Row
 
 from .append import FIND_ERASED, MAX_GROUP_EVENTS, append, worker_digest
 from .credentials import Credentials

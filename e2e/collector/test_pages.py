@@ -32,7 +32,7 @@ def test_the_plain_page_gives_answers_unless_it_is_a_preview(page, served, query
     while sum(hasattr(e, "answers") for b in store.events(project) for e in b.events) < 3:
         assert time.monotonic() < deadline
         page.wait_for_timeout(50)
-    rows = [(row["worker"], row["label"]) for row in store.answers(project)]
+    rows = [(row.worker, row.label) for row in store.answers(project)]
     assert rows == [("ann", "yes")] * answers
 
 

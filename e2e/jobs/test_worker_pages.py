@@ -35,9 +35,11 @@ def test_a_worker_needs_only_the_keyboard(page, create, db, collector):
         page.keyboard.type(keys)
         page.keyboard.press("Enter")
     expect(page.get_by_text("3 tasks")).to_be_visible()
-    seen = [[row[c] for c in ("label", "views", "changes", "repeats")] for row in job.answers()]
+    seen = [
+        [getattr(row, c) for c in ("label", "views", "changes", "repeats")] for row in job.answers()
+    ]
     assert seen == [["positive", 1, 0, 0], ["negative", 1, 1, 0], ["negative", 1, 0, 0]]
-    assert {row["input_mode"] for row in job.answers()} == {"keyboard"}
+    assert {row.input_mode for row in job.answers()} == {"keyboard"}
     assert errors == []
 
 
@@ -67,7 +69,7 @@ def test_each_page_is_accessible_on_a_phone(chromium, create, db, collector, che
                 page.get_by_text(button, exact=True).tap()
         expect(page.get_by_text("completion code")).to_be_visible()
         check_access(page)
-    assert [(row["label"], row["views"], row["repeats"]) for row in job.answers()] == [
+    assert [(row.label, row.views, row.repeats) for row in job.answers()] == [
         (["not displayed"], 0, 0),
         ([], 0, 0),
     ]
@@ -89,7 +91,7 @@ def test_content_on_press_is_fetched_only_then(page, create, db, collector, tmp_
     page.keyboard.up("Space")
     submit(page, "positive")
     expect(page.get_by_text("Thank you")).to_be_visible()
-    assert [(row["views"], row["chars"]) for row in job.answers()] == [(1, 15)]
+    assert [(row.views, row.chars) for row in job.answers()] == [(1, 15)]
 
 
 def test_a_link_with_no_id_resumes_and_ends_in_the_redirect(page, create, db, collector):
@@ -103,7 +105,7 @@ def test_a_link_with_no_id_resumes_and_ends_in_the_redirect(page, create, db, co
     at_task(page, "b")
     submit(page, "negative")
     page.wait_for_url("**/health")
-    assert len({row["worker"] for row in job.answers()}) == 1
+    assert len({row.worker for row in job.answers()}) == 1
 
 
 @pytest.mark.parametrize("blocked", ["**/crowdtell.js", "**/events"])
@@ -113,7 +115,7 @@ def test_an_answer_is_kept_when_the_snippet_is_blocked(page, create, db, collect
     page.goto(f"{job.link}?worker=ann")
     submit(page, "negative")
     expect(page.locator('[data-ct-task="b"]')).to_be_visible()
-    assert [(row["label"], row["seconds"]) for row in job.answers()] == [("negative", None)]
+    assert [(row.label, row.seconds) for row in job.answers()] == [("negative", None)]
 
 
 def test_an_answer_given_while_the_collector_is_down_survives(page, create, tmp_path):
@@ -130,7 +132,7 @@ def test_an_answer_given_while_the_collector_is_down_survives(page, create, tmp_
     expect(page.get_by_role("status")).to_contain_text("connection is lost")
     with running(db, port=urlsplit(first.url).port):
         at_task(page, "c")
-    seen = [(row["label"], row["views"], row["repeats"]) for row in job.answers()]
+    seen = [(row.label, row.views, row.repeats) for row in job.answers()]
     assert seen == [("positive", 0, 0), ("negative", 1, 0)]
 
 
@@ -144,7 +146,7 @@ def test_a_double_click_answers_one_task(page, create, db, collector):
     page.mouse.up(click_count=2)
     submit(page, "negative")
     at_task(page, "c")
-    assert [row["label"] for row in job.answers()] == [[], ["negative"]]
+    assert [row.label for row in job.answers()] == [[], ["negative"]]
 
 
 def test_back_leads_to_the_task_and_not_to_a_browsers_error(page, create, db, collector):
@@ -167,4 +169,4 @@ def test_a_box_labelled_on_is_recorded_by_the_snippet_as_such(page, create, db, 
     page.keyboard.press("1")
     page.keyboard.press("Enter")
     at_task(page, "b")
-    assert [(row["label"], row["input_mode"]) for row in job.answers()] == [(["on"], "keyboard")]
+    assert [(row.label, row.input_mode) for row in job.answers()] == [(["on"], "keyboard")]

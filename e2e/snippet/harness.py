@@ -113,7 +113,7 @@ class Job:
         with suppress(BrowserError):  # a page that is navigating sends without being asked
             page.evaluate("window.crowdtell?.flush(30000)")
         rows = self.wait_for(
-            page, lambda rows: len(rows) >= count and not any(row["lost_events"] for row in rows)
+            page, lambda rows: len(rows) >= count and not any(row.lost_events for row in rows)
         )
         assert len(rows) == count
         return rows

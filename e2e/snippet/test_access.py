@@ -27,7 +27,7 @@ def test_a_screen_readers_click_switches_the_content_on_and_off(job, page):
         page.locator(selector).dispatch_event("click")
         assert not is_shown(page)
     row = job.answer(page)
-    assert (row["views"], row["input_mode"]) == (1, "assistive")
+    assert (row.views, row.input_mode) == (1, "assistive")
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_no_secret_unmarked_text_key_or_content_leaves_the_page(job, page, mouse
     for name in ("email", "notes", "pin", "shown"):
         page.locator(f"[name={name}]").press_sequentially("QQ")
     mouse.answer()
-    assert job.answer(page)["keys"] == 6
+    assert job.answer(page).keys == 6
     sent = "".join(body.decode() + str(headers["Referer"]) for headers, body in job.requests)
     assert not re.search("Q|soup|email|notes|token", sent)
     assert page.context.cookies() == []
@@ -89,7 +89,7 @@ def test_nothing_is_stored_or_sent_before_consent_or_after_it_is_withdrawn(job, 
     page.evaluate("crowdtell.consent(false)")
     work("after")
     row = job.answer(page)
-    assert (row["task"], row["views"], row["lost_events"]) == ("during", 1, 0)
+    assert (row.task, row.views, row.lost_events) == ("during", 1, 0)
     assert "before" not in json.dumps(job.events())
 
 

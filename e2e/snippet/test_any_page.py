@@ -62,7 +62,7 @@ def test_react_with_the_es_module(job, page, mouse):
                 assert is_shown(page)
         mouse.answer("yes")
     rows = job.answers(page, 3)
-    assert [(r["task"], r["label"], r["views"], r["changes"], r["chars"]) for r in rows] == [
+    assert [(r.task, r.label, r.views, r.changes, r.chars) for r in rows] == [
         ("t0", "yes", 1, 1, 4),
         ("t1", "yes", 2, 1, 9),
         ("t2", "yes", 0, 1, 14),
@@ -86,7 +86,7 @@ def test_a_sandboxed_frame_of_another_origin_with_no_storage(job, page):
     )
     work(page.frames[1])
     row = job.answer(page)
-    assert (row["worker"], row["views"], row["browsers"]) == ("ann", 1, None)
+    assert (row.worker, row.views, row.browsers) == ("ann", 1, None)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_a_browser_that_lacks_something(job, page, breakage):
     job.open(page, form())
     work(page)
     page.wait_for_url("**/done?*")
-    assert job.answer(page)["views"] == 1
+    assert job.answer(page).views == 1
 
 
 @pytest.mark.parametrize("made", ["before the script", "after the script", "closed"])
@@ -119,7 +119,7 @@ def test_a_shadow_root(job, page, made):
     for selector in (BUTTON, "[value=no]", "[value=yes]", ".submit"):
         page.evaluate_handle("(s) => root.querySelector(s)", selector).click()
     row = job.answer(page)
-    assert (row["label"], row["views"], row["changes"]) == ("yes", 1, 1)
+    assert (row.label, row.views, row.changes) == ("yes", 1, 1)
 
 
 def test_a_strict_content_security_policy_with_the_documented_hash(job, page, mouse):
@@ -140,7 +140,7 @@ def test_a_strict_content_security_policy_with_the_documented_hash(job, page, mo
         assert is_shown(page)
     mouse.answer()
     page.wait_for_url("**/done?*")
-    assert (job.answer(page)["views"], violations) == (1, [])
+    assert (job.answer(page).views, violations) == (1, [])
 
 
 def test_included_twice_and_before_the_body_it_runs_once(job, page):
@@ -148,7 +148,7 @@ def test_included_twice_and_before_the_body_it_runs_once(job, page):
     job.open(page, f'<a id="crowdtell"></a>{form()}{STAY}', head=head)
     work(page)
     row = job.answer(page)
-    assert (page.locator(BUTTON).count(), row["views"], row["repeats"]) == (1, 1, 0)
+    assert (page.locator(BUTTON).count(), row.views, row.repeats) == (1, 1, 0)
 
 
 def test_nothing_is_thrown_into_the_page(job, page):

@@ -32,7 +32,7 @@ def test_each_kind_of_field_gives_its_answer(job, page, mouse):
     page.select_option("[name=days]", ["Mon", "Tue"])
     page.fill("[name=why]", "Cold 🥣")
     mouse.answer()
-    assert {r["question"]: (r["kind"], r["label"], r["changes"]) for r in job.answers(page, 9)} == {
+    assert {r.question: (r.kind, r.label, r.changes) for r in job.answers(page, 9)} == {
         "label": ("single", "yes", 0),
         "topics": ("multi", ["food", "staff"], 0),
         "flags": ("multi", [], None),
@@ -53,7 +53,7 @@ def test_any_field_name_works_even_one_that_hides_a_property_of_the_form(job, pa
     mouse.view()
     mouse.pick(".submit")
     rows = job.answers(page, len(names))
-    assert [(row["question"], row["views"]) for row in rows] == [(name, 1) for name in names]
+    assert [(row.question, row.views) for row in rows] == [(name, 1) for name in names]
 
 
 def test_named_submit_buttons_are_the_answer_where_no_single_choice_is(job, page, mouse):
@@ -63,7 +63,7 @@ def test_named_submit_buttons_are_the_answer_where_no_single_choice_is(job, page
     job.open(page, form("t1", fields=moods + flag) + form("t2", fields=RADIOS + steps) + STAY)
     for selector in ("[value=sad]", "[value=Save]", "[value=no]", "[value=Save]"):
         mouse.pick(selector)
-    assert [(row["task"], row["label"], row["changes"]) for row in job.answers(page, 3)] == [
+    assert [(row.task, row.label, row.changes) for row in job.answers(page, 3)] == [
         ("t1", [], None),
         ("t1", "sad", 0),
         ("t2", "no", 0),
@@ -74,7 +74,7 @@ def test_a_form_that_the_parser_left_empty_in_a_table_still_gives_its_answer(job
     job.open(page, f"<table>{form(content='<tr><td>')}</table>{STAY}")
     assert page.evaluate("document.forms[0].childElementCount") == 0
     mouse.answer()
-    assert job.answer(page)["label"] == "yes"
+    assert job.answer(page).label == "yes"
 
 
 def test_a_concealed_cell_leaves_its_table_s_columns_alone(job, page, mouse):
@@ -100,9 +100,9 @@ def test_pointer_scroll_keys_and_pastes_are_counted(job, page, mouse):
     page.evaluate("new Promise((done) => { onscroll = done; scrollTo(0, 250) })")
     page.evaluate("document.forms[0].requestSubmit()")
     row = job.answer(page)
-    assert (row["keys"], row["pastes"], row["scroll_pixels"]) == (9, 1, 250)
-    assert 1000 < row["pointer_pixels"] < 2500
-    assert (row["automated"], row["views"], row["away_seconds"]) == (True, 0, 0)
+    assert (row.keys, row.pastes, row.scroll_pixels) == (9, 1, 250)
+    assert 1000 < row.pointer_pixels < 2500
+    assert (row.automated, row.views, row.away_seconds) == (True, 0, 0)
 
 
 @pytest.mark.parametrize("by_script", [False, True])
@@ -113,7 +113,7 @@ def test_a_page_that_nobody_touched_counts_as_automated(job, page, mouse, by_scr
         page.evaluate("for (const s of ['input', '.submit']) document.querySelector(s).click()")
     else:
         mouse.answer()
-    assert job.answer(page)["automated"] is by_script
+    assert job.answer(page).automated is by_script
 
 
 @pytest.mark.parametrize("layout", ["a form each", "one form"])
@@ -135,7 +135,7 @@ def test_each_of_many_tasks_gets_the_time_that_led_up_to_its_answer(job, page, m
         if layout == "a form each" or task == "c":
             mouse.pick(".submit" if layout == "one form" else f"[data-ct-task={task}] .submit")
         marks.append(page.evaluate("marks.at(-1)") / 1000)
-    seconds = {row["task"]: row["seconds"] for row in job.answers(page, 3)}
+    seconds = {row.task: row.seconds for row in job.answers(page, 3)}
     assert 0.1 <= seconds["b"] < marks[1]
     assert seconds["a"] == pytest.approx(marks[2] - marks[1], abs=0.05)
     assert seconds["c"] == pytest.approx(marks[3] - marks[2], abs=0.05)
@@ -160,15 +160,15 @@ def test_a_later_task_is_timed_from_when_it_appears(job, page, mouse, arrival):
     mouse.answer()
     since = (page.evaluate("performance.now()") - appeared) / 1000
     row = job.answer(page)
-    assert row["views"] == 1
-    assert 0 < row["seconds"] <= since
+    assert row.views == 1
+    assert 0 < row.seconds <= since
 
 
 def test_a_task_with_no_box_of_its_own_is_timed_from_the_start(job, page, mouse):
     job.open(page, form(attributes='style="display:contents"') + STAY)
     page.wait_for_timeout(300)
     mouse.answer()
-    assert job.answer(page)["seconds"] > 0.3
+    assert job.answer(page).seconds > 0.3
 
 
 def test_the_api_serves_a_page_with_no_form(job, page, mouse):
@@ -184,12 +184,12 @@ def test_the_api_serves_a_page_with_no_form(job, page, mouse):
       crowdtell.submit("unshown", "x");
     }""")
     rows = job.answers(page, 5)
-    assert [(r["task"], r["question"], r["label"], r["views"], r["chars"]) for r in rows] == [
+    assert [(r.task, r.question, r.label, r.views, r.chars) for r in rows] == [
         ("seen", "label", "yes", 1, len(TEXT)),
         ("7", "stars", "0", None, 120),
         ("7", "tags", ["a", "2"], None, 120),
         ("7", "text", "cut ?", None, 120),
         ("unshown", "label", "x", None, None),
     ]
-    assert rows[0]["changes"] == 1
-    assert [row["seconds"] is None for row in rows] == [False] * 4 + [True]
+    assert rows[0].changes == 1
+    assert [row.seconds is None for row in rows] == [False] * 4 + [True]

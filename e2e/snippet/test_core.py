@@ -68,7 +68,7 @@ def test_content_shows_only_while_the_button_is_held(job, hand):
     assert not is_shown(hand.page)
     hand.answer()
     row = job.answer(hand.page)
-    assert (row["views"], row["changes"], row["input_mode"]) == (2, 0, hand.mode)
+    assert (row.views, row.changes, row.input_mode) == (2, 0, hand.mode)
 
 
 @pytest.mark.parametrize("hand", ["mouse", "finger", "firefox_keys"], indirect=True)
@@ -81,7 +81,7 @@ def test_toggle_shows_until_pressed_again(job, hand):
     assert not is_shown(hand.page)
     hand.answer()
     row = job.answer(hand.page)
-    assert (row["views"], row["variant"]) == (1, "toggle")
+    assert (row.views, row.variant) == (1, "toggle")
 
 
 @pytest.mark.parametrize("hand", [*POINTERS, "keys"], indirect=True)
@@ -92,7 +92,7 @@ def test_content_too_long_for_the_screen_stays_until_the_next_press(job, hand):
     hand.pick(BUTTON)
     assert not is_shown(hand.page)
     hand.answer()
-    assert job.answer(hand.page)["views"] == 1
+    assert job.answer(hand.page).views == 1
 
 
 @every_pointer
@@ -108,4 +108,4 @@ def test_an_attempt_adds_up_across_a_reload_while_the_collector_is_down(job, han
     job.fault = lambda _: None
     job.open(hand.page, "<p>Any later page with the script.</p>")
     row = job.answer(hand.page)
-    assert (row["label"], row["views"], row["changes"], row["repeats"]) == ("yes", 2, 1, 0)
+    assert (row.label, row.views, row.changes, row.repeats) == ("yes", 2, 1, 0)

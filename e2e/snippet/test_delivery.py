@@ -50,7 +50,7 @@ def test_a_batch_is_kept_and_retried_until_it_is_acknowledged(job, page, mouse, 
     assert page.evaluate(QUEUED)
     job.fault = lambda _: None
     until(lambda: not page.evaluate(QUEUED))
-    assert job.answer(page)["repeats"] == 0
+    assert job.answer(page).repeats == 0
 
 
 @pytest.mark.parametrize(("status", "flushed"), [(400, True), (500, False)])
@@ -59,7 +59,7 @@ def test_a_batch_that_always_fails_does_not_block_the_rest(job, page, status, fl
     job.open(page, "")
     page.evaluate("crowdtell.submit('poison', 'x'); crowdtell.flush(0)")
     page.evaluate("crowdtell.submit('fine', 'x')")
-    assert [(row["task"], row["lost_events"]) for row in until(job.rows)] == [("fine", 1)]
+    assert [(row.task, row.lost_events) for row in until(job.rows)] == [("fine", 1)]
     assert page.evaluate(f"crowdtell.flush({30000 if flushed else 100})") is flushed
 
 
@@ -99,7 +99,7 @@ def test_a_batch_over_the_keepalive_quota_is_still_delivered(job, page):
     page.evaluate(
         "crowdtell.submit('t1', {a: {text: '語'.repeat(3e4)}, b: {text: '語'.repeat(3e4)}})"
     )
-    assert [len(row["label"]) for row in job.answers(page, 2)] == [20_000, 20_000]
+    assert [len(row.label) for row in job.answers(page, 2)] == [20_000, 20_000]
 
 
 def fill_queue(page, answers, choices):
@@ -125,9 +125,9 @@ def test_a_full_queue_gives_up_behavior_before_answers_and_counts_it(job, page):
     page.context.set_offline(False)
     assert page.evaluate("crowdtell.flush(60000)")
     rows = job.rows()
-    assert [row["task"] for row in rows] == [str(task) for task in range(30)]
-    assert {(row["lost_events"], row["changes"]) for row in rows} == {(7, None), (0, 4)}
-    assert (rows[0]["seconds"], rows[-1]["lost_events"]) == (None, 0)
+    assert [row.task for row in rows] == [str(task) for task in range(30)]
+    assert {(row.lost_events, row.changes) for row in rows} == {(7, None), (0, 4)}
+    assert (rows[0].seconds, rows[-1].lost_events) == (None, 0)
 
 
 def test_when_even_answers_must_go_the_oldest_go_and_are_counted(job, page):
@@ -142,10 +142,10 @@ def test_when_even_answers_must_go_the_oldest_go_and_are_counted(job, page):
     assert page.evaluate("crowdtell.flush(60000)")
     rows = job.rows()
     assert 90 < len(rows) < 100
-    assert rows[-1]["task"] == "109"
+    assert rows[-1].task == "109"
     recorded = 1 + 110 * 4
-    arrived = sum(1 if row["seconds"] is None else 4 for row in rows)
-    assert sum(row["lost_events"] for row in rows) == recorded - arrived
+    arrived = sum(1 if row.seconds is None else 4 for row in rows)
+    assert sum(row.lost_events for row in rows) == recorded - arrived
 
 
 def test_two_tabs_keep_each_others_batches_and_count_nothing_twice(job, page, mouse):
@@ -162,7 +162,7 @@ def test_two_tabs_keep_each_others_batches_and_count_nothing_twice(job, page, mo
     job.fault = lambda _: None
     page.evaluate("crowdtell.flush(30000)")
     rows = job.answers(third, 2)
-    assert [(row["views"], row["repeats"], row["browsers"]) for row in rows] == [(1, 0, 1)] * 2
+    assert [(row.views, row.repeats, row.browsers) for row in rows] == [(1, 0, 1)] * 2
 
 
 def test_a_page_restored_by_the_back_button_goes_on_recording(job, playwright):
@@ -182,9 +182,9 @@ def test_a_page_restored_by_the_back_button_goes_on_recording(job, playwright):
     </script>"""
     job.open(page, form() + script)
     page.evaluate("setTimeout(start)")
-    [row] = job.wait_for(None, lambda rows: rows[0]["views"] == 2)
+    [row] = job.wait_for(None, lambda rows: rows[0].views == 2)
     browser.close()
-    assert row["seconds"] < float(row["label"]) - 0.5
+    assert row.seconds < float(row.label) - 0.5
 
 
 NEXT_TASK = """<script>
@@ -238,7 +238,9 @@ def test_five_hundred_answers_each_arrive_once_through_every_kind_of_failure(
     assert min(mishaps.values()) >= 5
     rows = job.rows()
     columns = ("label", "views", "repeats", "lost_events")
-    assert {(r["worker"], r["task"]): tuple(r[name] for name in columns) for r in rows} == planned
+    assert {
+        (r.worker, r.task): tuple(getattr(r, name) for name in columns) for r in rows
+    } == planned
     stored = [(b.page.id, event.seq) for b in job.store.events(job.project) for event in b.events]
     sent = sum(len(json.loads(body)["events"]) for _, body in job.requests)
     assert len(set(stored)) == len(stored) < sent

@@ -24,8 +24,8 @@ def test_none_shows_the_content_and_leaves_views_missing(job, page, mouse):
     assert not page.locator(BUTTON).count()
     mouse.answer()
     row = job.answer(page)
-    assert (row["variant"], row["views"], row["view_seconds"]) == ("none", None, None)
-    assert row["chars"] == len(TEXT)
+    assert (row.variant, row.views, row.view_seconds) == ("none", None, None)
+    assert row.chars == len(TEXT)
 
 
 def test_hover_follows_the_pointer_from_the_button_over_the_content(job, page, mouse):
@@ -37,7 +37,7 @@ def test_hover_follows_the_pointer_from_the_button_over_the_content(job, page, m
     page.mouse.move(600, 600)
     assert not is_shown(page)
     mouse.answer()
-    assert job.answer(page)["views"] == 1
+    assert job.answer(page).views == 1
 
 
 def test_hover_becomes_a_hold_for_a_finger(job, finger):
@@ -54,7 +54,7 @@ def test_one_button_reveals_all_of_a_tasks_content_and_an_image_has_no_length(jo
     assert [is_shown(page, 0), is_shown(page, 1)] == [False, False]
     mouse.answer()
     row = job.answer(page)
-    assert (row["views"], row["chars"]) == (1, None)
+    assert (row.views, row.chars) == (1, None)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_content_can_be_fetched_when_the_button_is_pressed(job, page, mouse):
     with mouse.holding():
         page.get_by_text(TEXT).wait_for()
     mouse.answer()
-    assert job.answer(page)["chars"] == len(TEXT)
+    assert job.answer(page).chars == len(TEXT)
 
 
 def test_a_hold_survives_drifting_off_the_button_and_ends_wherever_it_is_released(job, page, mouse):
@@ -160,8 +160,8 @@ def test_leaving_the_page_ends_a_hold_and_counts_as_time_away(job, page, mouse, 
     assert not is_shown(page)
     mouse.answer()
     row = job.answer(page)
-    assert row["views"] == 1
-    assert 0.19 < row["away_seconds"] < row["seconds"] - row["view_seconds"]
+    assert row.views == 1
+    assert 0.19 < row.away_seconds < row.seconds - row.view_seconds
 
 
 def test_becoming_hidden_sends_what_was_recorded(job, page, mouse):
@@ -182,4 +182,4 @@ def test_a_repeating_key_is_one_view_and_meta_ends_it(job, page, keys):
     page.keyboard.up("Meta")
     page.keyboard.up("Enter")
     keys.answer()
-    assert job.answer(page)["views"] == 1
+    assert job.answer(page).views == 1

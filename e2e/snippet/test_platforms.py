@@ -77,10 +77,10 @@ def test_the_field_stays_within_its_limit_and_gives_up_answers_last(job, page, c
     [batch] = read_fields([value])
     rows = list(reduce_events([batch]))
     assert len(rows) in kept
-    assert rows[-1]["task"] == str(count - 1)
+    assert rows[-1].task == str(count - 1)
     arrived = sum(not isinstance(event, Lost) for event in batch.events)
-    assert arrived + sum(row["lost_events"] for row in rows) == count * 7
-    assert {row["changes"] for row in rows} == {10: {3}, 40: {3, None}, 120: {None}}[count]
+    assert arrived + sum(row.lost_events for row in rows) == count * 7
+    assert {row.changes for row in rows} == {10: {3}, 40: {3, None}, 120: {None}}[count]
 
 
 def test_an_essay_is_cut_short_rather_than_crowd_out_other_answers(job, page):
@@ -90,14 +90,14 @@ def test_an_essay_is_cut_short_rather_than_crowd_out_other_answers(job, page):
       crowdtell.submit("t2", {text: "🥣".repeat(5000)});
       return crowdtell.field();
     }""")
-    assert [row["label"] for row in reduce_events(read_fields([value]))] == ["yes", "🥣" * 100]
+    assert [row.label for row in reduce_events(read_fields([value]))] == ["yes", "🥣" * 100]
 
 
 def test_half_an_emoji_does_not_make_the_field_unreadable(job, page):
     job.open(page, "", head=f"<script>{FIELD_SCRIPT}</script>")
     field = page.evaluate("crowdtell.submit('t\\ud83e', {text: 'cut \\ud83e'}); crowdtell.field()")
     [row] = reduce_events(read_fields([field]))
-    assert (row["task"], row["label"]) == ("t?", "cut ?")
+    assert (row.task, row.label) == ("t?", "cut ?")
 
 
 def test_the_pasted_script_has_nothing_that_a_platform_would_rewrite():
@@ -132,7 +132,7 @@ def test_the_qualtrics_recipe_against_a_stand_in(job, page, mouse):
         mouse.pick("[type=radio]")
         page.evaluate("hooks.submit.call(question, 'next')")
     rows = reduce_events(read_fields([page.evaluate("embedded.crowdtell")]))
-    assert [(row["task"], row["label"], row["views"], row["changes"]) for row in rows] == [
+    assert [(row.task, row.label, row.views, row.changes) for row in rows] == [
         ("q1", "2", 1, 0),
         ("q2", "2", 1, 0),
     ]
@@ -143,7 +143,7 @@ def test_the_completion_recipe_delivers_before_it_redirects(job, page, mouse):
     job.open(page, form(attributes='id="last"') + code, query="?PROLIFIC_PID=ann")
     mouse.answer()
     page.wait_for_url("**/done")
-    assert job.answer(page)["worker"] == "ann"
+    assert job.answer(page).worker == "ann"
 
 
 @needs_node
@@ -171,12 +171,12 @@ def test_the_jspsych_recipe_against_the_real_jspsych(job, page, mouse):
             page.click(selector)
     page.wait_for_url("**/done")
     rows = job.answers(page, 3)
-    assert [(row["task"], row["label"], row["views"], row["repeats"]) for row in rows] == [
+    assert [(row.task, row.label, row.views, row.repeats) for row in rows] == [
         ("survey", ["b"], 1, 0),
         ("tweet-1", "positive", 1, 0),
         ("tweet-2", "negative", 1, 0),
     ]
-    assert all(0 < row["answer_seconds"] <= row["seconds"] for row in rows)
+    assert all(0 < row.answer_seconds <= row.seconds for row in rows)
 
 
 CONSUMER = """

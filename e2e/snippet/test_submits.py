@@ -32,9 +32,9 @@ def test_a_submit_that_validation_refused_is_not_the_answer(job, page, mouse, ha
     mouse.answer("yes")
     if "remove" not in handler and COMPLAIN not in handler:
         page.wait_for_url("**/done?*")
-    job.wait_for(page, lambda rows: rows[0]["label"] == "yes")
+    job.wait_for(page, lambda rows: rows[0].label == "yes")
     row = job.answer(page)
-    assert (row["views"], row["changes"], row["repeats"]) == (2, 1, 0)
+    assert (row.views, row.changes, row.repeats) == (2, 1, 0)
 
 
 def test_where_the_page_shows_no_sign_of_refusing_the_first_answer_stands(job, page, mouse):
@@ -42,7 +42,7 @@ def test_where_the_page_shows_no_sign_of_refusing_the_first_answer_stands(job, p
     mouse.answer("no")
     mouse.answer("yes")
     row = job.answer(page)
-    assert (row["label"], row["repeats"]) == ("no", 1)
+    assert (row.label, row.repeats) == ("no", 1)
 
 
 def test_a_submit_with_nothing_chosen_leaves_the_attempt_open(job, page, mouse):
@@ -54,7 +54,7 @@ def test_a_submit_with_nothing_chosen_leaves_the_attempt_open(job, page, mouse):
     mouse.view()
     mouse.answer()
     row = job.answer(page)
-    assert (row["views"], row["repeats"]) == (2, 0)
+    assert (row.views, row.repeats) == (2, 0)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_form_sent_by_script_is_recorded_once(job, page, mouse, script):
     page.wait_for_url("**/done")
     job.open(page, "")
     row = job.answer(page)
-    assert (row["label"], row["repeats"], row["changes"]) == ("yes", 0, 0)
+    assert (row.label, row.repeats, row.changes) == ("yes", 0, 0)
     assert job.form_posts == ["label=yes"]
 
 
@@ -82,7 +82,7 @@ def test_a_double_click_is_one_submit(job, page, mouse):
     job.open(page, form() + STAY)
     mouse.pick("[value=yes]")
     page.evaluate("for (const _ of [1, 2]) document.querySelector('.submit').click()")
-    assert job.answer(page)["repeats"] == 0
+    assert job.answer(page).repeats == 0
 
 
 def test_the_worker_comes_from_the_tag_or_the_url_and_the_tab_remembers(job, page, mouse):
@@ -97,10 +97,10 @@ def test_the_worker_comes_from_the_tag_or_the_url_and_the_tab_remembers(job, pag
     for number, (query, attributes) in enumerate(visits):
         job.open(page, form(number) + STAY, attributes, query=query)
         mouse.answer()
-    rows = sorted(job.answers(page, len(visits)), key=lambda row: row["task"])
-    assert rows[0]["worker"].startswith("anonymous-")
-    assert [row["worker"] for row in rows[1:]] == ["a", "b", "b", "c", "007"]
-    assert [row["batch"] for row in rows[1:]] == [None, "p", "p", None, None]
+    rows = sorted(job.answers(page, len(visits)), key=lambda row: row.task)
+    assert rows[0].worker.startswith("anonymous-")
+    assert [row.worker for row in rows[1:]] == ["a", "b", "b", "c", "007"]
+    assert [row.batch for row in rows[1:]] == [None, "p", "p", None, None]
 
 
 def test_previews_are_stored_but_give_no_answer(job, page, mouse):
@@ -116,7 +116,7 @@ def test_previews_are_stored_but_give_no_answer(job, page, mouse):
         job.open(page, form(number) + STAY, attributes, query=query)
         mouse.answer()
         page.evaluate("crowdtell.flush(30000)")
-    assert job.answer(page)["task"] == "5"
+    assert job.answer(page).task == "5"
     assert len({event["task"] for event in job.events() if event["type"] == "submit"}) == 6
 
 
@@ -132,8 +132,8 @@ def test_an_unfilled_id_is_no_id_and_its_answers_count(job, page, mouse, query, 
     job.open(page, form() + STAY, attributes, query=query)
     mouse.answer()
     row = job.answer(page)
-    assert row["worker"].startswith(worker)
-    assert row["batch"] is None
+    assert row.worker.startswith(worker)
+    assert row.batch is None
 
 
 def test_a_signed_id_is_carried_to_the_next_page(job, page, mouse):
@@ -141,7 +141,7 @@ def test_a_signed_id_is_carried_to_the_next_page(job, page, mouse):
     job.open(page, "", query=f"?worker=ann&ct_sig={job.project.sign('ann')}")
     job.open(page, form() + STAY, query="")
     mouse.answer()
-    assert job.answer(page)["worker"] == "ann"
+    assert job.answer(page).worker == "ann"
 
 
 def test_a_clock_set_back_between_page_loads_does_not_replace_the_first_answer(job, page, mouse):
@@ -153,4 +153,4 @@ def test_a_clock_set_back_between_page_loads_does_not_replace_the_first_answer(j
     mouse.answer("no")
     job.fault = lambda _: None
     row = job.answer(page)
-    assert (row["label"], row["repeats"]) == ("yes", 1)
+    assert (row.label, row.repeats) == ("yes", 1)

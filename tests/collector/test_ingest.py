@@ -18,7 +18,7 @@ def test_a_resend_changes_nothing(client, store, project):
     assert post(client, batch(project, answer(label="no"))).json == {"stored": 0, "rejected": []}
     assert list(store.events(project)) == before
     [row] = store.answers(project)
-    assert (row["label"], row["seconds"], row["views"], row["view_seconds"]) == ("yes", 3, 1, 1)
+    assert (row.label, row.seconds, row.views, row.view_seconds) == ("yes", 3, 1, 1)
 
 
 def test_only_the_new_events_of_an_overlapping_batch_are_stored(client, store, project):
@@ -32,8 +32,8 @@ def test_claiming_a_page_id_takes_nothing_from_its_worker(client, store, project
     other = store.projects.create("other")
     for content in (batch(project, worker="w2"), batch(other), batch(project)):
         assert post(client, content).json["stored"] == 4
-    assert [row["worker"] for row in store.answers(project)] == ["w1", "w2"]
-    assert [row["worker"] for row in store.answers(other)] == ["w1"]
+    assert [row.worker for row in store.answers(project)] == ["w1", "w2"]
+    assert [row.worker for row in store.answers(other)] == ["w1"]
 
 
 @only_sqlite
@@ -63,13 +63,13 @@ def test_an_impossible_time_costs_the_times_and_keeps_the_label(client, store, p
     events[-1]["t"] = time
     post(client, batch(project, events))
     [row] = store.answers(project)
-    assert (row["label"], row["seconds"], row["view_seconds"]) == ("yes", None, None)
+    assert (row.label, row.seconds, row.view_seconds) == ("yes", None, None)
 
 
 def test_text_that_databases_dislike_is_kept(client, store, project):
     post(client, batch(project, answer("a\0b", "cut \ud83d"), worker="\U0001f600" * 512))
     [row] = store.answers(project)
-    assert (row["task"], row["label"]) == ("a\0b", "cut ?")
+    assert (row.task, row.label) == ("a\0b", "cut ?")
 
 
 def test_the_first_submission_stands_against_a_clock_that_is_behind(client, store, project):
@@ -78,7 +78,7 @@ def test_the_first_submission_stands_against_a_clock_that_is_behind(client, stor
         content = batch(project, answer(label=label), id=page, origin=began)
         post(client, content | {"sent": clock * 1000, "received": clock * 1000})
     [row] = store.answers(project)
-    assert (row["label"], row["repeats"]) == ("yes", 1)
+    assert (row.label, row.repeats) == ("yes", 1)
 
 
 def test_previews_are_kept_but_are_no_answers(client, store, project):

@@ -90,7 +90,7 @@ def test_no_value_in_a_batch_breaks_the_collector_or_the_export(
     assert post(client, content).status_code in (200, 400, 404)
     assert "Traceback" not in caplog.text
     for row in store.answers(project, store.changes(project, cursor).workers):
-        assert row["seconds"] is None or 0 <= row["seconds"] < 1e9
+        assert row.seconds is None or 0 <= row.seconds < 1e9
 
 
 @examples(100)

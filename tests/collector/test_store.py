@@ -75,7 +75,7 @@ def test_changes_name_only_the_workers_with_new_events(store, project, cli):
     add(store, other, batch(other, worker="w3"))
     second = store.changes(project, first.cursor)
     assert (second.workers, second.complete) == (["w2"], False)
-    assert [row["task"] for row in store.answers(project, second.workers)] == ["t1", "t2"]
+    assert [row.task for row in store.answers(project, second.workers)] == ["t1", "t2"]
     assert store.changes(project, second.cursor).workers == []
     cli("erase", "--worker", "w2")
     assert store.changes(project, second.cursor)[1:] == (["w1"], True)
@@ -96,7 +96,7 @@ def test_an_erased_worker_is_gone_and_stays_gone(client, store, project, cli):
         assert (reply.status_code, reply.json["stored"], len(reply.json["rejected"])) == (200, 0, 4)
     assert client.get(f"/work/{other.key}?worker=person-x").status_code == 410
     assert "Added 0 events" in cli("import", "old.jsonl", "--project", "tweets")
-    assert [row["worker"] for row in store.answers(project)] == ["w1"]
+    assert [row.worker for row in store.answers(project)] == ["w1"]
     with store.read() as connection:
         assert connection.scalar(select(func.count()).select_from(seen)) == 1
     kept = repr(contents(store)).encode() + b"".join(map(Path.read_bytes, Path().glob("*.db*")))

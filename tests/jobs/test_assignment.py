@@ -55,7 +55,7 @@ def test_an_abandoned_task_returns_and_its_late_answer_is_kept_and_paid(store, c
     later(301)
     assert bob.answer() == "t1"
     post(client, batch(project, answer("t1", "no"), worker="ann"))
-    assert {row["worker"]: row["label"] for row in store.answers(project)} == {
+    assert {row.worker: row.label for row in store.answers(project)} == {
         "ann": "no",
         "bob": "yes",
     }
@@ -82,7 +82,7 @@ def test_an_answer_sent_by_both_snippet_and_form_counts_once(store, client, cli)
     for _ in range(2):
         ann.post(ct_task="t1", label="yes")
     (row,) = store.answers(project)
-    assert (row["views"], row["repeats"]) == (1, 0)
+    assert (row.views, row.repeats) == (1, 0)
     assert paid(cli) == {"ann": 1}
 
 

@@ -73,7 +73,7 @@ def test_several_questions_are_answered_together(store, client):
         assert ann.post(ct_task=ann.task, **wrong).status_code == 400
     ann.answer(mood="good", topics=["price", "food"])
     ann.answer(mood="bad")
-    labels = [row["label"] for row in store.answers(project)]
+    labels = [row.label for row in store.answers(project)]
     assert labels == ["good", ["food", "price"], "bad", []]
 
 
@@ -114,7 +114,7 @@ def test_a_platforms_own_parameters_name_the_worker_and_are_kept(store, client):
     client.get(f"/work/{project.key}?{query}")
     reply = client.post(f"/work/{project.key}?{query}", data={"ct_task": "t1", "label": "no"})
     assert reply.location == f"{project.key}?{query}"
-    assert [row["worker"] for row in store.answers(project)] == ["5f3"]
+    assert [row.worker for row in store.answers(project)] == ["5f3"]
 
 
 def test_each_worker_has_their_own_code_which_the_requester_can_check(store, client, cli):

@@ -22,7 +22,7 @@ def work(store, client, project, refit, label=truth, workers=6):
             worker.answer(label)
         refit(project)
         if pool_of(store, project).complete:
-            return Counter(row["task"] for row in store.answers(project))
+            return Counter(row.task for row in store.answers(project))
     raise AssertionError("the job never ended")
 
 
@@ -76,7 +76,7 @@ def test_a_job_goes_on_at_its_fixed_number_when_the_model_lags(store, client, la
     later(LAG_SECONDS + 1)
     assert [len(worker.answer_all()) for worker in crowd] == [0, 12, 12, 0, 0]
     assert crowd[0].step == "finished"
-    assert set(Counter(row["task"] for row in store.answers(project)).values()) == {3}
+    assert set(Counter(row.task for row in store.answers(project)).values()) == {3}
 
 
 def votes(**tasks):

@@ -13,7 +13,7 @@ SHED = f"crowdtell1:[[{PAGE},{PAIRS},[[0,100,4,1,5],[1,2500,2,1,3]]]]"
 @pytest.mark.parametrize("fields", [[f" {FULL}\n"], [FULL, SHED], [SHED, FULL, FULL]])
 def test_overlapping_fields_give_each_answer_once_and_at_its_fullest(fields):
     [row] = reduce_events(read_fields(fields))
-    assert (row["label"], row["seconds"], row["repeats"], row["lost_events"]) == ("a|b", 2.5, 0, 0)
+    assert (row.label, row.seconds, row.repeats, row.lost_events) == ("a|b", 2.5, 0, 0)
 
 
 @pytest.mark.parametrize(

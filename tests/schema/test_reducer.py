@@ -1,6 +1,5 @@
 import math
 import re
-from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
@@ -44,7 +43,7 @@ def rows(*batches):
 
 
 def pick(row, *names):
-    return [row[name] for name in names]
+    return [getattr(row, name) for name in names]
 
 
 USUAL = [show(1000), *view(2000, 4500), choose(5000, "yes"), submit(6000)]
@@ -68,13 +67,13 @@ def test_every_behavior_of_an_answer():
             browser="b",
         )
     )
-    assert row == {
+    assert msgspec.structs.asdict(row) == {
         "task": "a",
         "worker": "ann",
         "label": "yes",
         "question": "label",
         "kind": "single",
-        "submitted_at": datetime.fromtimestamp(NOON / 1000 + 11, UTC),
+        "submitted_at": NOON + 11_000,
         "variant": "hold",
         "input_mode": "touch",
         "batch": "pilot",
@@ -109,18 +108,18 @@ def test_an_attempt_adds_up_across_page_loads_without_the_time_between():
     first = load(show(0), choose(500, "no"), ev.Reveal(0, 1000, "a"), ev.Leave(0, 3000))
     [row] = rows(load(*USUAL, origin=NOON + HOUR), first)
     assert pick(row, "seconds", "answer_seconds", "views", "view_seconds") == [8, 7, 2, 4.5]
-    assert row["changes"] == 1
+    assert row.changes == 1
 
 
 def test_time_counts_toward_one_task_at_once():
     events = show(0), show(1000, "b"), show(4000), submit(4500), submit(9000, task="b")
-    assert [row["seconds"] for row in rows(load(*events))] == [1.5, 3]
+    assert [row.seconds for row in rows(load(*events))] == [1.5, 3]
 
 
 def test_only_unticking_changes_a_multi_select():
     ticks = [["x"], ["x", "y"], ["y"], ["z", "y"]]
     [row] = rows(load(show(0), *(choose(1, tick) for tick in ticks), submit(2, ["y", "z"])))
-    assert row["changes"] == 1
+    assert row.changes == 1
 
 
 def test_an_answer_that_was_not_seen_chosen_has_no_time_of_choice():
@@ -165,7 +164,7 @@ def test_an_impossible_time_leaves_times_missing_and_the_rest_intact(t):
     row, other = rows(load(*events), later)
     assert pick(row, *TIMES, "submitted_at") == [None] * 5
     assert pick(row, "label", "views", "changes") == ["yes", 1, 0]
-    assert other["seconds"] == 2
+    assert other.seconds == 2
 
 
 def test_an_impossible_time_does_not_let_a_second_answer_replace_the_first():
@@ -176,8 +175,8 @@ def test_an_impossible_time_does_not_let_a_second_answer_replace_the_first():
 @pytest.mark.parametrize("origin", [-5, 0, math.nan, 1e300])
 def test_an_impossible_date_is_missing_and_durations_stand(origin):
     [row] = rows(load(*USUAL, origin=origin))
-    assert row["seconds"] == 5
-    assert row["submitted_at"] is None
+    assert row.seconds == 5
+    assert row.submitted_at is None
 
 
 @pytest.mark.parametrize(
@@ -188,13 +187,13 @@ def test_a_slow_clock_does_not_put_a_later_submission_first(evidence):
     later = load(show(0), submit(1000, "no"), origin=NOON - HOUR, **evidence)
     [row] = rows(load(*USUAL, behind=80), later)
     assert pick(row, "label", "repeats") == ["yes", 1]
-    assert rows(later)[0]["submitted_at"].timestamp() == (NOON + HOUR) / 1000 + 1
+    assert rows(later)[0].submitted_at == NOON + HOUR + 1000
 
 
 def test_a_slow_request_does_not_reorder_a_browsers_page_loads():
     first = load(*USUAL, behind=HOUR + 30_000)
     second = load(show(0), submit(1000, "no"), origin=NOON + 7000, behind=HOUR)
-    assert rows(first, second)[0]["label"] == "yes"
+    assert rows(first, second)[0].label == "yes"
 
 
 @pytest.mark.parametrize("missing", range(4))
@@ -228,7 +227,7 @@ def test_browsers_counts_those_at_work_at_once(minutes, expected):
         for browser, own in minutes.items()
         for minute in own
     )
-    assert [row["browsers"] for row in rows(*loads)] == expected
+    assert [row.browsers for row in rows(*loads)] == expected
 
 
 def test_the_table_has_question_only_where_one_task_asks_several():
@@ -272,9 +271,11 @@ def test_any_events_give_an_answer_for_each_submitted_task_and_no_impossible_tim
         events = [msgspec.structs.replace(e, t=100 * seq) for seq, e in enumerate(events)]
     answers = rows(load(*events))
     submitted = {event.task for event in events if isinstance(event, ev.Submit) and event.answers}
-    assert sorted(row["task"] for row in answers) == sorted(submitted)
+    assert sorted(row.task for row in answers) == sorted(submitted)
     for row in answers:
-        assert all(row[name] is None or 0 <= row[name] <= row["seconds"] for name in TIMES)
+        assert all(
+            getattr(row, name) is None or 0 <= getattr(row, name) <= row.seconds for name in TIMES
+        )
 
 
 def test_the_manual_describes_every_column_and_event():

@@ -1,0 +1,56 @@
+"""A worker's page loads: gathered from batches, and put on one timeline."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from math import inf, isfinite
+from operator import attrgetter
+
+from msgspec import Struct
+
+from .events import AnyEvent, Batch, Page
+
+TOLERANCE = 60_000.0  # milliseconds; a smaller difference may be only the network's delay
+BY_START = attrgetter("start", "id")
+
+
+class Load(Struct, gc=False):
+    page: Page
+    id: str
+    start: float  # milliseconds since 1970
+    events: list[AnyEvent]  # as they arrived, perhaps repeated or out of order
+    behind: float = inf  # the collector's clock minus the page's, at the least delay
+
+
+def page_loads(batches: Iterable[Batch], previews: bool = False) -> dict[str, list[Load]]:
+    """By worker, in the order in which they began, although devices' clocks may be wrong."""
+    workers = defaultdict[str, dict[Page, Load]](dict)
+    doubted = set()
+    for batch in batches:
+        page = batch.page
+        if page.preview and not previews:
+            continue
+        start = page.origin + page.skew
+        new = Load(page, page.id, start if isfinite(start) else 0.0, [])
+        load = workers[page.worker].setdefault(page, new)
+        load.events += batch.events
+        if batch.sent and batch.received and -inf < (behind := batch.received - batch.sent):
+            if behind < load.behind:
+                load.behind = behind
+            if abs(behind) > TOLERANCE:
+                doubted.add(page.worker)
+    ordered = {worker: sorted(workers[worker].values(), key=BY_START) for worker in sorted(workers)}
+    for worker in doubted:
+        _correct(ordered[worker])
+    return ordered
+
+
+def _correct(loads: list[Load]) -> None:
+    """Loads in one browser share a correction until it changes by more than delay could explain,
+    so that a slow request never reorders them."""
+    corrections: dict[str | None, float] = {}
+    for load in loads:
+        correction = corrections.get(load.page.browser, 0.0)
+        if TOLERANCE < abs(load.behind - correction) < inf:
+            correction = corrections[load.page.browser] = load.behind
+        load.start += correction
+    loads.sort(key=BY_START)

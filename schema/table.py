@@ -1,0 +1,57 @@
+"""The reducer's rows as a data frame."""
+
+from collections.abc import Iterable
+from itertools import groupby, islice
+from operator import attrgetter, itemgetter
+from typing import TYPE_CHECKING, get_args
+
+from msgspec.structs import fields
+
+from .columns import COLUMNS, Row
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ROWS_AT_ONCE = 2000  # few enough to stay in the processor's cache
+NO_DIGITS = str.maketrans("", "", "0123456789")
+
+
+def answers_table(rows: Iterable[Row]) -> "pd.DataFrame":
+    """With `question` only where a task asks several."""
+    import pandas as pd
+    import pyarrow as pa
+
+    arrow = {str: pa.large_string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+    types = {field.name: arrow.get((*get_args(field.type), field.type)[0]) for field in fields(Row)}
+    types["submitted_at"] = pa.timestamp("ms", "UTC")
+    del types["label"]  # text here and a list there, which no Arrow type holds
+    record, cells = pa.struct(types), attrgetter(*types)
+    rows, parts, labels = iter(rows), [], list[object]()
+    while part := list(islice(rows, ROWS_AT_ONCE)):
+        parts.append(pa.array(list(map(cells, part)), record))
+        labels += map(attrgetter("label"), part)
+    table = pa.Table.from_struct_array(pa.chunked_array(parts, record)).to_pandas()
+    if list in set(map(type, labels)):
+        table.insert(COLUMNS.index("label"), "label", pd.Series(labels, dtype=object))
+    else:
+        table.insert(COLUMNS.index("label"), "label", pa.array(labels, arrow[str]).to_pandas())
+    asked = zip(table["task"], table["worker"], table["question"], strict=True)
+    several = table["question"].nunique() > 1 and asks_several(asked)
+    return table if several else table.drop(columns="question")
+
+
+def asks_several(asked: Iterable[tuple[str, str, str]]) -> bool:
+    """Whether a task asks several questions, from each row's task, worker and question.
+
+    Tasks that share a form need a field name each, and yet may all ask the same thing. So a task
+    that was `q2` on one worker's page and `q5` on another's has one question.
+    """
+    stems: dict[str, str] = {}
+    for _, own in groupby(asked, key=itemgetter(1)):
+        answered = set()
+        for task, _, question in own:
+            stem = question.translate(NO_DIGITS)
+            if task in answered or stems.setdefault(task, stem) != stem:
+                return True
+            answered.add(task)
+    return False
