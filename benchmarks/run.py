@@ -12,7 +12,7 @@ from pathlib import Path
 
 if __name__ == "__main__":
     failed = []
-    for script in sorted(Path(__file__).parent.glob("speed/*.py")):
+    for script in sorted(Path(__file__).parent.glob("speed/[!_]*.py")):
         print(f"\n== {script.stem}", flush=True)
         data = sys.argv[1:] if script.stem == "aggregators" else []
         if subprocess.call([sys.executable, script, *data]):

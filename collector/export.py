@@ -84,7 +84,7 @@ def _cells(name: str, values: Sequence[Any]) -> Sequence[Any]:
     return list(map(cache(write_cell) if kinds == {str} else write_cell, values))
 
 
-def _chunks(spool: IO[bytes]) -> Iterator[dict[str, list[Any]]]:
+def _chunks(spool: IO[bytes]) -> Iterator[dict[str, Sequence[Any]]]:
     end = spool.seek(0, io.SEEK_END)
     spool.seek(0)
     while spool.tell() < end:

@@ -10,7 +10,7 @@ from crowdtell.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
-EXAMPLE = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+EXAMPLE = re.compile(r"^```(python|console|\w+ file=\S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def name(page):
@@ -42,6 +42,9 @@ def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.delenv("CROWDTELL_DB", raising=False)
     namespace = {"__name__": "__main__"}
     for language, code in EXAMPLE.findall(text(page)):
+        if "file=" in language:
+            Path(language.partition("=")[2]).write_text(code, encoding="utf-8")
+            continue
         if language == "python":
             exec(compile(code, name(page), "exec"), namespace)
             continue

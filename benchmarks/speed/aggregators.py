@@ -11,7 +11,6 @@ import argparse
 import contextlib
 import io
 import tempfile
-import time
 import tracemalloc
 import warnings
 from collections.abc import Callable
@@ -23,6 +22,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from _timing import CORE, timed
 from threadpoolctl import threadpool_limits
 
 from crowdtell import estimators as ours
@@ -31,7 +31,6 @@ from crowdtell.estimators.labels.votes import Votes
 from crowdtell.estimators.metrics import krippendorff_alpha
 from crowdtell.simulator import simulate
 
-CORE = ["task", "worker", "label"]
 # For each class: the ratio to reach, and on how many sets it runs without --all.
 TARGETS = {
     "MajorityVote": (2, None),
@@ -43,16 +42,6 @@ TARGETS = {
 EM = ("DawidSkene", "OneCoinDawidSkene", "GLAD", "MACE")
 
 Crowds = dict[str, tuple[pd.DataFrame, pd.Series]]
-
-
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The best of up to three runs, for ours and for peers alike; one run if it takes 2 s."""
-    times: list[float] = []
-    while len(times) < 3 and sum(times) < 2:
-        start = time.process_time()
-        result = work()
-        times.append(time.process_time() - start)
-    return min(times), result
 
 
 def report(what: str, mine: float, theirs: float, target: str, note: str = "") -> None:

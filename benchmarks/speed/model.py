@@ -5,18 +5,16 @@
 Times are CPU seconds, from data frame in to results out, with default settings on both sides.
 """
 
-import time
 import tracemalloc
-from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
 
+from _timing import CORE, timed
 from threadpoolctl import threadpool_limits
 
 from crowdtell.estimators import analyze
 from crowdtell.simulator import simulate
 
-CORE = ["task", "worker", "label"]
 SHAPES = {
     "3 classes": {},
     "10 classes": {"labels": [f"c{n}" for n in range(10)]},
@@ -26,19 +24,13 @@ SHAPES = {
 }
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
 def against_peer() -> None:
     from crowdkit.aggregation import DawidSkene
 
     answers = simulate(tasks=200_000, workers=10_000).answers
-    theirs = seconds(lambda: DawidSkene().fit(answers[CORE]))
+    theirs, _ = timed(lambda: DawidSkene().fit(answers[CORE]))
     for name, table in (("with every behavior", answers), ("answers alone", answers[CORE])):
-        ours = seconds(partial(analyze, table))
+        ours, _ = timed(partial(analyze, table))
         print(
             f"a million answers, {name:20} ours {ours:5.1f} s  crowd-kit {theirs:5.1f} s  "
             f"ratio {theirs / ours:4.1f}  target 2"
@@ -48,7 +40,7 @@ def against_peer() -> None:
 def shapes() -> None:
     for name, changes in SHAPES.items():
         answers = simulate(**{"tasks": 200_000, "workers": 10_000} | changes).answers[CORE]
-        took = seconds(partial(analyze, answers))
+        took, _ = timed(partial(analyze, answers))
         tracemalloc.start()
         analyze(answers)
         peak = tracemalloc.get_traced_memory()[1]

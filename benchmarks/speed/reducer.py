@@ -6,11 +6,13 @@ Needs crowd-kit. The crowd is simulated, and times are the process's CPU time.
 """
 
 import argparse
-import time
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
+from operator import attrgetter
 
 import msgspec
+import pandas as pd
+from _timing import CORE, timed
 from crowdkit.aggregation import DawidSkene
 from msgspec.structs import replace
 
@@ -37,15 +39,14 @@ def a_load_each(batches: Iterable[Batch]) -> Iterator[Batch]:
 
 def compare(name: str, sent: Iterable[Batch]) -> None:
     stored = [msgspec.json.encode(batch) for batch in sent]
-    start = time.process_time()
-    batches = map(msgspec.json.Decoder(Batch).decode, stored)
-    by_worker = groupby(batches, key=lambda batch: batch.page.worker)  # as the store reads them
-    answers = answers_table(row for _, own in by_worker for row in reduce_events(own))
-    ours = time.process_time() - start
 
-    start = time.process_time()
-    DawidSkene().fit_predict(answers[["task", "worker", "label"]])
-    theirs = time.process_time() - start
+    def reduce() -> pd.DataFrame:
+        batches = map(msgspec.json.Decoder(Batch).decode, stored)
+        by_worker = groupby(batches, attrgetter("page.worker"))  # as the store reads them
+        return answers_table(chain.from_iterable(reduce_events(own) for _, own in by_worker))
+
+    ours, answers = timed(reduce)
+    theirs, _ = timed(lambda: DawidSkene().fit_predict(answers[CORE]))
     print(f"{len(answers):,} answers, {name}, from stored JSON to a data frame: {ours:.1f} s")
     print(f"crowd-kit's Dawid-Skene: {theirs:.1f} s; ratio {theirs / ours:.2f} (target: 1 or more)")
 

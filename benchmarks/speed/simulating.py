@@ -7,20 +7,13 @@ Times are CPU seconds. The target is set at a million answers.
 
 import sys
 import tempfile
-import time
 from collections import deque
-from collections.abc import Callable
 
+from _timing import CORE, timed
 from crowdkit.aggregation import DawidSkene
 
 from crowdtell.cli import main
 from crowdtell.simulator import simulate
-
-
-def timed(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def compare(answers: int) -> None:
@@ -36,15 +29,15 @@ def compare(answers: int) -> None:
             sizes = [f"--tasks={tasks}", f"--workers={workers}"]
             main(["simulate", *sizes, "--out", out], standalone_mode=False)
 
-    table = crowd.answers[["task", "worker", "label"]]
-    peer = timed(lambda: DawidSkene().fit_predict(table))
+    table = crowd.answers[CORE]
+    peer, _ = timed(lambda: DawidSkene().fit_predict(table))
     for name, work in {
         "tables": lambda: tables("demo"),
         "multi-select tables": lambda: tables("films"),
         "crowdtell simulate": command,
         "events": lambda: deque(crowd.batches(), maxlen=0),
     }.items():
-        ours = timed(work)
+        ours, _ = timed(work)
         print(
             f"{answers:>10,} answers, {name:<20} ours {ours:6.2f} s, crowd-kit {peer:6.2f} s, "
             f"ratio {peer / ours:5.1f}, target {1 if answers >= 10**6 else 'none'}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Self
 
@@ -53,7 +54,7 @@ class Store(Database):
         with self.read() as connection:
             for worker in [None] if workers is None else workers:
                 stream = read_batches(connection, project, worker)
-                for _, own in groupby(stream, key=lambda batch: batch.page.worker):
+                for _, own in groupby(stream, attrgetter("page.worker")):
                     yield from reduce_events(own, previews=previews)
 
     @staticmethod

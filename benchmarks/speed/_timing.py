@@ -1,0 +1,17 @@
+"""What the benchmarks in one process share."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+CORE = ["task", "worker", "label"]
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    """CPU seconds and the result: the best of up to three runs, or one run if it takes 2 s."""
+    times: list[float] = []
+    while len(times) < 3 and sum(times) < 2:
+        start = time.process_time()
+        result = work()
+        times.append(time.process_time() - start)
+    return min(times), result
