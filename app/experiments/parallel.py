@@ -1,8 +1,10 @@
 """Many fits at once, on this machine or on a Dask cluster."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 
 import joblib
 import pandas as pd
@@ -11,6 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from crowdtell.schema import InputError
 
+STARTING_SECONDS = 2  # about what a process takes to load the libraries
 Fit = tuple[dict, Callable[[], pd.DataFrame]]  # columns that say which fit it is, and the work
 
 
@@ -27,10 +30,18 @@ class Runner:
             *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)
         )
         with self._backend(), progress:
-            parallel = joblib.Parallel(self.jobs or -1, return_as="generator")
-            results = parallel(joblib.delayed(_rows)(*fit) for fit in fits)
-            tables = list(progress.track(results, total, description="Fitting"))
+            tables = list(progress.track(self._results(iter(fits)), total, description="Fitting"))
         return pd.concat(tables, ignore_index=True)
+
+    def _results(self, fits: Iterator[Fit]) -> Iterator[pd.DataFrame]:
+        """Unless told where to fit, it starts here, as a small job ends before others load."""
+        started = time.monotonic()
+        for fit in fits:
+            if self.jobs or self.dask or time.monotonic() - started > STARTING_SECONDS:
+                parallel = joblib.Parallel(self.jobs or -1, return_as="generator")
+                yield from parallel(joblib.delayed(_rows)(*each) for each in chain([fit], fits))
+                return
+            yield _rows(*fit)
 
     @contextmanager
     def _backend(self) -> Iterator[None]:

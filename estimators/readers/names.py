@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 def _with_ids(names: str) -> list[str]:
@@ -69,6 +70,7 @@ BOOKKEEPING = {
 }
 
 
+@lru_cache(4096)
 def plain(name: str) -> str:
     """A column's name without case, spaces or punctuation."""
     return re.sub(r"[\W_]+", "", name.casefold())

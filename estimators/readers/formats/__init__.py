@@ -5,8 +5,8 @@ from pathlib import Path
 from crowdtell.schema import InputError
 
 from ..source import Options, Source
+from .arrow import read_parquet
 from .delimited import read_delimited
-from .parquet import read_parquet
 from .records import holds_json, read_records
 from .text import open_text
 from .workbook import read_workbook

@@ -2,18 +2,32 @@
 
 import json
 import re
+from itertools import chain
 from pathlib import Path
+from types import NoneType
 from typing import Any, BinaryIO
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow import json as arrow_json
 
 from crowdtell.schema import InputError
 
 from ..source import Options, Source
-from .cells import text_table
-from .grid import MOST_COLUMNS, roles
+from .arrow import read_arrow
+from .cells import by_column, typed_table
+from .grid import MOST_COLUMNS, numeric_columns, roles
 
 WRAPPERS = ("trials", "answers", "data", "items", "records", "rows", "results")
+ARROW_TYPES = {
+    str: pa.large_string(),
+    NoneType: pa.large_string(),
+    list: pa.list_(pa.large_string()),
+    int: pa.int64(),
+    float: pa.float64(),
+    bool: pa.bool_(),
+}
+WIDEST_REGULAR = 200
 
 _SPACE = re.compile(r"\s*")
 
@@ -27,6 +41,10 @@ def holds_json(path: Path, stream: BinaryIO) -> bool:
 
 
 def read_records(path: Path, stream: BinaryIO, options: Options) -> Source:
+    start = stream.tell()
+    if regular := _read_regular(stream):
+        return read_arrow(path, regular, options)
+    stream.seek(start)
     values = _values(stream.read().decode())
     if len(values) == 1 and isinstance(values[0], dict):
         values = _unwrap(values[0], options)
@@ -35,11 +53,32 @@ def read_records(path: Path, stream: BinaryIO, options: Options) -> Source:
         raise InputError("the file is empty")
     if not _is_table(records):
         raise InputError("the JSON is not a list of objects, nor one object on each line")
-    names = {name for record in records for name in record}
+    names = set(chain.from_iterable(records))
     if len(names) > MOST_COLUMNS or len(names) * len(records) > 100 * stream.tell():
         raise InputError("the JSON objects share too few keys to be the rows of a table")
-    integers = [name for name in names if all(type(row.get(name)) is int for row in records)]
-    return Source(path, text_table(records), options, frozenset(integers))
+    columns = dict(by_column(records))
+    integers = [
+        name for name, cells in columns.items() if {*map(type, cells)} - {NoneType} == {int}
+    ]
+    return Source(path, typed_table(columns), options, frozenset(integers))
+
+
+def _read_regular(stream: BinaryIO) -> pa.Table | None:
+    """The fast way, for JSON Lines that all have the first one's keys and types. Otherwise None."""
+    start = stream.tell()
+    try:
+        first = json.loads(stream.readline(2**20))
+        numeric = dict.fromkeys(numeric_columns(list(first)), pa.float64())
+        types = {name: ARROW_TYPES[type(value)] for name, value in first.items()} | numeric
+        if len(types) > WIDEST_REGULAR:
+            return None
+        stream.seek(start)
+        parsing = arrow_json.ParseOptions(pa.schema(types), unexpected_field_behavior="error")
+        table = arrow_json.read_json(pa.BufferReader(stream.read()), parse_options=parsing)
+        table.validate(full=True)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return None
+    return table if len(table) > 1 else None  # one object may be a wrapper around the rows
 
 
 def _unwrap(value: dict[str, Any], options: Options) -> list[Any]:

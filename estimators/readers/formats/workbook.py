@@ -3,13 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from crowdtell.schema import InputError
 
 from ...phrases import quote, some
 from ..source import Options, Source, choose
-from .cells import as_text
+from .cells import as_text, typed_table
 from .grid import HEAD_ROWS, column_names, find_header, roles, tidy
 
 
@@ -33,8 +31,9 @@ def read_workbook(path: Path, options: Options) -> list[Source]:
 
     def read(name: str) -> Source:
         at = find_header(heads[name], options)
-        rows, header = _text(sheets[name][at + 1 :]), column_names(heads[name][at])
-        table = tidy(pd.DataFrame(rows, columns=header, dtype="str"))
+        header, rows = column_names(heads[name][at]), sheets[name][at + 1 :]
+        columns = zip(*rows, strict=True) if rows else [()] * len(header)
+        table = tidy(typed_table(dict(zip(header, columns, strict=True))))
         return Source(path, table, options, sheet=name)
 
     if options.sheets:

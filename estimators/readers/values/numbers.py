@@ -19,7 +19,11 @@ def settle_behaviors(answers: pd.DataFrame) -> list[str]:
     for name in behavior_columns(answers.columns):
         cells = answers[name]
         numbers = read_numbers(cells)
-        impossible = np.isinf(numbers) | ((numbers < 0) & (name in BEHAVIORS))
+        values = numbers.to_numpy()
+        impossible = np.isinf(values) | ((values < 0) & (name in BEHAVIORS))
+        if cells.dtype.kind in "biuf" and not impossible.any():
+            answers[name] = numbers
+            continue
         lost = (
             impossible if cells.dtype.kind == "f" else (numbers.isna() & cells.notna()) | impossible
         )
@@ -54,7 +58,9 @@ def read_numbers(cells: pd.Series) -> pd.Series:
 def cast(text: pd.Series, kind: pa.DataType) -> pa.Array:
     """The fast way, for a column with nothing unusual in it. Raises `ArrowInvalid` otherwise."""
     empty = text == ""
-    return pa.array(text.mask(empty) if empty.any() else text).cast(kind)
+    cells = pa.array(text.mask(empty) if empty.any() else text)
+    cells[:100].cast(kind)  # since a cast fails only after it has read every cell
+    return cells.cast(kind)
 
 
 def _parse(text: pd.Series) -> pd.Series:

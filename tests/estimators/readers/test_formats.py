@@ -1,5 +1,6 @@
 import datetime as dt
 import io
+import json
 
 import openpyxl
 import pandas as pd
@@ -100,6 +101,26 @@ def test_a_cell_merged_down_a_column_fills_its_rows(read, rows):
     assert rows(read(saved.getvalue(), "a.xlsx"), *COLUMNS) == ROWS
 
 
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["2024-01-01", "2024-01-02"],
+        [1, "a"],
+        [1, 2**70],
+        [1.5, 2],
+        [None, 1],
+        [True, 1],
+        [["a"], ["a", "b"]],
+        [[], [1, 2]],
+    ],
+    ids=str,
+)
+def test_json_lines_read_as_the_same_records_in_a_list(labels, read):
+    records = [{"task": n, "worker": "w", "label": x, "seconds": n} for n, x in enumerate(labels)]
+    lines = read("\n".join(map(json.dumps, records)), "a.jsonl")
+    pd.testing.assert_frame_equal(lines, read(records, "a.json"))
+
+
 def test_integers_of_a_typed_format_stay_integers(read, rows):
     record = {"task": 1234567890123456789, "worker": "7", "label": -1}
     for answers in (
@@ -139,6 +160,8 @@ def test_a_stray_byte_deep_in_a_file_is_not_garbled(read):
         (CLEAN + "t2,ann,cat,dog,1\n", "a.csv", "line 6 has 5 cells"),
         (RESAVED["json lines"][:-9], "a.jsonl", "cut off or broken in line 4"),
         ("[" * 100_000, "a.json", "nested too deeply"),
+        (RESAVED["json lines"] + "\nnull\n", "a.jsonl", "not a list of objects"),
+        (RESAVED["json lines"].encode().replace(b"None", b"\xff"), "a.jsonl", "--encoding"),
         ("[1, 2]", "a.json", "not a list of objects"),
         (TABLE.to_parquet()[:-20], "a.parquet", "cut off"),
         (workbook(Data=ROWS)[:-99], "a.xlsx", "cut off"),
