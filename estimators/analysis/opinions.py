@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable
 
+import numpy as np
 import pandas as pd
 
 from crowdtell.schema import InputError
@@ -12,6 +13,8 @@ from ..readers.names import SELF_REPORT
 from ..sets import distinct_labels
 from .agreement import Agreement, someone_stands_out
 from .prepare import Prepared
+
+USUAL = 0.6  # the share of answers from which a label may simply be the right one
 
 Opinion = bool | str | Collection[Hashable]
 
@@ -61,4 +64,6 @@ def _without_agreement(answers: pd.DataFrame, questions: list[Hashable]) -> list
         return []
     single = (answers["kind"] == "single").to_numpy()  # sets may share much and seldom be equal
     absent = [name for name in questions if agreement[name].absent and single[rows[name][0]]]
-    return [name for name in absent if not someone_stands_out(*coded[name])]
+    # Where one label is always right, as in an attention check, workers agree only by giving it.
+    split = [name for name in absent if np.bincount(coded[name][1]).max() < USUAL * len(rows[name])]
+    return [name for name in split if not someone_stands_out(*coded[name])]

@@ -30,7 +30,7 @@ def find_content(table: pd.DataFrame, task: str, answers: Collection[str] = ()) 
         for name in names
         if tasks[name].dtype == "str"
         and tasks[name].nunique() > 1
-        and len(table.drop_duplicates([task, name])) < 1.1 * rows  # but for stray edits
+        and len(table.drop_duplicates([task, name])) <= 1.1 * rows + 1  # but for stray edits
     ]
     if not own:
         return None

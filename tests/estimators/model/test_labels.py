@@ -180,8 +180,17 @@ def test_a_question_that_cannot_be_wrong_is_recognized(crowd, name, accuracy):
     assert analyze(both, gold).workers["verdict"]["w5"] != "keep"
 
 
-def test_a_hard_question_is_not_taken_for_opinion(crowd):
-    easy, hard = (crowd([accuracy] * 6, tasks=100, per_task=5)[0] for accuracy in (0.9, 0.55))
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"accuracies": [0.55] * 6},
+        {"accuracies": [0.8] * 6, "shares": [1, 0, 0]},
+        {"accuracies": [1, 1, 1, 0], "labels": "ab"},
+    ],
+    ids=["hard", "an attention check", "inverted by one of four"],
+)
+def test_a_question_with_little_agreement_may_yet_have_a_right_answer(crowd, other):
+    easy, hard = (crowd(tasks=100, per_task=4, **x)[0] for x in ({"accuracies": [0.9] * 6}, other))
     result = analyze(pd.concat([easy.assign(question="easy"), hard.assign(question="hard")]))
     assert result.answers["right"].notna().all()
 
