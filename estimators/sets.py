@@ -1,5 +1,6 @@
 """Sets of labels as rows of a sparse matrix."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from itertools import chain, pairwise
 
@@ -25,6 +26,15 @@ def distinct_labels(labels: pd.Series) -> tuple[np.ndarray, list[Hashable]]:
         labels = pd.Series(np.fromiter(hashable, object), dtype=object)
     codes, distinct = pd.factorize(labels.array)
     return codes, distinct.tolist()
+
+
+def count_labels(codes: np.ndarray, distinct: list[Hashable]) -> Counter[Hashable]:
+    """How often each label was given, alone or in a set, from `distinct_labels`."""
+    uses: Counter[Hashable] = Counter()
+    for value, times in zip(distinct, np.bincount(codes).tolist(), strict=True):
+        for label in value if isinstance(value, tuple) else [value]:
+            uses[label] += times
+    return uses
 
 
 def encode_sets(values: Iterable) -> tuple[np.ndarray, sparse.csr_array, pd.Index]:

@@ -140,7 +140,7 @@ def _doubt_undisplayed(store: Store, project: Project, result: Analysis) -> Anal
             expected - labels["confidence"][blank].sum() / len(labels), 0
         )
     tasks = count(labels.index[blank].get_level_values("task").nunique(), "task")
-    note = f"Workers could not see {tasks}: these need review, and do not count as right."
+    note = f"Counted {tasks} that workers could not see as in need of review, and not as right."
     return replace(result, labels=labels, summary=summary, notes=[*result.notes, note])
 
 

@@ -5,18 +5,22 @@ from pathlib import Path
 
 import pandas as pd
 
+from crowdtell.estimators.phrases import some
 from crowdtell.estimators.readers import read_gold, read_table
 from crowdtell.estimators.readers.gold import AUDIT_COLUMN
+from crowdtell.estimators.sets import count_labels, distinct_labels, holds_sets
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import read_cell
 
 MOST_OPTIONS = 30
 
 
-def audit_sheet(labels: pd.DataFrame, folder: Path) -> tuple[str, pd.DataFrame] | None:
+def audit_sheet(
+    labels: pd.DataFrame, answers: pd.DataFrame, folder: Path
+) -> tuple[str, pd.DataFrame] | None:
     """A name and its rows. A begun sheet is left alone, and what it lacks goes on the next."""
     sheet = labels.loc[labels["audit"], labels.columns.intersection(["content"])]
-    sheet = sheet.assign(options=_options(labels["label"], sheet.index), **{AUDIT_COLUMN: ""})
+    sheet = sheet.assign(options=_options(answers, sheet.index), **{AUDIT_COLUMN: ""})
     for number in count(1):
         name = "audit.csv" if number == 1 else f"audit-{number}.csv"
         if (begun := _tasks_if_begun(folder / name)) is None:
@@ -25,20 +29,22 @@ def audit_sheet(labels: pd.DataFrame, folder: Path) -> tuple[str, pd.DataFrame] 
     return (name, sheet) if number == 1 or len(sheet) else None
 
 
-def _options(labels: pd.Series, items: pd.Index) -> list[str]:
-    """For each item, its question's labels."""
+def _options(answers: pd.DataFrame, items: pd.Index) -> list[str]:
+    """For each item, every label that workers gave: the final ones alone would be a hint."""
     if items.nlevels == 1:
-        return [_offer(labels)] * len(items)
+        return [_offer(answers["label"])] * len(items)
     questions = items.get_level_values("question")
-    offers = {name: _offer(labels.xs(name, level="question")) for name in questions.unique()}
-    return [offers[name] for name in questions]
+    offers = {q: _offer(answers["label"][answers["question"] == q]) for q in questions.unique()}
+    return [offers[question] for question in questions]
 
 
 def _offer(labels: pd.Series) -> str:
-    multi = isinstance(labels.iloc[0], list)
-    options = sorted(map(str, (labels.explode() if multi else labels).dropna().unique()))
-    listed = ", ".join(options) if len(options) <= MOST_OPTIONS else "the job's labels"
-    return f"any of {listed}, joined by |; or [] for none" if multi else f"one of {listed}"
+    listed = some(sorted(count_labels(*distinct_labels(labels)), key=str), MOST_OPTIONS)
+    return (
+        f"any of {listed}, joined by |; or [] for none"
+        if holds_sets(labels)
+        else f"one of {listed}"
+    )
 
 
 def _tasks_if_begun(path: Path) -> list[str] | None:

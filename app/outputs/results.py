@@ -51,11 +51,11 @@ def write_results(
     notes = result.notes + roster.notes
     if len(unanswered):
         notes.append(
-            f"No one has answered {count(len(unanswered), 'task')} yet, so those have no label."
+            f"Gave no label to {count(len(unanswered), 'task')} that no one has answered yet."
         )
     result = replace(result, labels=_with_content(result.labels, dataset.content), notes=notes)
     labels, workers = _for_reading(result.labels), _for_reading(roster.workers)
-    audit = audit_sheet(labels, out)
+    audit = audit_sheet(labels, result.answers, out)
     if len(unanswered):
         labels = pd.concat([labels, _with_content(unanswered, dataset.content)])
     view = describe(result, MOST_WORKERS)

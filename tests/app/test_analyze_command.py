@@ -112,7 +112,7 @@ def test_the_audit_sheet_shows_the_task_and_goes_on_where_a_begun_one_ends(analy
         return "task,text,worker,label\n" + "".join(rows)
 
     analyze(job(2))
-    assert table("audit").loc["1"].tolist() == ["Text 1", "one of a, b", ""]
+    assert table("audit").loc["1"].tolist() == ["Text 1", "one of 'a', 'b'", ""]
     (folder / "out/audit.csv").write_text("task,your_label\n0,a\n1,\n")
     (folder / "gold.csv").write_text("task,label\n2,a\n")
     output = analyze(job(4), "--gold", "out/audit.csv", "--gold", "gold.csv")

@@ -15,6 +15,7 @@ from crowdtell.collector.hosted.pool.places import Places
 from crowdtell.collector.hosted.tables import estimates
 from crowdtell.collector.store.reading import Cursor
 from crowdtell.estimators.analysis import Analysis
+from crowdtell.estimators.sets import count_labels, distinct_labels
 from crowdtell.estimators.spending import worth_another_answer
 from crowdtell.report.view import describe
 from crowdtell.schema import InputError, answers_table
@@ -156,7 +157,8 @@ def _audit_sample(result: Analysis) -> list[dict[str, Any]]:
     entries = []
     for question, own in sample.groupby("question") if "question" in sample else [("", sample)]:
         given = answers[answers["question"] == question] if question else answers
-        options = sorted(given["label"].explode().value_counts().index[:MOST_OPTIONS])
+        uses = count_labels(*distinct_labels(given["label"]))
+        options = sorted(str(label) for label, _ in uses.most_common(MOST_OPTIONS))
         asked = {"question": question, "kind": given["kind"].iloc[0], "labels": options}
         entries.append(asked | {"tasks": own["task"].tolist()})
     return entries

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from crowdtell.estimators.analysis import Analysis
+from crowdtell.estimators.analysis.job import NOT_CONDUCT
 from crowdtell.estimators.phrases import count
 from crowdtell.estimators.spending import worth_another_answer
 from crowdtell.schema import behavior_columns
@@ -18,6 +19,7 @@ def headline(result: Analysis, comparable: bool) -> dict[str, Any]:
     index = labels.index
     verdicts = {verdict: result.summary["verdicts"][verdict] for verdict in BY_URGENCY}
     attention = int(needs_attention(workers).sum())
+    conduct = [name for name in behavior_columns(answers) if name not in NOT_CONDUCT]
     expected = result.summary["expected_accuracy"]
     return {
         "tasks": result.summary["tasks"],
@@ -38,7 +40,7 @@ def headline(result: Analysis, comparable: bool) -> dict[str, Any]:
         "verdicts": verdicts,
         "attention": attention,
         "flagged": attention - verdicts["exclude"] - verdicts["retrain"],
-        "behaviors": [name for name in behavior_columns(answers) if answers[name].notna().any()],
+        "behaviors": [name for name in conduct if answers[name].notna().any()],
     }
 
 

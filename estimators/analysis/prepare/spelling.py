@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...encoding import rows_by
 from ...phrases import count, first, quote
-from ...sets import distinct_labels
+from ...sets import count_labels, distinct_labels
 
 RARER_BY = 3
 LONGEST_TYPO = 60
@@ -19,10 +19,7 @@ LONGEST_TYPO = 60
 def merge_spellings(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Give labels that differ only in case or outer spaces their commonest spelling."""
     codes, distinct = distinct_labels(answers["label"])
-    uses: Counter[Hashable] = Counter()
-    for value, times in zip(distinct, np.bincount(codes).tolist(), strict=True):
-        for label in value if isinstance(value, tuple) else [value]:
-            uses[label] += times
+    uses = count_labels(codes, distinct)
     # Questions keep their own spellings, so `No` in one does not respell `no` in another.
     if "question" in answers and len({fold(label) for label in uses}) < len(uses):
         merged = answers["label"].to_numpy(object, copy=True)

@@ -5,7 +5,19 @@ own. `read` describes it in `source.layout` and returns a row for each answer: `
 and `label` as text, with a multi-select as a JSON list, and any other column of the answers table.
 """
 
-from . import crowdflower, hidden_field, jspsych, label_studio, mturk, qualtrics, toloka, zooniverse
+from importlib import import_module
 
 # The first to recognize a file reads it.
-PLATFORMS = (hidden_field, mturk, toloka, crowdflower, label_studio, zooniverse, jspsych, qualtrics)
+PLATFORMS = [
+    import_module(f".{name}", __name__)
+    for name in (
+        "hidden_field",
+        "mturk",
+        "toloka",
+        "crowdflower",
+        "label_studio",
+        "zooniverse",
+        "jspsych",
+        "qualtrics",
+    )
+]
