@@ -105,14 +105,20 @@ def update(name: str, items: Path | None, db: str, **options: Any) -> None:
       crowdtell project update tweets --items more.csv
     """
     from crowdtell.collector.hosted.oversight import revise
+    from crowdtell.collector.hosted.pool import Pool
+    from crowdtell.jobs.settings import check_opinions
 
     store, settings = open_store(db), {setting: options.pop(setting) for setting in SETTINGS}
-    project = store.projects.update(store.projects.named(name), **settings)
+    project = store.projects.named(name)
+    with store.read() as connection:
+        if pool := Pool.of(connection, project.id):
+            check_opinions(pool.job, settings["opinions"])
     if items:
         from crowdtell.jobs.changes import extend_job
         from crowdtell.jobs.items import Layout
 
         extend_job(store, project, items, Layout(**options), click.echo)
+    project = store.projects.update(project, **settings)
     with store.write() as connection:
         revise(connection, project.id, cancel=True)
     _describe(store, project)

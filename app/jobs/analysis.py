@@ -1,6 +1,7 @@
 """Analyze a project in the store, with what its requester has told the store."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 from urllib.parse import urljoin
 
@@ -10,6 +11,7 @@ from sqlalchemy import select
 from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.job import is_report
 from crowdtell.collector.hosted.pages import workers_link
+from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.pool.places import Queue
 from crowdtell.collector.hosted.tables import audits, items, overrides
 from crowdtell.estimators.analysis import Analysis, analyze
@@ -33,16 +35,19 @@ def read_project(store: Store, project: Project, previews: bool = False) -> Data
             task: " | ".join(filter(None, [text, _address(image, project)]))
             for task, text, image in connection.execute(query.order_by(items.c.number))
         }
+        pool = Pool.of(connection, project.id)
     workers = pd.Index(answers["worker"].unique())
-    return Dataset(answers, workers, None, pd.Series(content) if content else None, list(content))
+    if not pool:
+        return Dataset(answers, workers)
+    options = {question.name: question.labels for question in pool.job.questions}
+    return Dataset(answers, workers, None, pd.Series(content), list(content), options)
 
 
 def analyze_project(
     store: Store, project: Project, answers: pd.DataFrame, **options: Any
 ) -> Analysis:
     """`analyze`, with the job's gold, the audit's labels and the requester's own verdicts."""
-    result = fit_project(store, project, answers, **options)
-    return amend(store, project, _with_all_gold(store, project, result))
+    return amend(store, project, fit_project(store, project, answers, **options))
 
 
 def fit_project(
@@ -53,18 +58,24 @@ def fit_project(
     **options: Any,
 ) -> Analysis:
     """What the model itself says."""
-    answers = _with_known_labels(
-        store, project, _without_overruled_reports(store, project, answers)
-    )
+    answers = _without_overruled_reports(store, project, answers)
+    answers = _with_known_labels(store, project, answers)
     if opinion is not True and project.opinions:
-        asked = set(answers["question"].unique()) if "question" in answers else set()
-        opinion = "all" in project.opinions or [*(opinion or []), *asked & {*project.opinions}]
+        declared = set(map(str.casefold, project.opinions))
+        if "question" in answers:
+            asked = list(answers["question"].unique())
+        else:
+            asked = [row.question for row in islice(store.answers(project, previews=True), 1)]
+        own = [question for question in asked if question.casefold() in declared]
+        opinion = "all" in declared or [*(opinion or []), *own]
     return analyze(answers, opinion=opinion, **options)
 
 
 def amend(store: Store, project: Project, result: Analysis) -> Analysis:
-    """Add what the model cannot know: items that did not display, and the requester's verdicts."""
-    return _overrule(store, project, _doubt_undisplayed(store, project, result))
+    """Add what the model cannot know: unused gold, what did not display, and own verdicts."""
+    for step in (_with_all_gold, _doubt_undisplayed, _overrule):
+        result = step(store, project, result)
+    return result
 
 
 def _address(image: str, project: Project) -> str:

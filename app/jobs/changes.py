@@ -16,13 +16,14 @@ from crowdtell.estimators.phrases import count
 from crowdtell.schema import InputError
 
 from .items import Layout, read_items, require_distinct
-from .settings import check_job
+from .settings import check_job, check_opinions
 
 
 def create_job(
     store: Store, name: str, job: Job, items: list[Item], replace: bool, **settings: Any
 ) -> Project:
     """With `replace`, a project of this name that has no answers keeps its link."""
+    check_opinions(job, settings.get("opinions"))
     if not (replace and name in [project.name for project in store.projects.all()]):
         return store.projects.create(name, partial(host, job=job, given=items), **settings)
     project = store.projects.named(name)
@@ -38,7 +39,7 @@ def extend_job(
 ) -> None:
     with store.read() as connection:
         job = _pool(connection, project).job
-    items = read_items(path, job, layout, tell)
+    items, _ = read_items(path, job, layout, tell)
     require_distinct(items)
     with store.write() as connection:
         pool = _pool(connection, project)

@@ -40,11 +40,11 @@ def define_job(
             each["labels"] = [_as_label(label) for label in each["labels"]]
 
     job = parse_job(settings)
-    items = read_items(files["items"], job, layout, tell)
+    items, columns = read_items(files["items"], job, layout, tell)
+    job = replace(job, columns=columns)
     if "practice" in files:
-        items += read_items(
-            files["practice"], job, replace(layout, sheet=None), tell, practice=True
-        )
+        layout = Layout(encoding=layout.encoding)
+        items += read_items(files["practice"], job, layout, tell, practice=True)[0]
     roles = Counter(item.role for item in items)
     require_distinct(items)
     if not roles["task"]:

@@ -40,7 +40,8 @@ LAYOUT = Layout.__struct_fields__
 
 def read_items(
     path: Path, job: Job, layout: Layout, tell: Callable[[str], object], practice: bool = False
-) -> list[Item]:
+) -> tuple[list[Item], dict[str, str]]:
+    """The items, and the column that each role was taken from."""
     table = read_table(path, layout.encoding, layout.sheet).fillna("")
     if not 0 < len(table) <= MAX_ITEMS:
         raise InputError(f"{path} has {len(table):,} items; a job takes 1 to {MAX_ITEMS:,}.")
@@ -61,7 +62,7 @@ def read_items(
         tell(note)
     if unused := [name for name in table.columns if name not in columns.values()]:
         tell(f"Columns not used: {some(unused, 8)}. --gold-column and the like name others.")
-    return items
+    return items, columns
 
 
 def require_distinct(items: list[Item]) -> None:
@@ -77,7 +78,7 @@ def _columns(
     """The file's column for each role that it has."""
     named = {role: getattr(layout, f"{role}_column") for role in ("task", "text", "image", "gold")}
     columns = {role: find(table.columns, [name]) for role, name in named.items() if name}
-    if not practice and (absent := [named[role] for role in columns if not columns[role]]):
+    if absent := [named[role] for role in columns if not columns[role]]:
         raise InputError(f"{path} has no column {some(absent)}. It has {some(table.columns, 12)}.")
 
     def ending(word: str) -> list[str]:
@@ -94,6 +95,9 @@ def _columns(
     }
     for role, names in usual.items():
         free = [name for name in table.columns if name not in columns.values()]
+        if job.columns:  # another guess at a file that has grown could show or buy the wrong thing
+            earlier = [job.columns[role]] if role in job.columns else []
+            names = [*earlier, *(["task"] if role == "task" else names)]
         columns[role] = columns.get(role) or find(free, names)
     if not (columns["text"] or columns["image"]):
         raise InputError(

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from crowdtell.collector.hosted.job import Job, Question
+from crowdtell.estimators.phrases import some
 from crowdtell.schema import InputError
 
 FILES = ("items", "practice")
@@ -38,3 +39,10 @@ def check_job(job: Job, tasks: int, practices: int) -> None:
         )
     if job.retrain != "off" and not (practices or job.instructions):
         raise InputError("To retrain workers, the job needs a practice round or instructions.")
+
+
+def check_opinions(job: Job, opinions: list[str] | None) -> None:
+    names = [question.name for question in job.questions]
+    known = {"all", *map(str.casefold, names)}
+    if unknown := [name for name in opinions or () if name.casefold() not in known]:
+        raise InputError(f"The job has no question {some(unknown)}, only {some(names, 20)}.")

@@ -1,56 +1,62 @@
 """The sheet on which a requester labels the audit sample."""
 
+from collections.abc import Hashable, Mapping
 from itertools import count
 from pathlib import Path
 
 import pandas as pd
 
 from crowdtell.estimators.phrases import some
-from crowdtell.estimators.readers import read_gold, read_table
+from crowdtell.estimators.readers import read_table
 from crowdtell.estimators.readers.gold import AUDIT_COLUMN
 from crowdtell.estimators.sets import count_labels, distinct_labels, holds_sets
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import read_cell
 
 MOST_OPTIONS = 30
+OUR_COLUMNS = ["task", "question", "content", "options"]
 
 
 def audit_sheet(
-    labels: pd.DataFrame, answers: pd.DataFrame, folder: Path
+    labels: pd.DataFrame, answers: pd.DataFrame, offered: Mapping[str, list[str]], folder: Path
 ) -> tuple[str, pd.DataFrame] | None:
     """A name and its rows. A begun sheet is left alone, and what it lacks goes on the next."""
     sheet = labels.loc[labels["audit"], labels.columns.intersection(["content"])]
-    sheet = sheet.assign(options=_options(answers, sheet.index), **{AUDIT_COLUMN: ""})
+    keys = sheet.index.to_frame(index=False)
+    questions = keys["question"].tolist() if "question" in keys else [None] * len(keys)
+    options = {question: _options(answers, offered, question) for question in set(questions)}
+    sheet = sheet.assign(options=[options[each] for each in questions], **{AUDIT_COLUMN: ""})
+    wanted = pd.Series(True, keys.index)
     for number in count(1):
         name = "audit.csv" if number == 1 else f"audit-{number}.csv"
-        if (begun := _tasks_if_begun(folder / name)) is None:
+        if (begun := _if_begun(folder / name)) is None:
             break
-        sheet = sheet[~sheet.index.get_level_values("task").astype("str").isin(begun)]
-    return (name, sheet) if number == 1 or len(sheet) else None
+        if shared := [column for column in keys.columns if column in begun]:
+            listed = pd.MultiIndex.from_frame(begun[shared].map(read_cell))
+            wanted &= ~pd.MultiIndex.from_frame(keys[shared].astype("str")).isin(listed)
+    return (name, sheet[wanted.to_numpy()]) if number == 1 or wanted.any() else None
 
 
-def _options(answers: pd.DataFrame, items: pd.Index) -> list[str]:
-    """For each item, every label that workers gave: the final ones alone would be a hint."""
-    if items.nlevels == 1:
-        return [_offer(answers["label"])] * len(items)
-    questions = items.get_level_values("question")
-    offers = {q: _offer(answers["label"][answers["question"] == q]) for q in questions.unique()}
-    return [offers[question] for question in questions]
-
-
-def _offer(labels: pd.Series) -> str:
-    listed = some(sorted(count_labels(*distinct_labels(labels)), key=str), MOST_OPTIONS)
+def _options(answers: pd.DataFrame, offered: Mapping[str, list[str]], question: Hashable) -> str:
+    """The job's labels, or else all that workers gave: the final ones alone would be a hint."""
+    given = (
+        answers["label"] if question is None else answers["label"][answers["question"] == question]
+    )
+    known = [labels for name, labels in offered.items() if question in (None, name)]
+    labels = known[0] if known else sorted(map(str, count_labels(*distinct_labels(given))))
+    listed = some(labels, MOST_OPTIONS)
     return (
-        f"any of {listed}, joined by |; or [] for none"
-        if holds_sets(labels)
-        else f"one of {listed}"
+        f"any of {listed}, joined by |; or [] for none" if holds_sets(given) else f"one of {listed}"
     )
 
 
-def _tasks_if_begun(path: Path) -> list[str] | None:
+def _if_begun(path: Path) -> pd.DataFrame | None:
+    """The sheet, if someone has typed anything into it."""
+    if not path.exists():
+        return None
     try:
-        if not path.exists() or read_table(path).empty or read_gold(path).empty:
-            return None
-        return [read_cell(task) for task in read_table(path).iloc[:, 0]]
+        sheet = read_table(path)
     except InputError:
-        return []  # changed past reading, which is work too
+        return pd.DataFrame()  # changed past reading, which is work too
+    typed = sheet.drop(columns=OUR_COLUMNS, errors="ignore") != ""
+    return sheet if typed.any(axis=None) else None

@@ -16,7 +16,7 @@ RECORD = ".written.json"
 def keep_edited(folder: Path) -> list[str]:
     """Copy each table that is not as we wrote it to a new name, and say so."""
     written, notes = {}, []
-    with suppress(FileNotFoundError, ValueError):
+    with suppress(FileNotFoundError, ValueError, TypeError):
         written = dict(json.loads((folder / RECORD).read_bytes()))
     for name, digest in _digests(folder).items():
         if digest != written.get(name):

@@ -67,6 +67,7 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     tasks_per_worker: Count | None = None
     completion_code: Prose = ""
     completion_url: Prose = ""
+    columns: dict[str, str] = {}  # by role, as found in the first file of items
 
     answers_per_task: Annotated[int, Meta(ge=1, le=10**6)] = 3
     target_confidence: Annotated[float, Meta(gt=0.5, lt=1)] | None = None

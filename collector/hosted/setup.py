@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, delete, func, insert, select
@@ -14,6 +15,7 @@ from crowdtell.schema.events import Label
 
 from ..store import Project
 from .job import Job
+from .participant import everyone
 from .pool import Pool
 from .pool.places import Places
 from .tables import assignments, images, items, jobs, participants
@@ -43,10 +45,12 @@ class Item:
 
 
 def host(connection: Connection, project: Project, job: Job, given: Sequence[Item]) -> None:
-    """This takes the place of any job of the project that no one has answered."""
+    """This takes the place of any job of the project that no one has begun."""
     if earlier := Pool.of(connection, project.id):
-        if earlier.received:
-            raise InputError(f"{project.name!r} has answers, so its job cannot be replaced.")
+        begun = [person.worker for person in everyone(connection, project) if person.has_begun]
+        if earlier.received or begun:
+            who = f", such as {begun[0]!r}" if begun else ""
+            raise InputError(f"Workers have begun {project.name!r}{who}, so it cannot be replaced.")
         for table in (assignments, participants, items, images, jobs):
             connection.execute(delete(table).where(table.c.project_id == project.id))
     row = {"project_id": project.id, "settings": msgspec.json.encode(job).decode(), "paused": False}
@@ -58,26 +62,26 @@ def host(connection: Connection, project: Project, job: Job, given: Sequence[Ite
 
 def add_items(pool: Pool, project: Project, given: Sequence[Item]) -> int:
     """Add those that the job lacks, so that a file may simply grow. Returns their count."""
-    query = select(items.c.task, items.c.text, items.c.image).where(
-        items.c.project_id == project.id
-    )
-    known = {task: content for task, *content in pool.connection.execute(query)}
+    query = select(items).where(items.c.project_id == project.id)
+    known = {row.task: row for row in pool.connection.execute(query)}
     for item in given:
-        if item.task in known and not _shows_the_same(pool, item, *known[item.task]):
+        if item.task in known and not _is_the_same(pool, item, known[item.task]):
             raise InputError(
-                f"The job has another item under the id {item.task!r}. Give new items new ids."
+                f"The job has other content or gold under the id {item.task!r}. Items cannot be "
+                "changed: give new ones new ids, in a column `task`."
             )
     new = [item for item in given if item.task not in known]
     _insert(pool, project, new)
     return len(new)
 
 
-def _shows_the_same(pool: Pool, item: Item, text: str, image: str) -> bool:
+def _is_the_same(pool: Pool, item: Item, row: Any) -> bool:
+    if (item.text, item.gold) != (row.text, row.gold):
+        return False
     if isinstance(item.image, str):
-        return (item.text, item.image) == (text, image)
-    own = images.c.project_id == pool.project_id, images.c.name == image.rpartition("/")[2]
-    kept = pool.connection.scalar(select(images.c.content).where(*own))
-    return (item.text, item.image.read_bytes()) == (text, kept)
+        return item.image == row.image
+    own = images.c.project_id == pool.project_id, images.c.name == row.image.rpartition("/")[2]
+    return item.image.read_bytes() == pool.connection.scalar(select(images.c.content).where(*own))
 
 
 def _insert(pool: Pool, project: Project, given: Sequence[Item]) -> None:

@@ -8,7 +8,7 @@ from ..encoding import count_alike
 
 ABOVE_CHANCE = 2.5  # standard deviations of agreement, below which answers may be noise
 STANDS_OUT = 4  # the same for any one of many workers
-SLIGHT = 0.2  # kappa
+SLIGHT, CLEAR = 0.2, 0.5  # kappa
 
 
 class Agreement(NamedTuple):
@@ -30,6 +30,10 @@ class Agreement(NamedTuple):
     @property
     def beyond_chance(self) -> bool:
         return bool(abs(self.excess) > ABOVE_CHANCE * np.sqrt(self.variance) + 1e-6)
+
+    @property
+    def clear(self) -> bool:
+        return self.beyond_chance and self.excess > CLEAR * self.room
 
     @property
     def absent(self) -> bool:

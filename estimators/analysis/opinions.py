@@ -15,6 +15,8 @@ from .agreement import Agreement, someone_stands_out
 from .prepare import Prepared
 
 USUAL = 0.6  # the share of answers from which a label may simply be the right one
+OWN_ANSWER = "what workers say of their own answer cannot be wrong"
+NO_AGREEMENT = "workers agree on it no more than guessers would"
 
 Opinion = bool | str | Collection[Hashable]
 
@@ -31,39 +33,37 @@ def find_opinions(prepared: Prepared, names: pd.Index, declared: Opinion) -> lis
             f"there is no question named {some(sorted(unknown))}; the questions are {some(names)}"
         )
     factual = [name for name in names if str(name) not in named]
-    with_gold = set(prepared.gold.index.unique("question"))
-    for find, why in (
-        (_self_reports, "what workers say of their own answer cannot be wrong"),
-        (_without_agreement, "workers agree on it no more than guessers would"),
-    ):
-        if found := [name for name in find(prepared.answers, factual) if name not in with_gold]:
-            prepared.notes.append(f"Took {some(found)} as opinion, which judges no one: {why}.")
-            named.update(map(str, found))
-            factual = [name for name in factual if str(name) not in named]
+    if len(factual) > 1:
+        with_gold = set(prepared.gold.index.unique("question"))
+        found = _unanswerable(prepared.answers, factual)
+        for why in dict.fromkeys(found.values()):
+            if own := [name for name in found if found[name] == why and name not in with_gold]:
+                prepared.notes.append(f"Took {some(own)} as opinion, which judges no one: {why}.")
+                named.update(map(str, own))
     return [str(name) in named for name in names]
 
 
-def _self_reports(_: pd.DataFrame, questions: list[Hashable]) -> list[Hashable]:
-    found = [name for name in questions if SELF_REPORT.search(str(name))]
-    return found if len(found) < len(questions) else []
-
-
-def _without_agreement(answers: pd.DataFrame, questions: list[Hashable]) -> list[Hashable]:
-    """Only where the same crowd does agree on another question."""
-    if len(questions) < 2:
-        return []
-    rows = rows_by(answers, "question")
+def _unanswerable(answers: pd.DataFrame, questions: list[Hashable]) -> dict[Hashable, str]:
+    """The questions that seem to have no right answer, and why. It is never all of them."""
+    rows, single = rows_by(answers, "question"), (answers["kind"] == "single").to_numpy()
     task, worker = (answers[name].factorize()[0] for name in ("task", "worker"))
     label = distinct_labels(answers["label"])[0]
-    coded = {
-        name: [pd.factorize(codes[rows[name]])[0] for codes in (task, label, worker)]
-        for name in questions
-    }
-    agreement = {name: Agreement.of(*coded[name][:2]) for name in questions}
-    if not any(each.beyond_chance for each in agreement.values()):
-        return []
-    single = (answers["kind"] == "single").to_numpy()  # sets may share much and seldom be equal
-    absent = [name for name in questions if agreement[name].absent and single[rows[name][0]]]
-    # Where one label is always right, as in an attention check, workers agree only by giving it.
-    split = [name for name in absent if np.bincount(coded[name][1]).max() < USUAL * len(rows[name])]
-    return [name for name in split if not someone_stands_out(*coded[name])]
+    found, any_agreed = {}, False
+    for name in questions:
+        own = rows[name]
+        tasks, labels, workers = (pd.factorize(codes[own])[0] for codes in (task, label, worker))
+        agreement = Agreement.of(tasks, labels)
+        any_agreed |= agreement.beyond_chance
+        if SELF_REPORT.search(str(name)) and not agreement.clear:
+            found[name] = OWN_ANSWER
+        # Sets may share much and seldom be equal. And where one label is always right, as in an
+        # attention check, workers agree only by giving it.
+        elif (
+            agreement.absent
+            and single[own[0]]
+            and np.bincount(labels).max() < USUAL * len(own)
+            and not someone_stands_out(tasks, labels, workers)
+        ):
+            found[name] = NO_AGREEMENT
+    found = {name: why for name, why in found.items() if any_agreed or why == OWN_ANSWER}
+    return found if len(found) < len(questions) else {}

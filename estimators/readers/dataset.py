@@ -1,9 +1,9 @@
 """Several files of any kind, as one answers table and an account of how they were read."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from crowdtell.schema.columns import KNOWN
 
 from ..phrases import count, first, quote, some
 from .formats import load
-from .formats.frame import NAME, read_frame
+from .formats.frame import read_frame
 from .layouts import read_plain
 from .platforms import PLATFORMS, prolific
 from .source import Options, Source
@@ -38,6 +38,7 @@ class Dataset:
     submissions: the rows of any Prolific exports: participant, submission, status.
     content: by task id as text, what the task showed, where that is known.
     tasks: the ids of all tasks, where some may have no answer yet.
+    options: by question, the labels that were offered, where those are known.
     """
 
     answers: pd.DataFrame
@@ -45,6 +46,7 @@ class Dataset:
     submissions: pd.DataFrame | None = None
     content: pd.Series | None = None
     tasks: Sequence[str] = ()
+    options: Mapping[str, list[str]] = field(default_factory=dict)
 
 
 def read_answers(*paths: Given | Sequence[Given], **options: Any) -> pd.DataFrame:
@@ -70,17 +72,23 @@ def read_table(
 
 def read_dataset(given: Sequence[Given], options: Options) -> Dataset:
     sources, parts, submissions = [], [], []
-    paths = [NAME if isinstance(each, pd.DataFrame) else Path(each) for each in given]
+    paths = [
+        Path(f"data frame {number}") if isinstance(each, pd.DataFrame) else Path(each)
+        for number, each in enumerate(given, 1)
+    ]
+    stems = Counter(path.stem for path in paths)
     for path, each in zip(paths, given, strict=True):
         with naming(path):
-            own = (
-                [read_frame(each, options)]
-                if isinstance(each, pd.DataFrame)
-                else load(path, options)
-            )
+            if isinstance(each, pd.DataFrame):
+                own = [read_frame(path, each, options)]
+            else:
+                own = load(path, options)
             for source in own:
-                if len(own) > 1 or len(paths) > 1:
-                    source.own_name = source.sheet if len(own) > 1 else path.stem
+                # With several of both, either could be the workers.
+                if len(own) > 1 and len(paths) == 1:
+                    source.own_name = source.sheet
+                elif len(paths) > 1 and len(own) == 1:
+                    source.own_name = path.stem if stems[path.stem] == 1 else path.as_posix()
                 if prolific.recognizes(source):
                     submissions.append(prolific.read(source))
                 else:

@@ -121,6 +121,16 @@ def test_the_audit_sheet_shows_the_task_and_goes_on_where_a_begun_one_ends(analy
     assert table("audit-2").index.tolist() == ["3"]
 
 
+def test_a_sheet_with_only_notes_is_begun_and_each_question_counts_apart(analyze, folder):
+    rows = (f"{t},{q},{w},{'ab'[t % 2]}\n" for t in range(2) for q in "pq" for w in "xyz")
+    (folder / "out").mkdir()
+    begun = "task,question,your_label,notes\n0,p,,hard\n1,p,?,\n1,q,,\n"
+    (folder / "out/audit.csv").write_text(begun)
+    analyze("task,question,worker,label\n" + "".join(rows))
+    assert (folder / "out/audit.csv").read_text() == begun
+    assert table("audit-2")["question"].to_dict() == {"0": "q"}
+
+
 def test_a_table_that_was_edited_is_kept_and_a_stale_workbook_is_not(analyze, folder):
     analyze(SMALL, "--xlsx")
     (folder / "out/labels.csv").write_text("my corrections")

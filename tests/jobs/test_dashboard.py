@@ -279,8 +279,15 @@ def test_a_projects_opinion_questions_judge_no_one(store, client, cli):
         while task := worker.task:
             worker.answer(truth, liked=(wrong if name == "d" else truth)(task))
     assert analyzed(store, project).workers.loc["d", "verdict"] != "keep"
-    cli("project", "update", "job", "--opinion", "liked,not yet asked")
+    assert "no question 'like'" in cli("project", "update", "job", "--opinion", "like", fails=True)
+    cli("project", "update", "job", "--opinion", "Liked")
     assert analyzed(store, store.projects.named("job")).workers.loc["d", "verdict"] == "keep"
+
+
+@only_sqlite
+def test_a_jobs_only_question_may_be_an_opinion(job, store, cli):
+    cli("project", "update", "job", "--opinion", "label")
+    assert set(analyzed(store, store.projects.named("job")).workers["verdict"]) == {"unsure"}
 
 
 def test_the_serving_process_loads_no_data_library():

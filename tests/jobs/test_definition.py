@@ -93,6 +93,26 @@ def test_creating_says_what_was_read_and_a_typo_can_be_mended(cli, store, client
     assert ann.answer_all("Bug") == ["b"]
 
 
+@only_sqlite
+def test_a_file_that_has_grown_is_read_by_the_same_columns(cli, store, client):
+    Path("i.csv").write_text("user_id,name,text,gold\n17,x,no,\n18,y,no,\n")
+    cli("project", "create", "job", "--items", "i.csv", "--labels", "a,b", "--text-column", "name")
+    Path("i.csv").write_text("user_id,name,text,gold\n17,x,no,\n18,y,no,\n17,z,no,\n")
+    assert "repeat: '17'" in cli("project", "update", "job", "--items", "i.csv", fails=True)
+    Path("i.csv").write_text("user_id,name,text,gold\n17,x,no,a\n")
+    assert "or gold" in cli("project", "update", "job", "--items", "i.csv", fails=True)
+    Path("i.csv").write_text("user_id,name,text,gold\n17,x,no,\n19,z,no,\n")
+    assert "Added 1 new" in cli("project", "update", "job", "--items", "i.csv")
+
+
+@only_sqlite
+def test_a_job_that_a_worker_has_begun_is_not_replaced(cli, store, client):
+    Worker(client, host_job(store, consent="May we?"), "ann").go_on()
+    Path("i.csv").write_text("text\nFirst\n")
+    command = ("project", "create", "job", "--items", "i.csv", "--labels", "a,b", "--replace")
+    assert "such as 'ann'" in cli(*command, fails=True)
+
+
 @pytest.mark.parametrize("settings", [{}, {"target_confidence": 0.9}])
 def test_a_running_job_takes_more_items(cli, store, client, settings):
     project = host_job(store, 1, gold=1, answers_per_task=1, **settings)

@@ -8,16 +8,14 @@ from ..source import Options, Source
 from .cells import text_column
 from .grid import column_names, numeric_columns, tidy
 
-NAME = Path("the data frame")
 
-
-def read_frame(frame: pd.DataFrame, options: Options) -> Source:
+def read_frame(path: Path, frame: pd.DataFrame, options: Options) -> Source:
     frame = frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
     frame.columns = names = column_names([str(name) for name in frame.columns])
     numeric = numeric_columns(names)
     cells = {name: _cells(frame[name], name in numeric) for name in names}
     integers = frozenset(name for name in names if frame[name].dtype.kind in "iu")
-    return Source(NAME, tidy(pd.DataFrame(cells)), options, integers)
+    return Source(path, tidy(pd.DataFrame(cells)), options, integers)
 
 
 def _cells(column: pd.Series, numeric: bool) -> pd.Series:

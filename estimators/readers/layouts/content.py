@@ -3,7 +3,9 @@
 import re
 from collections.abc import Collection
 
-import pandas as pd
+from crowdtell.schema.cells import read_cell
+
+from ..source import Source
 
 SHOWN = re.compile(
     r"^input[.:]|(^|[\W_])(text|sentence|tweet|review|passage|title|headline|content|prompt"
@@ -14,15 +16,16 @@ GIVES_AWAY = re.compile(r"gold|truth|label|answer|correct|expected|output", re.I
 MOST_COLUMNS = 3
 
 
-def find_content(table: pd.DataFrame, task: str, answers: Collection[str] = ()) -> pd.Series | None:
-    """By task id, the cells of the columns that are named as content and are each task's own."""
+def keep_content(source: Source, task: str, answers: Collection[str] = ()) -> list[str]:
+    """From the columns that are named as content and are each task's own. Returns their names."""
+    table = source.table
     names = [
         name
         for name in table.columns
         if SHOWN.search(name) and not GIVES_AWAY.search(name) and name not in (task, *answers)
     ]
     if not names:
-        return None
+        return []
     tasks = table.drop_duplicates(task)
     rows = len(tasks)
     own = [
@@ -33,8 +36,9 @@ def find_content(table: pd.DataFrame, task: str, answers: Collection[str] = ()) 
         and len(table.drop_duplicates([task, name])) <= 1.1 * rows + 1  # but for stray edits
     ]
     if not own:
-        return None
+        return []
     content = tasks[own[0]]
     for name in own[1:MOST_COLUMNS]:
         content = content + " | " + tasks[name]
-    return content.set_axis(tasks[task].str.strip())
+    source.content = content.set_axis(tasks[task].str.strip().map(read_cell))
+    return own[:MOST_COLUMNS]

@@ -10,7 +10,7 @@ from crowdtell.schema.columns import KNOWN
 from ...phrases import count, some
 from ..names import PERSONAL, SELF_REPORT, is_bookkeeping, plain
 from ..source import Source
-from .content import find_content
+from .content import keep_content
 
 TRUTH = re.compile("true|gold|truth|groundtruth|correct.")
 
@@ -46,7 +46,7 @@ def submissions(source: Source, task: str, worker: str, **context: pd.Series) ->
     columns = {"task": source.require("task", task), "worker": source.require("worker", worker)}
     named = {"seconds": source.column("seconds"), KNOWN: source.column("gold_column")}
     columns |= {role: name for role, name in named.items() if name}
-    source.content = find_content(source.table, columns["task"])
+    keep_content(source, columns["task"])
     return pd.DataFrame(context | {role: source.table[name] for role, name in columns.items()})
 
 

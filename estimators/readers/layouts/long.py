@@ -13,7 +13,7 @@ from ..values.kinds import KINDS
 from ..values.moments import seconds_between
 from ..values.numbers import read_numbers
 from .checkboxes import gather_checkboxes
-from .content import find_content
+from .content import keep_content
 from .fields import answer_columns, possible_answers, stack, varies
 
 TOO_MANY_TO_AGREE = 50  # second answers, for real workers never to differ
@@ -63,8 +63,8 @@ def read_long(source: Source, task: str, worker: str) -> pd.DataFrame:
     if len(fields.columns) > 1:
         renamed.append(f"the questions {some(fields.columns)}")
     source.layout = ", ".join(["a table with a row for each answer", *renamed])
+    used.update(keep_content(source, task, taken))
     _note_unused(source, [name for name in table.columns if name not in used and name not in taken])
-    source.content = find_content(table, task, taken)
     if len(fields.columns) == 1:
         _note_unanimity(source, taken[0], fields.iloc[:, 0], rows["task"])
         return rows.assign(label=fields.iloc[:, 0])

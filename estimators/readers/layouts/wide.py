@@ -11,7 +11,7 @@ from crowdtell.schema.columns import KNOWN
 from ...phrases import count, quote, some
 from ..names import PERSONAL, USUAL, is_bookkeeping, plain, stem
 from ..source import Source
-from .content import find_content
+from .content import keep_content
 from .fields import stack
 
 NOT_WORKERS = {
@@ -68,7 +68,8 @@ def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFr
         f"with {count(len(names), across)} in the columns {some(names, 3)}"
     )
     if not worker:
-        source.content = find_content(table, key, names)
+        shown = keep_content(source, key, names)
+        others = [name for name in others if name not in shown]
         source.notes += [
             f"Took {quote(name)} for a worker; if it holds gold, pass --gold-column {name!r}."
             for name in names

@@ -167,7 +167,7 @@ def test_an_opinion_is_counted_and_held_against_nobody(crowd):
     assert not views[["needs_review", "audit"]].any(axis=None)
 
 
-@pytest.mark.parametrize(("name", "accuracy"), [("How sure are you?", 0.9), ("liked", 1 / 3)])
+@pytest.mark.parametrize(("name", "accuracy"), [("How sure are you?", 0.65), ("liked", 1 / 3)])
 def test_a_question_that_cannot_be_wrong_is_recognized(crowd, name, accuracy):
     facts, _ = crowd([0.9] * 6, tasks=100, per_task=5)
     tastes, truth = crowd([accuracy] * 6, tasks=100, per_task=5, seed=1)
@@ -192,6 +192,13 @@ def test_a_question_that_cannot_be_wrong_is_recognized(crowd, name, accuracy):
 def test_a_question_with_little_agreement_may_yet_have_a_right_answer(crowd, other):
     easy, hard = (crowd(tasks=100, per_task=4, **x)[0] for x in ({"accuracies": [0.9] * 6}, other))
     result = analyze(pd.concat([easy.assign(question="easy"), hard.assign(question="hard")]))
+    assert result.answers["right"].notna().all()
+
+
+@pytest.mark.parametrize(("name", "accuracy"), [("confidential", 0.6), ("confidence", 0.95)])
+def test_a_name_alone_does_not_make_an_opinion(crowd, name, accuracy):
+    easy, other = (crowd([each] * 6, tasks=100, per_task=4)[0] for each in (0.9, accuracy))
+    result = analyze(pd.concat([easy.assign(question="easy"), other.assign(question=name)]))
     assert result.answers["right"].notna().all()
 
 

@@ -82,6 +82,17 @@ def test_several_sheets_are_read_together_and_may_each_be_a_worker(read, rows):
     assert rows(read(coders, "a.xlsx", sheet="*")) == [("1", "ann", "a"), ("1", "bob", "b")]
 
 
+def test_files_and_frames_with_no_worker_column_are_never_one_worker(save, tmp_path):
+    frame = pd.DataFrame({"task": [1], "label": ["a"]})
+    assert read_answers(frame, frame)["worker"].is_unique
+    (tmp_path / "bob").mkdir()
+    files = [save("task,label\n1,a\n", name) for name in ("a.csv", "bob/a.csv")]
+    assert read_answers(files)["worker"].is_unique
+    days = workbook(One=[["task", "label"], [1, "a"]], Two=[["task", "label"], [2, "b"]])
+    with pytest.raises(InputError, match="no worker column"):
+        read_answers(save(days, "ann.xlsx"), save(days, "bob.xlsx"), sheet="*")
+
+
 def test_a_data_frame_reads_as_its_file_would(rows):
     assert rows(read_answers(TABLE.set_index("task")), *COLUMNS) == ROWS
     frame = pd.DataFrame({"Item": [7, 7, 8], "Coder": list("aba"), "Tags": ["x; y", "y", None]})
