@@ -1,4 +1,4 @@
-"""Time every feature through each interface, beside its peers. Takes about twenty minutes.
+"""Time every feature through each interface, beside its peers. Takes about half an hour.
 
     python benchmarks/run.py [DATA]
 

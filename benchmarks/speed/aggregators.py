@@ -1,10 +1,10 @@
 """The aggregators beside crowd-kit, and beside peerannot and CROWDLAB where they are installed.
 
-    python benchmarks/speed/aggregators.py [DATA] [--all] [--only PART]
+    python benchmarks/speed/aggregators.py [DATA] [--only PART]
 
 DATA has a folder for each real single-choice set, with answers.csv and truth.csv; without it the
-crowds are simulated. The peers' slow models run on the smallest sets, or with --all on every set,
-which takes about half an hour. Times are CPU seconds, from data frame in to labels out.
+crowds are simulated. crowd-kit runs on every set, which takes some ten minutes, and the other peers
+on the smallest. Times are CPU seconds, from data frame in to labels out.
 """
 
 import argparse
@@ -31,14 +31,7 @@ from crowdtell.estimators.labels.votes import Votes
 from crowdtell.estimators.metrics import krippendorff_alpha
 from crowdtell.simulator import simulate
 
-# For each class: the ratio to reach, and on how many sets it runs without --all.
-TARGETS = {
-    "MajorityVote": (2, None),
-    "DawidSkene": (50, None),
-    "OneCoinDawidSkene": (2, 8),
-    "GLAD": (500, 8),
-    "MACE": (50, 3),
-}
+TARGETS = {"MajorityVote": 2, "DawidSkene": 50, "OneCoinDawidSkene": 2, "GLAD": 500, "MACE": 50}
 EM = ("DawidSkene", "OneCoinDawidSkene", "GLAD", "MACE")
 
 Crowds = dict[str, tuple[pd.DataFrame, pd.Series]]
@@ -80,17 +73,12 @@ def race(what: str, mine: Callable, peer: Callable, crowds: Crowds, target: int)
     print("    " + ", ".join(f"{name} {ratio:.0f}" for name, ratio in ratios))
 
 
-def smallest(crowds: Crowds, number: int | None) -> Crowds:
-    return dict(list(crowds.items())[:number])
-
-
-def real(crowds: Crowds, everything: bool) -> None:
+def real(crowds: Crowds) -> None:
     import crowdkit.aggregation as kit
 
-    for name, (target, few) in TARGETS.items():
-        chosen = smallest(crowds, None if everything else few)
+    for name, target in TARGETS.items():
         mine, peer = (getattr(library, name)().fit_predict for library in (ours, kit))
-        race(f"{name}, geometric mean of {len(chosen)} sets", mine, peer, chosen, target)
+        race(f"{name}, geometric mean of {len(crowds)} sets", mine, peer, crowds, target)
 
 
 def random_answers(answers: int, classes: int, workers: int) -> pd.DataFrame:
@@ -164,7 +152,7 @@ def crowdlab(answers: pd.DataFrame) -> pd.Series:
     return pd.Series(coded.labels[found["consensus_label"]], coded.tasks)
 
 
-def others(crowds: Crowds, everything: bool) -> None:
+def others(crowds: Crowds) -> None:
     for package, title, peer, name, few in (
         ("peerannot", "peerannot's", partial(peerannot, "DawidSkene"), "DawidSkene", 6),
         ("peerannot", "peerannot's", partial(peerannot, "GLAD"), "GLAD", 3),
@@ -172,7 +160,7 @@ def others(crowds: Crowds, everything: bool) -> None:
     ):
         if find_spec(package):
             peer(next(iter(crowds.values()))[0][:200])  # so that its imports are not timed
-            chosen, mine = smallest(crowds, None if everything else few), getattr(ours, name)()
+            chosen, mine = dict(list(crowds.items())[:few]), getattr(ours, name)()
             race(f"{name} beside {title}, {len(chosen)} sets", mine.fit_predict, peer, chosen, 2)
         else:
             print(f"{name} beside {title}: {package} is not installed")
@@ -235,12 +223,11 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("data", nargs="?", type=Path)
-    parser.add_argument("--all", action="store_true", help="run the slow peers on every set")
     parser.add_argument("--only", choices=parts)
     args = parser.parse_args()
     crowds = load(args.data)
     warnings.simplefilter("ignore")  # the peers' deprecations
-    runs = (partial(real, crowds, args.all), million, rakel, partial(others, crowds, args.all))
+    runs = (partial(real, crowds), million, rakel, partial(others, crowds))
     for name, run in zip(parts, (*runs, memory, step), strict=True):
         if args.only not in (None, name):
             continue
