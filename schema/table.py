@@ -26,15 +26,12 @@ def answers_table(rows: Iterable[Row]) -> "pd.DataFrame":
     types["submitted_at"] = pa.timestamp("ms", "UTC")
     del types["label"]  # text here and a list there, which no Arrow type holds
     record, cells = pa.struct(types), attrgetter(*types)
-    rows, parts, labels = iter(rows), [], list[object]()
+    rows, parts, labels = iter(rows), [], [pd.Series(dtype="str")]
     while part := list(islice(rows, ROWS_AT_ONCE)):
         parts.append(pa.array(list(map(cells, part)), record))
-        labels += map(attrgetter("label"), part)
+        labels.append(pd.Series([row.label for row in part]))
     table = pa.Table.from_struct_array(pa.chunked_array(parts, record)).to_pandas()
-    if list in set(map(type, labels)):
-        table.insert(COLUMNS.index("label"), "label", pd.Series(labels, dtype=object))
-    else:
-        table.insert(COLUMNS.index("label"), "label", pa.array(labels, arrow[str]).to_pandas())
+    table.insert(COLUMNS.index("label"), "label", pd.concat(labels, ignore_index=True))
     asked = zip(table["task"], table["worker"], table["question"], strict=True)
     several = table["question"].nunique() > 1 and asks_several(asked)
     return table if several else table.drop(columns="question")
