@@ -1,4 +1,4 @@
-"""Time every feature through each interface, beside its peers. Takes about half an hour.
+"""Time every feature through each interface, beside its peers. Takes about 25 minutes.
 
     python benchmarks/run.py [DATA]
 
