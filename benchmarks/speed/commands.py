@@ -36,8 +36,9 @@ ADD_A_MILLION = """
 import sys
 from crowdtell.outputs.tables import write_table
 from crowdtell.simulator import simulate
-seed = int(sys.argv[1])
-answers = simulate(tasks=200_000, workers=10_000, seed=seed).answers
+seed, classes = map(int, sys.argv[1:])
+labels = [f"class {number}" for number in range(classes)]
+answers = simulate(tasks=200_000, workers=10_000, labels=labels, seed=seed).answers
 for ids in ("task", "worker"):
     answers[ids] += f"-{seed}"
 write_table(answers, "part.csv")
@@ -96,24 +97,25 @@ def each() -> None:
         print(f"{command:74}", *costs, flush=True)
 
 
-def growth() -> None:
-    python("-c", ADD_A_MILLION, "0")
+def growth(classes: int) -> None:
+    python("-c", ADD_A_MILLION, "0", str(classes))
     one = crowdtell("analyze answers.csv")
     report = Path("results/report.html").stat().st_size / 1e6
     print(f"analyze, a million answers {one}; report {report:.1f} MB, target under 5", flush=True)
     for seed in range(1, 10):
-        python("-c", ADD_A_MILLION, str(seed))
+        python("-c", ADD_A_MILLION, str(seed), str(classes))
     ten = crowdtell("analyze answers.csv")
     print(f"analyze, ten million       {ten}, target under 4 GB")
     print(f"ratio {ten.seconds / one.seconds:.1f}, target at most 12")
 
 
 if __name__ == "__main__":
-    parts = {"start": start, "each": each, "growth": growth}
+    parts = {"start": start, "each": each, "growth": lambda: growth(options.classes)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
-    only = parser.parse_args().only
+    parser.add_argument("--classes", type=int, default=3, help="of the growing job")
+    options = parser.parse_args()
     os.environ.pop("CROWDTELL_DB", None)
-    for part in [parts[only]] if only else parts.values():
+    for part in [parts[options.only]] if options.only else parts.values():
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             part()

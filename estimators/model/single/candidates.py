@@ -23,7 +23,8 @@ class Candidates:
         if self.shortlisted:
             self.label, row = shortlist(task, label, gold, classes, MOST, pad=classes)
         else:
-            self.label, row = np.arange(classes)[:, None].repeat(self.tasks, axis=1), label
+            self.label = np.broadcast_to(np.arange(classes)[:, None], (classes, self.tasks))
+            row = label
         self.real = self.label < classes
         self.real[-1] = True
         self.chosen = row * self.tasks + task  # each answer's place in a flattened array

@@ -27,13 +27,25 @@ class Confusions:
         offered = np.bincount(candidates.label.ravel(), minlength=classes)[self._kind_true]
         self._elsewhere = 1 - 1 / offered
         self.rivals: float = min(3, classes - 1) if candidates.shortlisted else classes - 2
-        self.log_copies = np.where(candidates.real, 0.0, -1e9)
+        self.log_copies = np.zeros(candidates.real.shape)  # takes no memory until written
+        self.log_copies[~candidates.real] = -1e9
 
     def step(self, prior: Prior, learn: bool) -> None:
         """One round of EM. `scores` are then the log joint probabilities, before gold."""
-        entries = self.entries
         if self.candidates.shortlisted:
             self._count_rivals()
+        self.scores = self.entries.spread(self._log_rates(prior, learn))
+        self.scores += np.log(self._popularity())
+        self.beliefs = self.candidates.with_gold(softmax(self.scores + self.log_copies, axis=0))
+
+    def trust(self, prior: Prior) -> np.ndarray:
+        """How far above guessing the prior puts each worker, as a multiple of the crowd."""
+        guess = min(1 / (self.rivals + 1), self.accuracy - 0.1)
+        return (prior.around(self.accuracy) - guess) / (self.accuracy - guess)
+
+    def _log_rates(self, prior: Prior, learn: bool) -> np.ndarray:
+        """For each entry, the log chance that its worker gives that label for that class."""
+        entries = self.entries
         counts = entries.gather(self.beliefs)
         own = entries.gather(self.beliefs**2) / (counts + 1e-12)  # one answer's part in its count
         expected = self._expected(counts, own, prior)
@@ -46,13 +58,7 @@ class Confusions:
             self.strength = max(
                 STRENGTHS, key=lambda s: round(counts @ log_rates(s) - np.log(s / 4) ** 2, 6)
             )
-        self.scores = entries.spread(log_rates(self.strength)) + np.log(self._popularity())
-        self.beliefs = self.candidates.with_gold(softmax(self.scores + self.log_copies, axis=0))
-
-    def trust(self, prior: Prior) -> np.ndarray:
-        """How far above guessing the prior puts each worker, as a multiple of the crowd."""
-        guess = min(1 / (self.rivals + 1), self.accuracy - 0.1)
-        return (prior.around(self.accuracy) - guess) / (self.accuracy - guess)
+        return log_rates(self.strength)
 
     def _expected(self, counts: np.ndarray, own: np.ndarray, prior: Prior) -> np.ndarray:
         """Each entry's rate for a worker of that accuracy who errs as the crowd does."""

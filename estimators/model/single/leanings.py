@@ -26,7 +26,7 @@ class Leanings:
             if candidates.shortlisted
             else (chosen + overall) / (offered + 1)
         )
-        self._base = base[candidates.label]
+        self._base = base[candidates.label[:, :1]]  # the same for every task
         self._chose = entries.hit - base[entries.true]
         self._offers = entries.by_worker(size)
         self._width = candidates.real.sum(axis=0)
