@@ -6,18 +6,18 @@ Names load on first use, so that no caller pays for a library it does not need.
 from importlib import import_module
 from typing import Any
 
-from .methods import AGGREGATORS, WRAPPERS
+from .aggregators.methods import AGGREGATORS, WRAPPERS
 
 _MODULES = {
     "analyze": "analysis",
     "Analysis": "analysis",
     "read_answers": "readers",
     "read_gold": "readers",
-    "BehaviorClassifier": "workers",
-    "compare_variants": "workers",
-    "worker_features": "workers",
+    "BehaviorClassifier": "intervention",
+    "compare_variants": "intervention",
+    "worker_features": "intervention",
 } | {
-    name: module
+    name: f"aggregators.{module}"
     for module, name in (path.rsplit(".", 1) for path in (AGGREGATORS | WRAPPERS).values())
 }
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from crowdtell.estimators.methods import METHOD_HELP, method_name
+from crowdtell.estimators.aggregators.methods import METHOD_HELP, method_name
 from crowdtell.estimators.phrases import first
 from crowdtell.schema import InputError
 
@@ -115,8 +115,8 @@ def command(
     import pandas as pd
 
     from crowdtell.estimators import analyze
+    from crowdtell.estimators.preparation.values.shrink import shrink
     from crowdtell.estimators.readers import Options, read_dataset, read_gold, read_table
-    from crowdtell.estimators.readers.values.shrink import shrink
     from crowdtell.outputs.progress import Progress
     from crowdtell.outputs.results import write_results
 

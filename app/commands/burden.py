@@ -25,8 +25,8 @@ def command(files: tuple[Path, ...], out: Path | None, gold: Path | None, stay: 
     Example:
       crowdtell burden hold.csv none.csv --out burden
     """
+    from crowdtell.estimators.intervention import compare_variants
     from crowdtell.estimators.readers import read_answers, read_gold
-    from crowdtell.estimators.workers import compare_variants
     from crowdtell.outputs.tables import write_table
 
     burden = compare_variants(read_answers(*files), read_gold(gold) if gold else None, stay)

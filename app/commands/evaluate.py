@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from crowdtell.estimators.methods import METHOD_HELP
+from crowdtell.estimators.aggregators.methods import METHOD_HELP
 from crowdtell.schema import InputError
 
 from ._options import COUNT, FILE, FOLDER, several, together

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from crowdtell import estimators
-from crowdtell.estimators.methods import AGGREGATORS, make_aggregator, method_name
+from crowdtell.estimators.aggregators.methods import AGGREGATORS, make_aggregator, method_name
+from crowdtell.estimators.aggregators.multi.rakel import RAkEL
 from crowdtell.estimators.metrics import score_labels
-from crowdtell.estimators.multilabel.rakel import RAkEL
 from crowdtell.schema import REQUIRED
 
 from .crowds import Crowd

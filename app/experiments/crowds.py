@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from crowdtell.estimators.analysis.prepare import prepare
 from crowdtell.estimators.phrases import some
+from crowdtell.estimators.preparation import prepare
 from crowdtell.estimators.readers import read_answers, read_gold
 from crowdtell.estimators.sets import holds_sets
 from crowdtell.schema import REQUIRED, InputError

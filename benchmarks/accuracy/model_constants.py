@@ -23,12 +23,12 @@ from scipy.optimize import least_squares
 from scipy.special import expit
 
 from crowdtell.estimators.analysis.job import Job
-from crowdtell.estimators.analysis.prepare import prepare
 from crowdtell.estimators.analysis.workers import verdicts
 from crowdtell.estimators.model import multi
 from crowdtell.estimators.model.job import ROUNDS
 from crowdtell.estimators.model.prior import Prior
 from crowdtell.estimators.model.single import SingleChoice, blend
+from crowdtell.estimators.preparation import prepare
 
 # Anything laxer excludes over 1 % of a simulated crowd with no bad workers.
 VERDICT_GRID = {"POOR_BY": (0.1, 0.12, 0.14), "POOR_SURE": (0.73, 0.77, 0.81, 0.85)}

@@ -13,9 +13,9 @@ import pandas as pd
 
 from crowdtell.estimators import BehaviorClassifier, DawidSkene, analyze
 from crowdtell.estimators.analysis.job import Job
-from crowdtell.estimators.analysis.prepare import prepare
 from crowdtell.estimators.analysis.workers import read_history
 from crowdtell.estimators.model import fit_job
+from crowdtell.estimators.preparation import prepare
 from crowdtell.simulator import Simulation, simulate
 
 CORE = ["task", "worker", "label"]

@@ -26,8 +26,8 @@ from _timing import CORE, timed
 from threadpoolctl import threadpool_limits
 
 from crowdtell import estimators as ours
+from crowdtell.estimators.aggregators.votes import Votes
 from crowdtell.estimators.encoding import encode
-from crowdtell.estimators.labels.votes import Votes
 from crowdtell.estimators.metrics import krippendorff_alpha
 from crowdtell.simulator import simulate
 

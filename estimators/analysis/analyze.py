@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from ..methods import method_name
+from ..aggregators.methods import method_name
 from ..model import Effect, Fit, fit_job
 from ..phrases import VERDICTS
+from ..preparation import prepare
+from ..preparation.gold import Gold
 from .audit import audit_sample, measure
 from .job import Asked, Job
 from .labelling import Labelling, label
 from .opinions import Opinion
-from .prepare import prepare
-from .prepare.gold import Gold
 from .result import Analysis
 from .workers import describe_workers, read_history, worker_notes
 

@@ -12,9 +12,9 @@ from crowdtell.schema import behavior_columns
 
 from ..encoding import codes, compact, one_hot
 from ..model import Behaviors, Question
+from ..preparation import Prepared
 from ..sets import encode_sets
 from .opinions import Opinion, find_opinions
-from .prepare import Prepared
 
 FEWEST_TASKS = 20
 READING = ("seconds", "view_seconds")

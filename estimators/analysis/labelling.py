@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ..aggregators.methods import make_aggregator
 from ..encoding import one_hot
-from ..methods import make_aggregator
 from ..model import Estimate, Question
 from ..sets import as_lists
 from .job import Asked

@@ -9,10 +9,10 @@ from crowdtell.schema import InputError
 
 from ..encoding import rows_by
 from ..phrases import some
+from ..preparation import Prepared
 from ..readers.names import SELF_REPORT
 from ..sets import distinct_labels
 from .agreement import Agreement, someone_stands_out
-from .prepare import Prepared
 
 USUAL = 0.6  # the share of answers from which a label may simply be the right one
 OWN_ANSWER = "what workers say of their own answer cannot be wrong"

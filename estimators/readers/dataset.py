@@ -14,14 +14,14 @@ from crowdtell.schema.cells import read_cell
 from crowdtell.schema.columns import KNOWN
 
 from ..phrases import count, first, quote, some
+from ..preparation.values.labels import join_ticks, settle_labels
+from ..preparation.values.moments import guessed_order, read_moments
+from ..preparation.values.numbers import settle_behaviors
 from .formats import load
 from .formats.frame import read_frame
 from .layouts import read_plain
 from .platforms import PLATFORMS, prolific
 from .source import Options, Source
-from .values.labels import join_ticks, settle_labels
-from .values.moments import guessed_order, read_moments
-from .values.numbers import settle_behaviors
 
 Given = str | Path | pd.DataFrame
 

@@ -7,7 +7,7 @@ from pandas.testing import assert_frame_equal
 
 from crowdtell.cli import main
 from crowdtell.estimators import DawidSkene, analyze
-from crowdtell.estimators.methods import AGGREGATORS
+from crowdtell.estimators.aggregators.methods import AGGREGATORS
 from crowdtell.experiments.comparison import Comparison
 from crowdtell.experiments.crowds import Crowd
 from crowdtell.experiments.parallel import Runner

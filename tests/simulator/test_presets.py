@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from crowdtell.estimators import BehaviorClassifier
-from crowdtell.estimators.workers import compare_variants
-from crowdtell.estimators.workers.targets import agreement, lowest
+from crowdtell.estimators.intervention import compare_variants
+from crowdtell.estimators.intervention.targets import agreement, lowest
 from crowdtell.simulator import simulate
 
 SEEDS = range(5)

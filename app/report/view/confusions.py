@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from crowdtell.estimators.analysis.prepare.spelling import label_order
+from crowdtell.estimators.preparation.spelling import label_order
 
 from .slips import Counts, Slip, Slips
 from .text import short

@@ -14,7 +14,7 @@ def variants(result: Analysis) -> dict[str, Any] | None:
     answers = result.answers
     if "variant" not in answers or not 2 <= answers["variant"].nunique() <= MOST_VARIANTS:
         return None
-    from crowdtell.estimators.workers.burden import compare_variants
+    from crowdtell.estimators.intervention.burden import compare_variants
 
     questions = len(result.labels) / len(result.labels.index.unique(0))
     typical = answers.groupby(["variant", "worker"]).size().median() / questions

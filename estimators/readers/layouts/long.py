@@ -6,12 +6,12 @@ from crowdtell.schema import COLUMNS, behavior_columns
 from crowdtell.schema.columns import KNOWN
 
 from ...phrases import count, quote, some
+from ...preparation.values.kinds import KINDS
+from ...preparation.values.moments import seconds_between
+from ...preparation.values.numbers import read_numbers
 from ..formats.cells import text_column
 from ..names import TASK_AT_A_PINCH, USUAL, plain
 from ..source import Source
-from ..values.kinds import KINDS
-from ..values.moments import seconds_between
-from ..values.numbers import read_numbers
 from .checkboxes import gather_checkboxes
 from .content import keep_content
 from .fields import answer_columns, possible_answers, stack, varies

@@ -8,9 +8,9 @@ import pandas as pd
 from crowdtell.schema import InputError
 
 from ...phrases import count
+from ...preparation.values.moments import seconds_between
 from ..layouts.fields import answer_columns, asked, stack, submissions
 from ..source import Source
-from ..values.moments import seconds_between
 
 METADATA = (
     *("_unit_id", "_worker_id", "_id", "_created_at", "_started_at", "_golden", "_missed"),

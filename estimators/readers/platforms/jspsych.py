@@ -5,10 +5,10 @@ import pandas as pd
 from crowdtell.schema.columns import KNOWN
 
 from ...phrases import quote
+from ...preparation.values.numbers import read_numbers
 from ..formats.cells import as_text
 from ..names import USUAL
 from ..source import Source
-from ..values.numbers import read_numbers
 from .nested import expecting, parse
 
 WORKER = ("PROLIFIC_PID", "subject_id", "subject", *USUAL["worker"], "subj_id", "run_id")

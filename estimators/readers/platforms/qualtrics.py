@@ -14,13 +14,13 @@ from crowdtell.schema import InputError
 from crowdtell.schema.cells import parse_list
 
 from ...phrases import count, quote, some
+from ...preparation.values.kinds import infer_kind
+from ...preparation.values.numbers import read_numbers
 from ..layouts.checkboxes import ticked_labels
 from ..layouts.fields import stack
 from ..layouts.wide import alike
 from ..names import ASKS_FOR_ID
 from ..source import Source
-from ..values.kinds import infer_kind
-from ..values.numbers import read_numbers
 
 WORKER = ("PROLIFIC_PID", "participantId", "workerId", "worker")
 NOT_REAL = r"preview|test|spam|^(1|2|8|9|12|17)$"

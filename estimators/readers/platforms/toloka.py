@@ -2,9 +2,9 @@
 
 import pandas as pd
 
+from ...preparation.values.moments import seconds_between
 from ..layouts.fields import asked, stack, submissions
 from ..source import Source
-from ..values.moments import seconds_between
 
 UNFINISHED = ("SKIPPED", "EXPIRED", "ACTIVE")
 WORKER = ("ASSIGNMENT:worker_id", "ASSIGNMENT:user_id")

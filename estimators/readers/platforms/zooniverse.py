@@ -8,10 +8,10 @@ import pandas as pd
 from crowdtell.schema import InputError
 
 from ...phrases import count, some
+from ...preparation.values.moments import seconds_between
 from ..formats.cells import text_column
 from ..layouts.fields import submissions, take_gold
 from ..source import Source
-from ..values.moments import seconds_between
 from .nested import expecting, parse
 
 DRAWING = object()

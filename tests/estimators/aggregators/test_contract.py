@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal, assert_series_equal
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from crowdtell.estimators.methods import AGGREGATORS, WRAPPERS, make_aggregator
+from crowdtell.estimators.aggregators.methods import AGGREGATORS, WRAPPERS, make_aggregator
 from crowdtell.estimators.metrics import score_labels
 from crowdtell.schema import InputError
 

@@ -4,7 +4,12 @@ import sys
 import pytest
 
 from crowdtell.estimators import analyze
-from crowdtell.estimators.methods import AGGREGATORS, WRAPPERS, make_aggregator, method_name
+from crowdtell.estimators.aggregators.methods import (
+    AGGREGATORS,
+    WRAPPERS,
+    make_aggregator,
+    method_name,
+)
 from crowdtell.schema import InputError
 
 

@@ -15,7 +15,7 @@ from crowdtell.estimators import (
     MajorityVote,
     RAkEL,
 )
-from crowdtell.estimators.methods import AGGREGATORS, make_aggregator
+from crowdtell.estimators.aggregators.methods import AGGREGATORS, make_aggregator
 from crowdtell.schema import InputError
 
 WRAPPERS = [BinaryRelevance, LabelPowerset, RAkEL]

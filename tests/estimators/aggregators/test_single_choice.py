@@ -9,9 +9,9 @@ from scipy.special import expit
 from scipy.stats import norm
 
 from crowdtell.estimators import GLAD, MACE, DawidSkene, MajorityVote, OneCoinDawidSkene
+from crowdtell.estimators.aggregators.single.glad import Point
+from crowdtell.estimators.aggregators.votes import Votes
 from crowdtell.estimators.encoding import encode
-from crowdtell.estimators.labels.glad import Point
-from crowdtell.estimators.labels.votes import Votes
 from crowdtell.schema import InputError
 
 EM = [DawidSkene, OneCoinDawidSkene, GLAD, MACE]

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from crowdtell.estimators import DawidSkene, MajorityVote, analyze
-from crowdtell.estimators.methods import AGGREGATORS, WRAPPERS, make_aggregator
+from crowdtell.estimators.aggregators.methods import AGGREGATORS, WRAPPERS, make_aggregator
 from crowdtell.schema import InputError
 from crowdtell.simulator import simulate
 

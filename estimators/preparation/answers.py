@@ -8,12 +8,12 @@ import pandas as pd
 from crowdtell.schema import REQUIRED, InputError
 from crowdtell.schema.columns import KNOWN, require_columns
 
-from ...phrases import count, some
-from ...readers.values.moments import read_moments
-from ...readers.values.numbers import settle_behaviors
+from ..phrases import count, some
 from .gold import Gold, match_gold
 from .kinds import settle_kinds
 from .spelling import fold, merge_spellings
+from .values.moments import read_moments
+from .values.numbers import settle_behaviors
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ..votes import Votes
 from .base import EMAggregator, Steps
-from .votes import Votes
 
 STEP_SIZES = 0.5 ** np.arange(12)
 LARGEST_LOGIT = 500  # its exponential is still a float

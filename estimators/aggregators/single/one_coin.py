@@ -1,7 +1,7 @@
 import numpy as np
 
+from ..votes import Votes
 from .base import EMAggregator, Steps
-from .votes import Votes
 
 
 class OneCoinDawidSkene(EMAggregator):

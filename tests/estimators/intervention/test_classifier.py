@@ -11,8 +11,8 @@ from sklearn.metrics import roc_auc_score
 
 from crowdtell.cli import main
 from crowdtell.estimators import BehaviorClassifier, worker_features
-from crowdtell.estimators.workers.targets import agreement, lowest
-from crowdtell.estimators.workers.training import cross_validate, train
+from crowdtell.estimators.intervention.targets import agreement, lowest
+from crowdtell.estimators.intervention.training import cross_validate, train
 from crowdtell.schema import InputError
 from crowdtell.simulator import simulate
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
-from .encoding import codes
+from ..encoding import codes
 
 TrueLabels = pd.Series | Mapping | None
 

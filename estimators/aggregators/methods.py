@@ -7,16 +7,16 @@ from typing import Any
 from crowdtell.schema import InputError
 
 AGGREGATORS = {
-    "majority-vote": "labels.majority_vote.MajorityVote",
-    "dawid-skene": "labels.dawid_skene.DawidSkene",
-    "one-coin": "labels.one_coin.OneCoinDawidSkene",
-    "glad": "labels.glad.GLAD",
-    "mace": "labels.mace.MACE",
+    "majority-vote": "single.majority_vote.MajorityVote",
+    "dawid-skene": "single.dawid_skene.DawidSkene",
+    "one-coin": "single.one_coin.OneCoinDawidSkene",
+    "glad": "single.glad.GLAD",
+    "mace": "single.mace.MACE",
 }
 WRAPPERS = {
-    "binary-relevance": "multilabel.binary_relevance.BinaryRelevance",
-    "label-powerset": "multilabel.label_powerset.LabelPowerset",
-    "rakel": "multilabel.rakel.RAkEL",
+    "binary-relevance": "multi.binary_relevance.BinaryRelevance",
+    "label-powerset": "multi.label_powerset.LabelPowerset",
+    "rakel": "multi.rakel.RAkEL",
 }
 SHORT = {"mv": "majority-vote", "majority": "majority-vote", "ds": "dawid-skene"}
 

@@ -11,10 +11,10 @@ import pandas as pd
 from crowdtell.schema import InputError
 from crowdtell.schema.columns import KNOWN
 
-from ...phrases import count, some
-from ...readers.values.kinds import BAR, find_separator, read_set
-from ...sets import SETS, distinct_labels
+from ..phrases import count, some
+from ..sets import SETS, distinct_labels
 from .spelling import fold, label_order, near
+from .values.kinds import BAR, find_separator, read_set
 
 Gold = pd.Series | pd.DataFrame | Mapping[Any, Any]
 NUMBER = r"-?\d+(\.\d+)?"

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from crowdtell.estimators.analysis.prepare import prepare
+from crowdtell.estimators.preparation import prepare
 from crowdtell.schema import InputError
 
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from crowdtell.estimators import worker_features
-from crowdtell.estimators.workers.targets import agreement, lowest
+from crowdtell.estimators.intervention.targets import agreement, lowest
 from crowdtell.schema import InputError
 
 ANSWERS = pd.DataFrame(

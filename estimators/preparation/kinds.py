@@ -5,12 +5,12 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
-from ...encoding import rows_by
-from ...phrases import count, quote, some
-from ...readers.formats.cells import text_column
-from ...readers.values.kinds import KINDS, SAMPLE, find_separator, infer_kind, read_set
-from ...readers.values.labels import read_sets
-from ...sets import SETS
+from ..encoding import rows_by
+from ..phrases import count, quote, some
+from ..readers.formats.cells import text_column
+from ..sets import SETS
+from .values.kinds import KINDS, SAMPLE, find_separator, infer_kind, read_set
+from .values.labels import read_sets
 
 
 def settle_kinds(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:

@@ -6,8 +6,8 @@ import numpy as np
 
 from crowdtell.schema import InputError
 
-from ..labels.base import Aggregator
-from ..labels.glad import GLAD
+from ..single.base import Aggregator
+from ..single.glad import GLAD
 from .base import ThresholdAggregator
 
 USUAL_SUBSETS = 500

@@ -1,8 +1,8 @@
 import numpy as np
 from scipy import sparse
 
-from ..labels.base import Aggregator
-from ..labels.dawid_skene import DawidSkene
+from ..single.base import Aggregator
+from ..single.dawid_skene import DawidSkene
 from .answers import SetAnswers
 from .base import SetAggregator, marginals
 

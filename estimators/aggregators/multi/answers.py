@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..encoding import codes, compact, require_answers
+from ...encoding import codes, compact, require_answers
+from ...sets import encode_sets
 from ..gold import TrueLabels, gold_classes, match_gold, require_same_type
-from ..labels.votes import Votes
-from ..sets import encode_sets
+from ..votes import Votes
 
 
 class SetAnswers:

@@ -9,10 +9,10 @@ from sklearn.base import clone
 
 from crowdtell.schema import InputError
 
+from ...sets import as_lists
 from ..gold import TrueLabels
-from ..labels.base import Aggregator, Labeller
-from ..labels.votes import TINY, Votes
-from ..sets import as_lists
+from ..single.base import Aggregator, Labeller
+from ..votes import TINY, Votes
 from .answers import SetAnswers
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
+from ..votes import Votes
 from .base import Aggregator
-from .votes import Votes
 
 
 class MajorityVote(Aggregator):

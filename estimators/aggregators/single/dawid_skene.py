@@ -3,9 +3,9 @@ from scipy import sparse
 
 from crowdtell.schema import InputError
 
-from ..encoding import compact, incidence
+from ...encoding import compact, incidence
+from ..votes import TINY, Votes
 from .base import EMAggregator, Steps
-from .votes import TINY, Votes
 
 
 class DawidSkene(EMAggregator):

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from crowdtell.schema import InputError
 
-from ..analysis.prepare import prepare
+from ..preparation import prepare
 from .features import choose_behaviors, describe, feature_names
 from .model_file import FORMAT, VERSION, Model, export_tree, read_model
 from .targets import agreement, lowest

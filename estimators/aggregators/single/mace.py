@@ -6,8 +6,8 @@ from scipy.special import betaln, digamma, gammaln
 
 from crowdtell.schema import InputError
 
+from ..votes import Votes
 from .base import EMAggregator, Steps
-from .votes import Votes
 
 HABIT_PRIOR = 10.0
 

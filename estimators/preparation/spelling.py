@@ -8,9 +8,9 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from ...encoding import rows_by
-from ...phrases import count, first, quote
-from ...sets import count_labels, distinct_labels
+from ..encoding import rows_by
+from ..phrases import count, first, quote
+from ..sets import count_labels, distinct_labels
 
 RARER_BY = 3
 LONGEST_TYPO = 60

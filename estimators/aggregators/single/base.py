@@ -13,9 +13,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from crowdtell.schema import InputError
 
-from ..encoding import encode, incidence
+from ...encoding import encode, incidence
 from ..gold import TrueLabels, gold_classes, match_gold, with_gold_labels
-from .votes import TINY, Votes
+from ..votes import TINY, Votes
 
 Steps = Iterator[tuple[np.ndarray, float]]
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
-from ..analysis.prepare import prepare
+from ..preparation import prepare
 from .targets import agreement
 
 FIRST_TASKS = 10

@@ -3,8 +3,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..labels.base import Aggregator
-from ..labels.majority_vote import MajorityVote
+from ..single.base import Aggregator
+from ..single.majority_vote import MajorityVote
 from .base import ThresholdAggregator
 
 
