@@ -9,6 +9,7 @@ import msgspec
 
 from crowdtell.schema import InputError
 
+from .kinds import kind_of
 from .scenario import Count, Scenario
 
 Table = dict[str, Any]
@@ -24,9 +25,11 @@ def load_scenario(preset: str | Path | Scenario = "demo", **changes: Any) -> Sce
         own = settings.get("personas", {})
         names = dict.fromkeys([*own, *settings.get("mix", ["careful"])])
         settings["personas"] = {name: _persona(name, own) for name in names}
-        return msgspec.convert(settings, Scenario)
+        scenario = msgspec.convert(settings, Scenario)
     except msgspec.ValidationError as error:
         raise InputError(f"bad simulation setting: {error}".replace("$.", "")) from error
+    kind_of(scenario)  # checks the kind's own settings
+    return scenario
 
 
 def _plain(value: Any) -> Any:

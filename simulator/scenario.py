@@ -53,8 +53,6 @@ class Scenario(Settings, frozen=True, kw_only=True):
             raise ValueError("a label cannot be blank")
         if not any(self.mix.values()):
             raise ValueError("`mix` needs a persona with a share above 0")
-        if self.kind == "multi" and self.labels_per_task > len(self.labels):
-            raise ValueError("`labels_per_task` is more than there are labels")
         if self.answers > MAX_ANSWERS:
             raise ValueError(f"{self.answers:,} answers is over the limit of {MAX_ANSWERS:,}")
         if self.answers_per_task > self.workers:

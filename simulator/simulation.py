@@ -12,10 +12,12 @@ from crowdtell.schema import Batch, InputError
 
 from .crowd.acting import act
 from .crowd.assignment import assign, draw_workloads
-from .crowd.deciding import Trait, decide, is_right
-from .crowd.tasks import NO_LABEL, draw_tasks
+from .crowd.deciding import decide
+from .crowd.tasks import draw_tasks
+from .crowd.trait import Trait
 from .crowd.workers import draw_workers, ids
 from .events import render_events
+from .kinds import kind_of
 from .loading import load_scenario
 from .scenario import Scenario
 
@@ -37,11 +39,13 @@ class Simulation:
         if seed < 0:
             raise InputError("the seed cannot be negative")
         self.scenario, self.seed = scenario, seed
+        self._kind = kind = kind_of(scenario)
+        self.options = kind.options
         # Variants share their tasks, unless they are separate runs with only regulars in common.
         run = "" if scenario.regulars is None else f"-{scenario.variant}-"
-        self._tasks = draw_tasks(scenario, np.random.default_rng([seed, *f"tasks{run}".encode()]))
+        self._tasks = draw_tasks(kind, np.random.default_rng([seed, *f"tasks{run}".encode()]))
         self.task_ids = ids(f"t{run}", scenario.tasks).rename("task")
-        self._people = draw_workers(scenario, seed)
+        self._people = draw_workers(kind, seed)
         self.worker_ids = self._people.index
         self._traits = {name: self._people[name].to_numpy() for name in self._people} | {
             f"uses_{mode}": (self._people["input_mode"] == mode).to_numpy()
@@ -72,7 +76,7 @@ class Simulation:
     @cached_property
     def truth(self) -> pd.Series:
         """The true label of each task."""
-        return pd.Series(self._names(self._tasks.truth), self.task_ids, name="label")
+        return pd.Series(self._kind.true_labels(self._tasks.truth), self.task_ids, name="label")
 
     @cached_property
     def tasks(self) -> pd.DataFrame:
@@ -97,8 +101,9 @@ class Simulation:
             worker = group.repeat(trials)
             task = rng.integers(self.scenario.tasks, size=len(worker))
             done = rng.random(len(worker)) * self._loads[worker]
-            labels, _ = decide(self.scenario, self._tasks, task, self._trait(worker), done, rng)
-            accuracy.append(is_right(labels, self._tasks.truth[task]).reshape(-1, trials).mean(1))
+            codes, _ = decide(self._kind, self._tasks, task, self._trait(worker), done, rng)
+            right = self._kind.is_right(codes, self._tasks.truth[task])
+            accuracy.append(right.reshape(-1, trials).mean(1))
         return self._people[["persona"]].assign(
             accuracy=np.concatenate(accuracy), answers=self._loads
         )
@@ -114,7 +119,7 @@ class Simulation:
 
     def batches(self, project: str = "simulated") -> Iterator[Batch]:
         """The plan as a page would send it. Reducing these gives `answers` back."""
-        return render_events(self.answers, list(self.scenario.labels), project)
+        return render_events(self.answers, self.options, project)
 
     def _rng(self, purpose: str) -> np.random.Generator:
         return np.random.default_rng([self.seed, *f"{purpose} {self.scenario.variant}".encode()])
@@ -126,29 +131,17 @@ class Simulation:
         self, worker: np.ndarray, task: np.ndarray, done: np.ndarray, rng: np.random.Generator
     ) -> pd.DataFrame:
         scenario, tasks, trait = self.scenario, self._tasks, self._trait(worker)
-        labels, read = decide(scenario, tasks, task, trait, done, rng)
+        codes, read = decide(self._kind, tasks, task, trait, done, rng)
         columns = {
             "task": self.task_ids.take(task),
             "worker": self.worker_ids.take(worker),
-            "label": self._names(labels),
+            "label": self._kind.labels(codes),
             "kind": scenario.kind,
             "variant": scenario.variant,
             "input_mode": self._people["input_mode"].array.take(worker),
         }
         behavior = act(scenario, trait, read, tasks.chars[task], tasks.difficulty[task], rng)
-        if scenario.kind == "multi":
-            # With no box ever ticked, there was no choice to time or to change.
-            untouched = (labels == NO_LABEL).all(1) & (behavior["changes"] == 0)
-            for name in ("answer_seconds", "changes"):
-                behavior[name] = np.where(untouched, np.nan, behavior[name])
-        return pd.DataFrame(columns | behavior)
-
-    def _names(self, codes: np.ndarray) -> Any:
-        names = list(self.scenario.labels)
-        if self.scenario.kind == "single":
-            return pd.Index(names).take(codes[:, 0])
-        sets = (sorted(set(row) - {NO_LABEL}) for row in codes.tolist())
-        return [[names[code] for code in chosen] for chosen in sets]
+        return pd.DataFrame(columns | behavior | self._kind.columns(codes, behavior))
 
 
 def _positions(known: pd.Index, wanted: Collection[str]) -> np.ndarray:

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from math import isnan
 from typing import Any, Literal
 
+from .kinds import KINDS
+
 Row = Mapping[Any, Any]
 Action = Literal["away", "back", "reveal", "conceal", "choose", "submit"]
 Step = tuple[float, Action, Any]  # milliseconds since the task was shown, and a choice's label
@@ -21,7 +23,7 @@ def timeline(row: Row, options: Sequence[str]) -> list[Step]:
     if isnan(chosen):
         chosen, choices = row["seconds"] * 1000, []
     else:
-        choices = _choices(row["label"], int(row["changes"]), options)
+        choices = KINDS[row["kind"]].choices(row["label"], int(row["changes"]), options)
     gap = (chosen - viewed - away) / (views + max(len(choices), 1))
 
     steps: list[Step] = [(gap / 2, "away", None), (gap / 2 + away, "back", None)] if away else []
@@ -31,12 +33,3 @@ def timeline(row: Row, options: Sequence[str]) -> list[Step]:
         now += gap + viewed / views
     steps += [(now + gap * turn, "choose", label) for turn, label in enumerate(choices, 1)]
     return [*steps, (row["seconds"] * 1000, "submit", None)]
-
-
-def _choices(label: Any, changes: int, options: Sequence[str]) -> list[Any]:
-    """The states that the answer goes through, ending in `label`."""
-    if isinstance(label, list):
-        first = (label or list(options))[:1]
-        return [first, []] * changes + [label[: n + 1] for n in range(len(label))]
-    other = next((option for option in options if option != label), label)
-    return [other if left % 2 else label for left in range(changes, -1, -1)]

@@ -6,8 +6,10 @@ import numpy as np
 
 from crowdtell.schema import InputError
 
+from ..kinds import KINDS
 from ..simulation import Simulation, simulate
-from .screen import Question, ShownTask
+from .field import Question
+from .screen import ShownTask
 
 Answer = dict[Any, Any]
 
@@ -19,7 +21,9 @@ class Casting:
         self.truth: dict[tuple[str, str], Any] = {}
         self._crowd = crowd
         self._plan = crowd.answers.set_index(["worker", "task"]).sort_index()
-        self._crowds = {(crowd.scenario.kind, frozenset(crowd.scenario.labels)): crowd}
+        self._crowds: dict[tuple[str, frozenset[str]], Simulation] = {
+            (crowd.scenario.kind, frozenset(crowd.options)): crowd
+        }
         self._stand_ins: dict[str, int] = {}
 
     def answers(self, worker: str, task: ShownTask) -> list[Answer]:
@@ -54,14 +58,9 @@ class Casting:
         """The same workers, given this question's labels."""
         key = question.kind, frozenset(question.fields)
         if key not in self._crowds:
-            scenario, labels = self._crowd.scenario, list(question.fields)
-            self._crowds[key] = simulate(
-                scenario,
-                self._crowd.seed,
-                kind=question.kind,
-                labels=labels,
-                labels_per_task=min(scenario.labels_per_task, len(labels) / 2),
-            )
+            scenario, seed = self._crowd.scenario, self._crowd.seed
+            changes = KINDS[question.kind].settings_for(question, scenario)
+            self._crowds[key] = simulate(scenario, seed, kind=question.kind, **changes)
         return self._crowds[key]
 
     def _simulated_task(self, task: str) -> str:

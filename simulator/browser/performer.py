@@ -3,10 +3,12 @@
 import asyncio
 from typing import TYPE_CHECKING, Any
 
+from ..kinds import KINDS
 from ..timeline import timeline
 from .casting import Answer
+from .field import Field, Question
 from .hands import HANDS
-from .screen import FIELD, TASK, Question, ShownTask
+from .screen import FIELD, TASK, ShownTask
 
 if TYPE_CHECKING:
     from playwright.async_api import Locator, Page
@@ -74,16 +76,8 @@ class Performer:
             await self._hands.activate(button)
 
     async def _choose(self, element: "Locator", question: Question, label: Any) -> None:
-        wanted, fields = label if question.kind == "multi" else [label], element.locator(FIELD)
-        if question.menu:
-            await fields.nth(min(question.fields.values())).select_option(value=wanted)
-            return
-        ticked = await fields.evaluate_all("(fields) => fields.map((field) => field.checked)")
-        for option, position in question.fields.items():
-            # A radio is cleared by choosing another.
-            movable = question.kind == "multi" or option in wanted
-            if movable and ticked[position] != (option in wanted):
-                await self._hands.activate(fields.nth(position))
+        field = Field(question, element.locator(FIELD), self._hands)
+        await KINDS[question.kind].enter(field, label)
 
     def _submit_button(self, element: "Locator") -> "Locator":
         if self._submit:

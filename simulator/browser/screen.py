@@ -1,19 +1,23 @@
 """What a task page shows, read from its markup."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
+
+from ..kinds import KINDS
+from .field import Question
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
 
 TASK = "[data-ct-task]"
-FIELD = "input[type=radio], input[type=checkbox], select"
+KIND_FIELDS = [(name, kind.FIELDS) for name, kind in KINDS.items()]
+FIELD = ", ".join(selector for _, selector in KIND_FIELDS)
 STOP = "button[name=ct_action][value=stop]"  # on hosted pages
 
 # Questions and labels are named as the snippet names them.
-READ_TASK = """(elements, [done, fieldSelector, stopSelector]) => {
+READ_TASK = """(elements, [done, fieldSelector, kinds, stopSelector]) => {
   const open = elements.filter(
     (e) => ![...done, e.crowdtellPlayed].includes(e.dataset.ctTask) && e.checkVisibility(),
   );
@@ -23,7 +27,7 @@ READ_TASK = """(elements, [done, fieldSelector, stopSelector]) => {
   task.querySelectorAll(fieldSelector).forEach((field, position) => {
     if (field.closest("[data-ct-ignore]") || field.disabled) return;
     const name = field.closest("[data-ct-answer]")?.dataset.ctAnswer || field.name || "label";
-    const kind = field.type === "checkbox" || field.multiple ? "multi" : "single";
+    const [kind] = kinds.find(([, selector]) => field.matches(selector));
     const menu = Boolean(field.options);
     if (!questions.has(name)) questions.set(name, { name, kind, menu, fields: {} });
     for (const { value } of field.options ?? [field]) {
@@ -45,13 +49,6 @@ READ_TASK = """(elements, [done, fieldSelector, stopSelector]) => {
 }"""
 
 
-class Question(Struct):
-    name: str
-    kind: Literal["single", "multi"]
-    menu: bool
-    fields: dict[str, int]  # for each label, the position of its field in the task
-
-
 class ShownTask(Struct):
     id: str
     position: int
@@ -65,5 +62,5 @@ class ShownTask(Struct):
 
 async def read_task(page: "Page", done: list[str]) -> ShownTask | None:
     """The first task on the page that is not `done`."""
-    found = await page.locator(TASK).evaluate_all(READ_TASK, [done, FIELD, STOP])
+    found = await page.locator(TASK).evaluate_all(READ_TASK, [done, FIELD, KIND_FIELDS, STOP])
     return msgspec.convert(found, ShownTask | None)

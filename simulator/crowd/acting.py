@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..scenario import Scenario
-from .deciding import Trait
+from .trait import Trait
 
 BEFORE_CHOICE = 0.65  # of the handling time; the rest goes to submitting
 PRESS_COST = 0.8  # of the handling time, added for each reveal

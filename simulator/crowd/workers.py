@@ -5,9 +5,8 @@ import pandas as pd
 from msgspec.structs import asdict
 from scipy.special import ndtri
 
+from ..kinds import Kind
 from ..persona import Persona
-from ..scenario import Scenario
-from .tasks import label_shares, other_label
 
 # Standard deviations between the workers of one persona: of log-odds, and of logs.
 SHARE_SPREADS = {
@@ -32,19 +31,20 @@ INPUT_MODES = {"mouse": 0.75, "touch": 0.18, "keyboard": 0.07}
 CHANGED_WAYS = 0.1  # regulars who work like someone else in a given run
 
 
-def draw_workers(scenario: Scenario, seed: int) -> pd.DataFrame:
+def draw_workers(kind: Kind, seed: int) -> pd.DataFrame:
     """A row of traits for each worker, indexed by id.
 
     The regulars depend on the seed alone, so they are the same people under every variant.
     """
+    scenario = kind.scenario
     count, variant = scenario.workers, scenario.variant
     regulars = min(scenario.regulars or count, count)
-    workers = _draw(scenario, regulars, np.random.default_rng([seed, 1]))
+    workers = _draw(kind, regulars, np.random.default_rng([seed, 1]))
     names = ids("w", regulars)
     if scenario.regulars:
         rng = np.random.default_rng([seed, *variant.encode()])
         changed = rng.random(regulars) < CHANGED_WAYS
-        today, newcomers = (_draw(scenario, size, rng) for size in (regulars, count - regulars))
+        today, newcomers = (_draw(kind, size, rng) for size in (regulars, count - regulars))
         workers = pd.concat(
             [pd.concat([workers[~changed], today[changed]]).sort_index(), newcomers]
         )
@@ -57,7 +57,8 @@ def ids(prefix: str, count: int) -> pd.Index:
     return pd.Index([f"{prefix}{number:0{width}}" for number in range(1, count + 1)])
 
 
-def _draw(scenario: Scenario, count: int, rng: np.random.Generator) -> pd.DataFrame:
+def _draw(kind: Kind, count: int, rng: np.random.Generator) -> pd.DataFrame:
+    scenario = kind.scenario
     # Dealt rather than drawn, so that even a small crowd has the mix that was asked for.
     ends = np.cumsum(list(scenario.mix.values()))
     points = (np.arange(count) + rng.random()) / count * ends[-1]
@@ -72,10 +73,7 @@ def _draw(scenario: Scenario, count: int, rng: np.random.Generator) -> pd.DataFr
         workers[name] = value / (value + 1 - median) if name in SHARE_SPREADS else value
     workers["automated"] = _ranks(persona, rng) < workers["automated"]
 
-    shares = label_shares(scenario)
-    workers["favorite"] = rng.choice(len(shares), count, p=shares)
-    workers["mistakes"] = rng.choice(len(shares), count, p=shares**2 / (shares**2).sum())
-    workers["mistakes_for"] = other_label(workers["mistakes"].to_numpy(), shares, rng)
+    workers = workers.assign(**kind.draw_traits(workers, rng))
     modes = rng.choice(list(INPUT_MODES), count, p=list(INPUT_MODES.values()))
     workers["input_mode"] = np.where(workers["automated"], "mouse", modes)
     return workers

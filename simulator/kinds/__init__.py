@@ -1,0 +1,13 @@
+"""What differs between kinds of question. No other code of the simulator asks which it has."""
+
+from ..scenario import Scenario
+from .kind import Kind
+from .multi import Multi
+from .single import Single
+
+# A pilot or a page's field is of the first kind that recognizes it.
+KINDS: dict[str, type[Kind]] = {"multi": Multi, "single": Single}
+
+
+def kind_of(scenario: Scenario) -> Kind:
+    return KINDS[scenario.kind](scenario)

@@ -1,0 +1,94 @@
+"""What single and multiple choice share. A row of codes holds labels' positions."""
+
+from abc import abstractmethod
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from ..crowd.tasks import Tasks
+from ..crowd.trait import Trait
+from ..scenario import Scenario
+from .kind import Arrays, Kind, mean_and_spreads
+
+NO_LABEL = -1  # pads a row of codes
+
+
+class Choice(Kind):
+    LOWEST_GUESS: ClassVar[int]
+
+    def __init__(self, scenario: Scenario) -> None:
+        super().__init__(scenario)
+        weights = np.array(list(scenario.labels.values()))
+        self.shares = weights / weights.sum()
+
+    def draw_shared_errors(self, truth: np.ndarray, rng: np.random.Generator) -> Arrays:
+        return {
+            "lure": self._other_label(truth[:, 0], rng),
+            "sheet": rng.choice(len(self.shares), len(truth), p=self.shares),
+        }
+
+    def is_right(self, codes: np.ndarray, truth: np.ndarray) -> np.ndarray:
+        same = codes[:, :, None] == truth[:, None, :]
+        no_extra = (same.any(2) | (codes == NO_LABEL)).all(1)
+        return no_extra & (same.any(1) | (truth == NO_LABEL)).all(1)
+
+    def draw_traits(self, workers: pd.DataFrame, rng: np.random.Generator) -> Arrays:
+        shares, count = self.shares, len(workers)
+        favorite = rng.choice(len(shares), count, p=shares)
+        mistakes = rng.choice(len(shares), count, p=shares**2 / (shares**2).sum())
+        return {
+            "favorite": favorite,
+            "mistakes": mistakes,
+            "mistakes_for": self._other_label(mistakes, rng),
+        }
+
+    def answer(
+        self,
+        tasks: Tasks,
+        task: np.ndarray,
+        trait: Trait,
+        read: np.ndarray,
+        copied: np.ndarray,
+        rng: np.random.Generator,
+    ) -> np.ndarray:
+        # Hard tasks raise everyone's odds of an error, and most errors fall for the same lure.
+        count, truth, accuracy = len(task), tasks.truth[task], trait("accuracy")
+        odds = (1 - accuracy) * np.exp(self.scenario.difficulty + tasks.difficulty[task])
+        error = odds / (odds + accuracy)
+        stray = self._other_label(truth[:, 0], rng)
+        lured = rng.random(count) < self.scenario.lure
+        wrong = np.where(lured, tasks.shared_errors["lure"][task], stray)
+        codes = self.perceive(truth, error[:, None], wrong[:, None], rng)
+
+        confusing = rng.random(count) < trait("confuses")
+        confused = (codes == trait("mistakes")[:, None]) & confusing[:, None]
+        codes = np.where(confused, trait("mistakes_for")[:, None], codes)
+
+        guess = rng.integers(self.LOWEST_GUESS, len(self.shares), count)
+        guess = np.where(rng.random(count) < trait("habit"), trait("favorite"), guess)
+        codes[~read] = NO_LABEL
+        codes[~read, 0] = np.where(copied, tasks.shared_errors["sheet"][task], guess)[~read]
+        return codes
+
+    @abstractmethod
+    def perceive(
+        self, truth: np.ndarray, error: np.ndarray, wrong: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        """What a reader answers, given the chance of an `error` and the `wrong` label in mind."""
+
+    def statistics(self, task: np.ndarray, worker: np.ndarray, labels: pd.Series) -> list[float]:
+        """How often two answers to a task agree."""
+        codes, names = pd.factorize(labels)
+        option = pd.factorize(task * len(names) + codes)[0]
+        peers = (np.bincount(option)[option] - 1) / (np.bincount(task)[task] - 1).clip(1)
+        return mean_and_spreads(peers, task, worker)
+
+    def _other_label(self, labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """For each label a different one; common labels come to mind more often."""
+        weights = self.shares + 1e-6  # even a label that is never true can be chosen
+        ends = weights.cumsum()
+        own = np.where(labels == NO_LABEL, 0, weights[labels])
+        point = rng.random(len(labels)) * (ends[-1] - own)
+        point += own * (point >= ends[labels] - own)
+        return np.searchsorted(ends, point, side="right").clip(max=len(weights) - 1)

@@ -1,0 +1,127 @@
+"""The interface of a kind of question."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from ..crowd.tasks import Tasks
+from ..crowd.trait import Trait
+from ..scenario import Scenario
+
+if TYPE_CHECKING:
+    from ..browser.field import Field, Question
+
+Arrays = dict[str, np.ndarray]
+
+
+class Kind(ABC):
+    """Truths and answers are *codes*: arrays with a row for each, which only the kind reads.
+
+    The constructor raises InputError for settings that do not suit the kind.
+    """
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+
+    # Its truth
+
+    @abstractmethod
+    def draw_truth(self, rng: np.random.Generator) -> np.ndarray:
+        """Codes for every task."""
+
+    @abstractmethod
+    def draw_shared_errors(self, truth: np.ndarray, rng: np.random.Generator) -> Arrays:
+        """For every task, what workers get wrong together, such as the colluders' sheet."""
+
+    @abstractmethod
+    def labels(self, codes: np.ndarray) -> Any:
+        """Answers, as a column of the answers table."""
+
+    def true_labels(self, truth: np.ndarray) -> Any:
+        return self.labels(truth)
+
+    @abstractmethod
+    def is_right(self, codes: np.ndarray, truth: np.ndarray) -> np.ndarray: ...
+
+    @property
+    def options(self) -> list[str]:
+        """What a page offers to choose from."""
+        return list(self.scenario.labels)
+
+    # How a persona answers
+
+    @abstractmethod
+    def draw_traits(self, workers: pd.DataFrame, rng: np.random.Generator) -> Arrays:
+        """The traits that matter for this kind alone, given each worker's other traits."""
+
+    @abstractmethod
+    def answer(
+        self,
+        tasks: Tasks,
+        task: np.ndarray,
+        trait: Trait,
+        read: np.ndarray,
+        copied: np.ndarray,
+        rng: np.random.Generator,
+    ) -> np.ndarray:
+        """Codes for each `task`. One that was neither `read` nor `copied` gets a guess."""
+
+    def columns(self, codes: np.ndarray, behavior: Arrays) -> Arrays:
+        """Columns of the answers table that this kind adds, or records otherwise."""
+        return {}
+
+    @staticmethod
+    def choices(label: Any, changes: int, options: Sequence[str]) -> list[Any]:
+        """The states that a field goes through, ending in `label`."""
+        other = next((option for option in options if option != label), label)
+        return [other if left % 2 else label for left in range(changes, -1, -1)]
+
+    # How it is fitted from a pilot
+
+    # Each setting is searched within its range, from where its statistic is low to where it is
+    # high, until that statistic matches the pilot's. The third number is its start.
+    SEARCHED: ClassVar[dict[str, tuple[float, float, float]]] = {
+        "difficulty": (2.5, -4.0, 0.0),
+        "bad": (0.0, 0.6, 0.15),
+        "difficulty_spread": (0.8, 1.8, 1.3),
+    }
+
+    @staticmethod
+    @abstractmethod
+    def recognizes(pilot: pd.DataFrame) -> bool: ...
+
+    @staticmethod
+    @abstractmethod
+    def settings_like(pilot: pd.DataFrame) -> dict[str, Any]:
+        """The settings that can be read straight from a pilot of one question."""
+
+    @abstractmethod
+    def statistics(self, task: np.ndarray, worker: np.ndarray, labels: pd.Series) -> list[float]:
+        """One for each of `SEARCHED`, from tasks with two answers or more."""
+
+    # How its field is played in a browser
+
+    FIELDS: ClassVar[str]  # a CSS selector
+
+    @staticmethod
+    def settings_for(question: "Question", scenario: Scenario) -> dict[str, Any]:
+        """The changes that fit `scenario` to a page's question."""
+        return {"labels": list(question.fields)}
+
+    @staticmethod
+    @abstractmethod
+    async def enter(field: "Field", label: Any) -> None:
+        """Make the field hold `label`."""
+
+
+def mean_and_spreads(values: np.ndarray, task: np.ndarray, worker: np.ndarray) -> list[float]:
+    """The mean of a value for each answer, and its spread by worker and by task."""
+    return [values.mean(), *(group_means(values, by).std() for by in (worker, task))]
+
+
+def group_means(values: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """For each value, the mean of its group."""
+    return (np.bincount(group, values) / np.bincount(group))[group]
