@@ -15,7 +15,7 @@ Id = Annotated[str, Meta(min_length=1, max_length=MAX_ID_LENGTH)]
 Text = Annotated[str, Meta(max_length=MAX_TEXT_LENGTH)]
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Label = Text | list[Text]
-Kind = Literal["single", "multi", "text"]
+Kind = Literal["single", "multi", "rating", "text"]
 InputMode = Literal["mouse", "touch", "keyboard", "assistive"]
 
 

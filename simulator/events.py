@@ -7,6 +7,7 @@ import pandas as pd
 from crowdtell.schema import Batch
 from crowdtell.schema import events as ev
 
+from .kinds import KINDS
 from .timeline import Row, has_button, timeline
 
 QUESTION = "label"
@@ -35,6 +36,7 @@ def render_events(answers: pd.DataFrame, options: Sequence[str], project: str) -
 
 def _events(row: Row, options: Sequence[str], shown: float, first: int) -> list[ev.AnyEvent]:
     task = row["task"]
+    row = {**row, "label": KINDS[row["kind"]].as_sent(row["label"])}
     events: list[ev.AnyEvent] = [ev.Show(first, shown, task, row["chars"], has_button(row))]
     for seq, (at, action, label) in enumerate(timeline(row, options), first + 1):
         t = round((shown + at) * 100) / 100  # rounding to digits is several times slower

@@ -27,10 +27,11 @@ def fit_scenario(pilot: pd.DataFrame) -> Scenario:
     workers share leave no trace in it, so the simulated job can be easier than the real one.
     """
     pilot = _one_question(pilot)
+    kind = next(name for name in KINDS if KINDS[name].recognizes(pilot))
+    pilot = KINDS[kind].usable(pilot)
     task, worker = (pd.factorize(pilot[name], sort=True)[0] for name in ("task", "worker"))
     if np.bincount(task).max() < 2:
         raise InputError("fitting a crowd needs tasks that two workers or more have answered")
-    kind = next(name for name in KINDS if KINDS[name].recognizes(pilot))
     job = {"kind": kind} | KINDS[kind].settings_like(pilot) | _size(task, worker)
     if "labels" in job and len(job["labels"]) < 2:
         raise InputError("the pilot's answers use only one label")

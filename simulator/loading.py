@@ -9,7 +9,7 @@ import msgspec
 
 from crowdtell.schema import InputError
 
-from .kinds import kind_of
+from .kinds import KINDS, kind_of
 from .scenario import Count, Scenario
 
 Table = dict[str, Any]
@@ -58,6 +58,9 @@ def _read(path: Path) -> Table:
 
 
 def _change(settings: Table, changes: Table) -> Table:
+    kind = str(changes.get("kind"))
+    if kind in KINDS and kind != settings.get("kind"):
+        changes = KINDS[kind].DEFAULTS | changes
     for name in REPLACED_WHOLE:
         if isinstance(changes.get(name), list | tuple):
             changes[name] = dict.fromkeys(map(str, changes[name]), 1)

@@ -30,6 +30,8 @@ class Deciding(Settings, frozen=True):
     habit: Share = 0.5  # guesses that go to a favorite label
     copies: Share = 0  # answers taken from a sheet that all who copy share
     changes: Amount = 0.03  # changes of mind for each task
+    bias: Annotated[float, Meta(ge=-1, le=1)] = 0  # added to ratings, as a share of the range
+    spread: Amount = 1  # how widely a rating scale is used
 
 
 class Acting(Settings, frozen=True):

@@ -31,9 +31,15 @@ class Scenario(Settings, frozen=True, kw_only=True):
     answers_per_worker: Count | None = None  # the same for all, in place of `workload`
     workload: Workload = Workload()
 
-    kind: Literal["single", "multi"] = "single"
+    kind: Literal["single", "multi", "rating"] = "single"
     labels: dict[str, Weight] = field(default_factory=lambda: {"yes": 1.0, "no": 1.0})
     labels_per_task: Amount = 1.5  # the mean, in a multi-select
+    bounds: tuple[float, float] | None = None  # a rating is a number in these, not one of `labels`
+    step: Annotated[float, Meta(ge=1e-9)] = 1  # between such numbers
+    # For ratings, as shares of the scale's range: where true scores lie, and how raters differ.
+    score_mean: Annotated[float, Meta(gt=0, lt=1)] = 0.5
+    score_spread: Annotated[float, Meta(ge=0.001, le=0.5)] = 0.24
+    bias_spread: Share = 0.1
     chars: Count = 80  # the median length of a task
     max_chars: Count = 2000
     difficulty: Annotated[float, Meta(ge=-10, le=10)] = 0  # lowers everyone's log-odds

@@ -75,7 +75,7 @@ class Simulation:
 
     @cached_property
     def truth(self) -> pd.Series:
-        """The true label of each task."""
+        """The true label of each task, or for a rating its score."""
         return pd.Series(self._kind.true_labels(self._tasks.truth), self.task_ids, name="label")
 
     @cached_property
@@ -104,9 +104,8 @@ class Simulation:
             codes, _ = decide(self._kind, self._tasks, task, self._trait(worker), done, rng)
             right = self._kind.is_right(codes, self._tasks.truth[task])
             accuracy.append(right.reshape(-1, trials).mean(1))
-        return self._people[["persona"]].assign(
-            accuracy=np.concatenate(accuracy), answers=self._loads
-        )
+        workers = self._people.assign(accuracy=np.concatenate(accuracy), answers=self._loads)
+        return workers[["persona", "accuracy", "answers", *self._kind.SHOWN_TRAITS]]
 
     def ask(self, workers: Collection[str], tasks: Collection[str]) -> pd.DataFrame:
         """Fresh answers outside the plan, one for each worker and the task beside it."""

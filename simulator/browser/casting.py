@@ -21,15 +21,15 @@ class Casting:
         self.truth: dict[tuple[str, str], Any] = {}
         self._crowd = crowd
         self._plan = crowd.answers.set_index(["worker", "task"]).sort_index()
-        self._crowds: dict[tuple[str, frozenset[str]], Simulation] = {
-            (crowd.scenario.kind, frozenset(crowd.options)): crowd
-        }
+        self._crowds: dict[tuple[Any, ...], Simulation] = {}
         self._stand_ins: dict[str, int] = {}
 
     def answers(self, worker: str, task: ShownTask) -> list[Answer]:
         """A row for each question. The first one's times pace the whole task."""
         if not task.questions:
-            raise InputError(f"task {task.id} has no radios, checkboxes or menu to answer with")
+            raise InputError(
+                f"task {task.id} has no radios, checkboxes, menu or slider to answer with"
+            )
         if task.button and self._crowd.scenario.variant == "none":
             raise InputError(
                 "the page has a reveal button, so set the simulation's variant to hold"
@@ -47,6 +47,7 @@ class Casting:
             row = crowd.ask([worker], [simulated]).iloc[0].to_dict()
         if not task.practice:
             self.truth[task.id, question.name] = crowd.truth[simulated]
+        row["label"] = KINDS[question.kind].as_sent(row["label"])
         row |= {"task": task.id, "worker": worker, "question": question.name}
         if not task.button:
             row |= {"variant": "none", "views": np.nan, "view_seconds": np.nan}
@@ -56,11 +57,12 @@ class Casting:
 
     def _crowd_for(self, question: Question) -> Simulation:
         """The same workers, given this question's labels."""
-        key = question.kind, frozenset(question.fields)
+        key = question.kind, frozenset(question.fields), question.number
         if key not in self._crowds:
             scenario, seed = self._crowd.scenario, self._crowd.seed
             changes = KINDS[question.kind].settings_for(question, scenario)
-            self._crowds[key] = simulate(scenario, seed, kind=question.kind, **changes)
+            crowd = simulate(scenario, seed, kind=question.kind, **changes)
+            self._crowds[key] = self._crowd if _offer(crowd) == _offer(self._crowd) else crowd
         return self._crowds[key]
 
     def _simulated_task(self, task: str) -> str:
@@ -68,3 +70,8 @@ class Casting:
         if task in known:
             return task
         return known[self._stand_ins.setdefault(task, len(self._stand_ins)) % len(known)]
+
+
+def _offer(crowd: Simulation) -> tuple[Any, ...]:
+    scenario = crowd.scenario
+    return scenario.kind, frozenset(crowd.options), scenario.bounds, scenario.step

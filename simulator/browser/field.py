@@ -16,6 +16,7 @@ class Question(Struct):
     kind: str
     menu: bool
     fields: dict[str, int]  # for each label, the position of its control in the task
+    number: tuple[float, float, float] | None  # a slider's or number field's bounds and step
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ class Field:
             await self.controls.nth(min(positions.values())).select_option(value=labels)
         else:
             await self._set([positions[label] for label in labels], checked=True)
+
+    async def fill(self, text: str) -> None:
+        control = self.controls.nth(min(self.question.fields.values()))
+        await control.fill(text)
+        await control.blur()  # which is when a typed value counts as chosen
 
     async def untick_all_but(self, labels: list[str]) -> None:
         others = [at for label, at in self.question.fields.items() if label not in labels]

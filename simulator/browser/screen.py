@@ -23,16 +23,21 @@ READ_TASK = """(elements, [done, fieldSelector, kinds, stopSelector]) => {
   );
   const [task] = open;
   if (!task) return null;
+  const boundsOf = ({ min, max, step }) => {
+    const [low, high] = [Number(min), Number(max || Math.max(100, Number(min) + 100))];
+    return [low, high, Number(step) || (step === "any" ? (high - low) / 100 : 1)];
+  };
   const questions = new Map();
   task.querySelectorAll(fieldSelector).forEach((field, position) => {
     if (field.closest("[data-ct-ignore]") || field.disabled) return;
     const name = field.closest("[data-ct-answer]")?.dataset.ctAnswer || field.name || "label";
     const [kind] = kinds.find(([, selector]) => field.matches(selector));
     const menu = Boolean(field.options);
-    if (!questions.has(name)) questions.set(name, { name, kind, menu, fields: {} });
+    const number = /range|number/.test(field.type) ? boundsOf(field) : null;
+    if (!questions.has(name)) questions.set(name, { name, kind, menu, number, fields: {} });
     for (const { value } of field.options ?? [field]) {
       const label = (field.type === "checkbox" && value === "on" && field.name) || value;
-      if (label) questions.get(name).fields[label] = position;
+      if (label || number) questions.get(name).fields[label] = position;
     }
   });
   const form = task.closest("form");

@@ -23,6 +23,9 @@ class Kind(ABC):
     The constructor raises InputError for settings that do not suit the kind.
     """
 
+    DEFAULTS: ClassVar[dict[str, Any]] = {}  # settings that a change to this kind brings with it
+    SHOWN_TRAITS: ClassVar[tuple[str, ...]] = ()  # those in the table of workers
+
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
 
@@ -74,6 +77,11 @@ class Kind(ABC):
         return {}
 
     @staticmethod
+    def as_sent(label: Any) -> Any:
+        """A label of the answers table as a page holds and sends it."""
+        return label
+
+    @staticmethod
     def choices(label: Any, changes: int, options: Sequence[str]) -> list[Any]:
         """The states that a field goes through, ending in `label`."""
         other = next((option for option in options if option != label), label)
@@ -92,6 +100,11 @@ class Kind(ABC):
     @staticmethod
     @abstractmethod
     def recognizes(pilot: pd.DataFrame) -> bool: ...
+
+    @staticmethod
+    def usable(pilot: pd.DataFrame) -> pd.DataFrame:
+        """The pilot's rows that can be simulated, with labels as `labels` gives them."""
+        return pilot
 
     @staticmethod
     @abstractmethod

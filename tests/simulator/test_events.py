@@ -8,7 +8,7 @@ from crowdtell.simulator.loading import PERSONAS
 
 
 @pytest.mark.parametrize("variant", ["hold", "none"])
-@pytest.mark.parametrize("preset", ["demo", "emotions"])
+@pytest.mark.parametrize("preset", ["demo", "emotions", "ratings"])
 def test_reducing_the_events_gives_the_plan_back(preset, variant):
     crowd = simulate(preset, tasks=60, variant=variant, mix=list(PERSONAS), chars=600)
     sent = [msgspec.json.encode(batch) for batch in crowd.batches("key")]

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from crowdtell.schema import InputError
 from crowdtell.simulator import simulate
+from crowdtell.simulator.kinds import KINDS
 from crowdtell.simulator.loading import PERSONAS
 
 
@@ -29,9 +30,7 @@ def test_a_seed_fixes_the_crowd_whatever_is_read_first():
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)
-@given(
-    st.integers(1, 60), st.integers(1, 40), st.integers(1, 8), st.sampled_from(["single", "multi"])
-)
+@given(st.integers(1, 60), st.integers(1, 40), st.integers(1, 8), st.sampled_from(list(KINDS)))
 def test_every_task_gets_its_answers_from_different_workers(tasks, workers, each, kind):
     workers = min(max(workers, each), tasks * each)
     answers = simulate(tasks=tasks, workers=workers, answers_per_task=each, kind=kind).answers
