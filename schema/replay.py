@@ -1,7 +1,7 @@
 """Playing one page load's events into a worker's attempts."""
 
 from collections import defaultdict
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -19,8 +19,22 @@ class Submission(Struct, gc=False):
     rows: list[Row]
 
 
-def replay(load: Load, attempts: defaultdict[str, Attempt], submitted: list[Submission]) -> None:
-    """Add the load's submissions to `submitted`.
+class Span(Struct, gc=False):
+    """A stretch that counts toward a task's `view_seconds` or `away_seconds`, in page time."""
+
+    task: str
+    name: Literal["viewing", "away"]
+    start: float
+    end: float
+
+
+def replay(
+    load: Load,
+    attempts: defaultdict[str, Attempt],
+    submitted: list[Submission],
+    spans: list[Span] | None = None,
+) -> None:
+    """Add the load's submissions to `submitted`, and its spans to `spans` if that is given.
 
     This loop is hot. So it compares exact types, which is several times faster than `match`, and
     puts time on the current attempt's account only at the events that need it there.
@@ -29,7 +43,7 @@ def replay(load: Load, attempts: defaultdict[str, Attempt], submitted: list[Subm
     tentative: dict[str, list[Submission]] = {}
     revealed: dict[str, tuple[Attempt, float]] = {}  # and since when
     current: Attempt | None = None
-    away, since = False, 0.0
+    shown, away, since = "", False, 0.0
 
     event: Any  # `kind` says which
     for event in events:
@@ -38,11 +52,11 @@ def replay(load: Load, attempts: defaultdict[str, Attempt], submitted: list[Subm
             attempt = attempts[event.task]
             attempt.views += 1
             if revealed:
-                _conceal(revealed, event.task, event.t)
+                _conceal(revealed, event.task, event.t, spans)
             revealed[event.task] = attempt, event.t
             continue
         if kind is Conceal:
-            _conceal(revealed, event.task, event.t)
+            _conceal(revealed, event.task, event.t, spans)
             continue
         if kind is Activity:
             attempts[event.task].add_activity(event)
@@ -52,10 +66,10 @@ def replay(load: Load, attempts: defaultdict[str, Attempt], submitted: list[Subm
         if current is not None:
             current.elapsed += now - since
             if away:
-                current.away += now - since
+                _count_away(current, Span(shown, "away", since, now), spans)
         since = now
         if kind is Show:
-            current = attempts[event.task]
+            shown, current = event.task, attempts[event.task]
             current.shown = True
             current.concealed |= event.concealed
             current.chars = event.chars or current.chars
@@ -65,7 +79,7 @@ def replay(load: Load, attempts: defaultdict[str, Attempt], submitted: list[Subm
             task = event.task
             attempt = attempts[task]
             if revealed:
-                _conceal(revealed, task, now)
+                _conceal(revealed, task, now, spans)
             if current is attempt:
                 current = None
             attempt.timed &= timed
@@ -89,7 +103,7 @@ def replay(load: Load, attempts: defaultdict[str, Attempt], submitted: list[Subm
         elif kind is Leave:
             current = None
             while revealed:
-                _conceal(revealed, next(iter(revealed)), now)
+                _conceal(revealed, next(iter(revealed)), now, spans)
         elif kind is Lost:
             attempts[event.task].lose(event.count)
         elif kind is Gap and current is not None:
@@ -97,9 +111,10 @@ def replay(load: Load, attempts: defaultdict[str, Attempt], submitted: list[Subm
 
     if current is not None:
         current.elapsed += events[-1].t - since
-        current.away += (events[-1].t - since) * away
+        if away:
+            _count_away(current, Span(shown, "away", since, events[-1].t), spans)
     while revealed:
-        _conceal(revealed, next(iter(revealed)), events[-1].t)
+        _conceal(revealed, next(iter(revealed)), events[-1].t, spans)
     if not timed:
         for task in attempts.keys() & {getattr(event, "task", "") for event in events}:
             attempts[task].timed = False
@@ -109,10 +124,20 @@ def replay(load: Load, attempts: defaultdict[str, Attempt], submitted: list[Subm
         submitted += tentative[task]
 
 
-def _conceal(revealed: dict[str, tuple[Attempt, float]], task: str, now: float) -> None:
+def _conceal(
+    revealed: dict[str, tuple[Attempt, float]], task: str, now: float, spans: list[Span] | None
+) -> None:
     if view := revealed.pop(task, None):
         attempt, since = view
         attempt.viewed += now - since
+        if spans is not None:
+            spans.append(Span(task, "viewing", since, now))
+
+
+def _count_away(attempt: Attempt, span: Span, spans: list[Span] | None) -> None:
+    attempt.away += span.end - span.start
+    if spans is not None:
+        spans.append(span)
 
 
 def _adds_to(earlier: Submission, later: Submission) -> bool:

@@ -1,10 +1,12 @@
-"""One attempt's events, laid out on a line. The figures beside it are the reducer's."""
+"""One attempt's events, laid out on a line. Its spans are those that the reducer counts."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
 from crowdtell.schema import Batch
+from crowdtell.schema.attempt import Attempt
 from crowdtell.schema.events import (
     AnyEvent,
     Away,
@@ -17,10 +19,11 @@ from crowdtell.schema.events import (
     Show,
     Submit,
 )
-from crowdtell.schema.loads import page_loads
+from crowdtell.schema.loads import Load, page_loads
 from crowdtell.schema.mending import mend
+from crowdtell.schema.replay import Span, replay
 
-MOST_MOMENTS = 300
+MOST_MOMENTS = MOST_SPANS = 300
 PHRASES = {
     Show: "Task shown",
     Reveal: "Content revealed",
@@ -32,8 +35,6 @@ PHRASES = {
     Leave: "Left the page",
     Lost: "Some events were lost",
 }
-STARTS = {Reveal: "viewing", Away: "away"}
-ENDS = {Conceal: ["viewing"], Back: ["away"], Leave: [*STARTS.values()], Submit: [*STARTS.values()]}
 
 
 @dataclass
@@ -47,31 +48,40 @@ class Timeline:
 
 
 def timeline(batches: list[Batch], task: str) -> Timeline:
-    line, begun = Timeline(), dict[str, float]()
-    for at, event in _events(batches, task):
-        kind, line.length = type(event), at
-        if len(line.moments) >= MOST_MOMENTS and kind is not Submit:
-            line.left_out += 1
-            continue
-        # The snippet says "shown" again as it adds its button.
-        if not (kind is Show and line.moments and line.moments[-1][1] == PHRASES[Show]):
-            line.moments.append((at, PHRASES[kind], getattr(event, "label", None)))
-        if kind in STARTS:
-            begun.setdefault(STARTS[kind], at)
-        line.spans += [(name, begun.pop(name), at) for name in ENDS.get(kind, []) if name in begun]
+    line = Timeline()
+    for load in chain.from_iterable(page_loads(batches).values()):
+        if events := list(_events(load, task)):
+            spans: list[Span] = []
+            replay(load, defaultdict(Attempt), [], spans)
+            _extend(line, events, [span for span in spans if span.task == task])
+    del line.spans[MOST_SPANS:]
     return line
 
 
-def _events(batches: list[Batch], task: str) -> Iterator[tuple[float, AnyEvent]]:
+def _extend(line: Timeline, events: list[AnyEvent], spans: list[Span]) -> None:
+    """Add one page load to the end of the line."""
+    begins, first, last = line.length, events[0].t, events[-1].t
+
+    def at(t: float) -> float:
+        return begins + (min(t, last) - first) / 1000
+
+    for event in events:
+        kind = type(event)
+        if len(line.moments) >= MOST_MOMENTS and kind is not Submit:
+            line.left_out += 1
+        # The snippet says "shown" again as it adds its button.
+        elif not (kind is Show and line.moments and line.moments[-1][1] == PHRASES[Show]):
+            line.moments.append((at(event.t), PHRASES[kind], getattr(event, "label", None)))
+    line.spans += [(span.name, at(span.start), at(span.end)) for span in spans]
+    line.length = at(last)
+
+
+def _events(load: Load, task: str) -> Iterator[AnyEvent]:
     """The task's own events, and the page's while it had the worker's attention."""
-    at = 0.0
-    for load in chain.from_iterable(page_loads(batches).values()):
-        current, last = False, None
-        for event in mend(load.events)[0]:
-            about = getattr(event, "task", None)
-            if type(event) in PHRASES and (about == task or (about is None and current)):
-                at += 0 if last is None else (event.t - last) / 1000
-                last = event.t
-                yield at, event
-            if isinstance(event, Show | Submit | Leave):
-                current = isinstance(event, Show) and about == task
+    current = False
+    for event in mend(load.events)[0]:
+        about = getattr(event, "task", None)
+        if type(event) in PHRASES and (about == task or (about is None and current)):
+            yield event
+        if isinstance(event, Show | Submit | Leave):
+            current = isinstance(event, Show) and about == task

@@ -232,6 +232,21 @@ def test_a_timeline_shows_one_answers_events_across_a_reload(store, admin):
 
 
 @only_sqlite
+def test_a_timelines_spans_add_up_to_the_answers_figures(store, admin):
+    project = store.projects.create("own page")
+    show, reveal, conceal, submit = answer(t=1000)
+    events = [{"type": "away", "t": 0}, show, {"type": "back", "t": 1600}, reveal, conceal, submit]
+    add(store, project, batch(project, [event | {"seq": n} for n, event in enumerate(events)]))
+    page = admin.get(f"/admin/{project.key}/answer?worker=w1&task=t1").text
+    spans = re.findall(r'class="(\w+)" style="--from:([\d.]+);--to:([\d.]+)', page)
+    (row,) = store.answers(project)
+    drawn = {
+        name: round((float(end) - float(start)) * row.seconds, 2) for name, start, end in spans
+    }
+    assert drawn == {"away": row.away_seconds, "viewing": row.view_seconds}
+
+
+@only_sqlite
 @pytest.mark.parametrize(
     ("events", "page", "fault"),
     [
