@@ -1,16 +1,12 @@
 import csv
-import shutil
 from pathlib import Path
 
 import pytest
 
-from crowdtell.collector import Store, create_app
 from crowdtell.estimators import read_answers
 from crowdtell.simulator import simulate
 
 from .helpers import add, answer, batch, only_sqlite
-
-FORMATS = sorted(Path(__file__).parent.glob("formats/v*"))
 
 
 def rows(path):
@@ -123,17 +119,3 @@ def test_an_id_in_two_browsers_at_once_is_flagged(cli, store, project):
             page = {"id": browser, "browser": browser, "origin": 1.75e12 + origin}
             add(store, project, batch(project, events, worker=worker, **page))
     assert {row["worker"] for row in exported(cli) if row["browsers"] == "2"} == {"shared"}
-
-
-@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
-def test_every_earlier_format_opens_with_the_same_answers(cli, db, folder):
-    expected = rows(folder / "answers.csv")
-    shutil.copy(folder / "store.sqlite", "old.sqlite")
-    cli("backup", "--db", "old.sqlite", "--out", db)
-    cli("import", str(folder / "events.jsonl"), "--project", "imported")
-    for name in ("sample", "imported"):
-        assert [{key: row[key] for key in expected[0]} for row in exported(cli, name)] == expected
-    assert "Added 0" in cli("import", str(folder / "events.jsonl"), "--project", "sample")
-    with Store(db) as store:
-        link = f"/work/{store.projects.named('sample').key}?worker=new"
-        assert create_app(store).test_client().get(link).status_code == 200

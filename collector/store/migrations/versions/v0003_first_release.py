@@ -1,10 +1,10 @@
-"""Hosted jobs, and what the dashboard keeps."""
+"""The tables of the first release, whose databases are at this revision."""
 
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0002"
-down_revision = "0001"
+revision = "0003"
+down_revision = None
 
 
 def _project(primary_key: bool = True) -> sa.Column[int]:
@@ -25,6 +25,53 @@ def _optional(kind: type, names: str) -> list[sa.Column]:
 
 
 def upgrade() -> None:
+    _create_store()
+    _create_hosted()
+    _create_oversight()
+
+
+def _create_store() -> None:
+    op.create_table(
+        "projects",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("name", sa.Text, nullable=False, unique=True),
+        sa.Column("key", sa.Text, nullable=False, unique=True),
+        sa.Column("secret", sa.Text, nullable=False),
+        sa.Column("url", sa.Text, nullable=False),
+        sa.Column("signed", sa.Boolean, nullable=False),
+        sa.Column("origins", sa.JSON, nullable=False),
+        sa.Column("variants", sa.JSON, nullable=False),
+        sa.Column("opinions", sa.JSON, nullable=False, server_default="[]"),
+    )
+    op.create_table(
+        "batches",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+        sa.Column("project_id", sa.Integer, sa.ForeignKey("projects.id"), nullable=False),
+        sa.Column("worker", sa.Text, nullable=False),
+        sa.Column("received_at", sa.Double, nullable=False),
+        sa.Column("body", sa.LargeBinary, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("batches_by_worker", "batches", ["project_id", "worker", "id"])
+    op.create_table(
+        "seen",
+        sa.Column("block", sa.LargeBinary, primary_key=True),
+        sa.Column("bits", sa.LargeBinary, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "erased",
+        sa.Column("digest", sa.LargeBinary, primary_key=True),
+        sa.Column("project_id", sa.Integer, sa.ForeignKey("projects.id"), nullable=False),
+    )
+    op.create_table(
+        "credentials",
+        sa.Column("digest", sa.LargeBinary, primary_key=True),
+        sa.Column("expires_at", sa.Double),
+    )
+
+
+def _create_hosted() -> None:
     op.create_table(
         "jobs",
         _project(),
@@ -72,6 +119,9 @@ def upgrade() -> None:
         *_required(sa.Text, "measure"),
         *_optional(sa.Integer, "current retrained_after"),
     )
+
+
+def _create_oversight() -> None:
     op.create_table(
         "fits",
         _project(),
