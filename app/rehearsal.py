@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from crowdtell.collector import Store
-from crowdtell.collector.hosted.pages import workers_link
 from crowdtell.collector.hosted.setup import host
+from crowdtell.collector.pages import workers_link
 from crowdtell.jobs.definition import define_job
 from crowdtell.outputs.tables import write_table
 from crowdtell.server import running

@@ -1,6 +1,7 @@
 """Receive events over HTTP and keep them."""
 
 from .app import create_app
-from .store import Project, Store
+from .full_store import Store
+from .store import Project
 
 __all__ = ["Project", "Store", "create_app"]

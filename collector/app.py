@@ -5,10 +5,10 @@ from pathlib import Path
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from .hosted import pages
+from . import pages
+from .full_store import Store
 from .intake import Intake
 from .intake.limits import DEFAULT_RATE, MAX_BODY_BYTES
-from .store import Store
 from .web import admin, errors, monitoring, public
 
 

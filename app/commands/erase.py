@@ -16,10 +16,8 @@ def command(worker: str, name: str | None, db: str) -> None:
     Example:
       crowdtell erase --worker 5f3a9c
     """
-    from crowdtell.collector.store.erase import erase
-
     store = open_store(db)
-    events = erase(store, worker, [store.projects.named(name)] if name else store.projects.all())
+    events = store.erase(worker, [store.projects.named(name)] if name else store.projects.all())
     found = (
         f"Erased {events:,} events." if events else "No events have this id: check its spelling."
     )

@@ -104,8 +104,8 @@ def update(name: str, items: Path | None, db: str, **options: Any) -> None:
       crowdtell project update tweets --origins https://example.org
       crowdtell project update tweets --items more.csv
     """
-    from crowdtell.collector.hosted.oversight import revise
     from crowdtell.collector.hosted.pool import Pool
+    from crowdtell.collector.oversight.fits import revise
     from crowdtell.jobs.settings import check_opinions
 
     store, settings = open_store(db), {setting: options.pop(setting) for setting in SETTINGS}

@@ -4,10 +4,9 @@ from typing import Any
 
 from flask import abort, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import delete, insert
 
-from crowdtell.collector.hosted.oversight import revise
-from crowdtell.collector.hosted.tables import audits, items
+from crowdtell.collector.hosted.lookup import find_item
+from crowdtell.collector.oversight.audits import audit_labels, set_audit_label
 
 from .page import Watched, back_to, blueprint, given, watching
 
@@ -16,7 +15,7 @@ from .page import Watched, back_to, blueprint, given, watching
 def audit(key: str) -> str:
     with watching(key) as watched:
         overview = watched.view
-        done = watched.all(watched.rows(audits).order_by("task", "question"))
+        done = audit_labels(watched.connection, watched.project.id)
         labelled = {(row.task, row.question) for row in done}
         left = [
             (task, asked)
@@ -35,7 +34,7 @@ def audit(key: str) -> str:
             skipped=skipped,
             task=task,
             asked=asked and _question(watched, asked),
-            item=task and watched.first(items, items.c.task == task),
+            item=task and find_item(watched.connection, watched.project.id, task),
         )
 
 
@@ -47,12 +46,8 @@ def label(key: str) -> ResponseReturnValue:
     if not task or not (multi or "undo" in request.form or len(labels) == 1):
         abort(400, "Go back and choose a label.")
     with watching(key) as watched:
-        same = watched.own(audits), audits.c.task == task, audits.c.question == question
-        watched.connection.execute(delete(audits).where(*same))
-        if "undo" not in request.form:
-            row = {"task": task, "question": question, "label": labels if multi else labels[0]}
-            watched.connection.execute(insert(audits), {"project_id": watched.project.id} | row)
-        revise(watched.connection, watched.project.id)
+        chosen = None if "undo" in request.form else labels if multi else labels[0]
+        set_audit_label(watched.connection, watched.project.id, task, question, chosen)
     return back_to("audit", skipped=request.args.get("skipped", type=int) or None)
 
 

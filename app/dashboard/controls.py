@@ -4,8 +4,9 @@ import msgspec
 from flask import abort, request
 from flask.typing import ResponseReturnValue
 
-from crowdtell.collector.hosted.oversight import log, revise
-from crowdtell.collector.hosted.tables import items
+from crowdtell.collector.hosted.lookup import find_item
+from crowdtell.collector.oversight.fits import revise
+from crowdtell.collector.oversight.log import log
 from crowdtell.estimators.phrases import quote
 from crowdtell.jobs.settings import check_job, parse_job
 from crowdtell.schema import InputError
@@ -68,9 +69,9 @@ def reopen(key: str) -> ResponseReturnValue:
     """Overrule the workers who said that an item is not displayed."""
     with watching(key) as watched:
         pool = watched.hosted()
-        item = pool.find(items.c.task == given("task")) or abort(404, "There is no such item.")
-        with pool.changing([item.number]) as places:
-            places[item.number].dismissed = item.reports
-        pool.await_model()
+        item = find_item(pool.connection, pool.project_id, given("task"))
+        if not item:
+            abort(404, "There is no such item.")
+        pool.reopen(item.number)
         log(pool.connection, pool.project_id, f"You reopened the item {quote(item.task)}.")
     return back_to("overview")

@@ -5,9 +5,10 @@ from typing import Any
 from flask import redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from crowdtell.collector.hosted.pages import workers_link
-from crowdtell.collector.hosted.pool.places import Queue
-from crowdtell.collector.hosted.tables import actions, estimates, items
+from crowdtell.collector.hosted.lookup import find_items, undisplayed_items
+from crowdtell.collector.oversight.estimates import read_estimates
+from crowdtell.collector.oversight.log import read_log
+from crowdtell.collector.pages import workers_link
 from crowdtell.collector.web import current_store
 from crowdtell.jobs.description import at, describe_spending
 from crowdtell.sdk_js import embed_markup
@@ -32,7 +33,6 @@ def home() -> ResponseReturnValue:
 def overview(key: str) -> str:
     with watching(key) as watched:
         project, pool = at(watched.project, request.url_root.rstrip("/")), watched.pool
-        undisplayed = watched.rows(items, items.c.queue == Queue.UNDISPLAYED.value)
         preview = url_for("hosted.show", key=key, ct_preview="")
         return watched.render(
             "overview",
@@ -40,8 +40,10 @@ def overview(key: str) -> str:
             fit=watched.fit,
             view=watched.view,
             review=_least_certain(watched),
-            workers=worker_rows(watched, watched.rows(estimates).limit(FIRST_ROWS)),
-            undisplayed=watched.all(undisplayed.order_by("turn", "number").limit(PAGE_SIZE)),
+            workers=worker_rows(
+                watched, read_estimates(watched.connection, project.id, FIRST_ROWS)
+            ),
+            undisplayed=undisplayed_items(watched.connection, project.id, PAGE_SIZE),
             spending=pool and describe_spending(pool),
             share=workers_link(project)
             if pool
@@ -54,15 +56,13 @@ def overview(key: str) -> str:
 def history(key: str) -> str:
     page = page_number()
     with watching(key) as watched:
-        query = watched.rows(actions).order_by(actions.c.id.desc())
-        entries = watched.all(query.offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1))
+        skip = (page - 1) * PAGE_SIZE
+        entries = read_log(watched.connection, watched.project.id, PAGE_SIZE + 1, skip)
         return watched.render("log", entries=entries, page=page)
 
 
 def _least_certain(watched: Watched) -> list[dict[str, Any]]:
     rows = watched.view["review"][:FIRST_TASKS] if watched.view else []
-    shown = [row["task"] for row in rows if "\0" not in row["task"]]
-    texts = {
-        item.task: item.text for item in watched.all(watched.rows(items, items.c.task.in_(shown)))
-    }
+    items = find_items(watched.connection, watched.project.id, [row["task"] for row in rows])
+    texts = {task: item.text for task, item in items.items()}
     return [row | {"content": texts.get(row["task"], "")[:300]} for row in rows]

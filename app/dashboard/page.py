@@ -12,15 +12,14 @@ from urllib.parse import urljoin
 from flask import Blueprint, Response, abort, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from jinja2 import ChoiceLoader, PackageLoader
-from sqlalchemy import ColumnElement, Connection, Select, Table, select
 
 from crowdtell.collector import Project
 from crowdtell.collector.hosted.pool import Pool
-from crowdtell.collector.hosted.tables import fits
+from crowdtell.collector.oversight.fits import Fit, latest_fit
+from crowdtell.collector.store import Connection
 from crowdtell.collector.store.projects import by_keys
 from crowdtell.collector.web import current_store
 from crowdtell.estimators.phrases import count
-from crowdtell.jobs.refit.claim import RELEASE
 from crowdtell.report.pages import make_environment
 from crowdtell.schema.events import MAX_ID_LENGTH
 
@@ -41,26 +40,13 @@ class Watched:
     project: Project
     pool: Pool | None
 
-    def own(self, table: Table) -> ColumnElement[bool]:
-        return table.c.project_id == self.project.id
-
-    def rows(self, table: Table, *conditions: ColumnElement[bool]) -> Select:
-        return select(table).where(self.own(table), *conditions)
-
-    def first(self, table: Table, *conditions: ColumnElement[bool]) -> Any:
-        return self.connection.execute(self.rows(table, *conditions).limit(1)).first()
-
-    def all(self, query: Select) -> list[Any]:
-        return list(self.connection.execute(query))
-
     @cached_property
-    def fit(self) -> Any:
-        return self.first(fits)
+    def fit(self) -> Fit | None:
+        return latest_fit(self.connection, self.project.id)
 
     @property
     def view(self) -> dict[str, Any] | None:
-        """The report's parts from the latest fit, if this release made it."""
-        return self.fit.overview if self.fit and self.fit.fitted_release == RELEASE else None
+        return self.fit.overview if self.fit else None
 
     def hosted(self) -> Pool:
         return self.pool or abort(404, "This project's tasks are not hosted here.")

@@ -4,12 +4,19 @@ from typing import Any
 
 from flask import abort, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import Select, delete, insert
 
-from crowdtell.collector.hosted.oversight import log, revise
-from crowdtell.collector.hosted.tables import actions, estimates, items, overrides, participants
-from crowdtell.collector.store.reading import read_batches
-from crowdtell.collector.store.tables import batches
+from crowdtell.collector.hosted.lookup import find_item
+from crowdtell.collector.hosted.participant import find_participant
+from crowdtell.collector.oversight.estimates import Estimate, find_estimate, read_estimates
+from crowdtell.collector.oversight.log import read_log
+from crowdtell.collector.oversight.overrides import (
+    TO_REQUESTER,
+    Verdict,
+    apply_override,
+    read_overrides,
+    set_override,
+)
+from crowdtell.collector.store.reading import has_events, read_batches
 from crowdtell.estimators.phrases import VERDICTS
 from crowdtell.schema import reduce_events
 
@@ -21,12 +28,9 @@ from .timeline import timeline
 def workers(key: str) -> str:
     page, find = page_number(), given("find").strip()
     with watching(key) as watched:
-        if find:
-            query = watched.rows(estimates, estimates.c.worker.icontains(find, autoescape=True))
-            query = query.offset((page - 1) * PAGE_SIZE)
-        else:
-            query = watched.rows(estimates, estimates.c.turn >= (page - 1) * PAGE_SIZE)
-        rows = worker_rows(watched, query.limit(PAGE_SIZE + 1))
+        skip = (page - 1) * PAGE_SIZE
+        found = read_estimates(watched.connection, watched.project.id, PAGE_SIZE + 1, skip, find)
+        rows = worker_rows(watched, found)
         return watched.render("workers", workers=rows, page=page, find=find)
 
 
@@ -35,18 +39,18 @@ def worker(key: str) -> str:
     name, page = given("worker"), page_number()
     with watching(key) as watched:
         _require(watched, name)
-        answers = list(reduce_events(read_batches(watched.connection, watched.project, name)))
-        own = watched.first(overrides, overrides.c.worker == name)
-        judged = worker_rows(watched, watched.rows(estimates, estimates.c.worker == name))
-        logged = watched.rows(actions, actions.c.worker == name).order_by(actions.c.id.desc())
+        connection, project = watched.connection, watched.project
+        answers = list(reduce_events(read_batches(connection, project, name)))
+        estimate = find_estimate(connection, project.id, name)
+        judged = worker_rows(watched, [estimate] if estimate else [])
         return watched.render(
             "worker",
             name=name,
             worker=judged[0] if judged else None,
-            override=own.verdict if own else "",
+            override=read_overrides(connection, project.id, [name]).get(name, ""),
             verdicts=VERDICTS,
-            person=watched.first(participants, participants.c.worker == name),
-            entries=watched.all(logged.limit(PAGE_SIZE)),
+            person=find_participant(connection, project, name),
+            entries=read_log(connection, project.id, PAGE_SIZE, worker=name),
             answers=answers[::-1][(page - 1) * PAGE_SIZE :][: PAGE_SIZE + 1],
             page=page,
         )
@@ -59,18 +63,7 @@ def override(key: str) -> ResponseReturnValue:
         abort(400, f"A verdict is one of {', '.join(VERDICTS)}, or empty for the model's.")
     with watching(key) as watched:
         _require(watched, name)
-        connection, project_id = watched.connection, watched.project.id
-        connection.execute(
-            delete(overrides).where(watched.own(overrides), overrides.c.worker == name)
-        )
-        if verdict:
-            row = {"project_id": project_id, "worker": name, "verdict": verdict}
-            connection.execute(insert(overrides), row)
-        done = (
-            f"You set the verdict to {verdict}." if verdict else "You restored the model’s verdict."
-        )
-        log(connection, project_id, done, name)
-        revise(connection, project_id)
+        set_override(watched.connection, watched.project.id, name, verdict or None)
     return back_to("worker", worker=name)
 
 
@@ -82,24 +75,27 @@ def answer(key: str) -> str:
         rows = [row for row in reduce_events(events) if row.task == task]
         if not rows:
             abort(404, "This worker has not answered this task.")
-        item = watched.first(items, items.c.task == task)
+        item = find_item(watched.connection, watched.project.id, task)
         return watched.render("answer", rows=rows, item=item, timeline=timeline(events, task))
 
 
-def worker_rows(watched: Watched, query: Select) -> list[dict[str, Any]]:
+def worker_rows(watched: Watched, estimates: list[Estimate]) -> list[dict[str, Any]]:
     """Rows for the report's parts. The requester's own verdict shows without waiting for a fit."""
-    found = watched.all(query.order_by(estimates.c.turn)) if watched.view else []
-    names = [row.worker for row in found]
-    overridden = watched.all(watched.rows(overrides, overrides.c.worker.in_(names)))
-    own = {row.worker: row.verdict for row in overridden}
-    rows = [row.details | {"worker": row.worker} for row in found]
-    for row in rows:
-        if row["worker"] in own:
-            row["reason"] = f"Set by you. The model says {row['verdict']}: {row['reason']}"
-            row["verdict"] = own[row["worker"]]
+    if not watched.view:
+        return []
+    own = read_overrides(watched.connection, watched.project.id, [e.worker for e in estimates])
+    rows = []
+    for estimate in estimates:
+        modelled = Verdict(estimate.verdict, estimate.details["reason"])
+        verdict = apply_override(modelled, own.get(estimate.worker), TO_REQUESTER)
+        in_force = {"worker": estimate.worker, "verdict": verdict.name, "reason": verdict.reason}
+        rows.append(estimate.details | in_force)
     return rows
 
 
 def _require(watched: Watched, name: str) -> None:
-    if not any(watched.first(table, table.c.worker == name) for table in (participants, batches)):
+    connection, project = watched.connection, watched.project
+    if not (
+        find_participant(connection, project, name) or has_events(connection, project.id, name)
+    ):
         abort(404, "This project has no such worker.")

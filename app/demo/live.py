@@ -12,8 +12,8 @@ import pandas as pd
 
 from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.job import Job, Question
-from crowdtell.collector.hosted.pages import workers_link
 from crowdtell.collector.hosted.setup import Item, host
+from crowdtell.collector.pages import workers_link
 from crowdtell.schema import Batch
 from crowdtell.simulator import Simulation
 from crowdtell.simulator.events import render_events

@@ -5,13 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection
-
 from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.job import Job
-from crowdtell.collector.hosted.oversight import log
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.setup import Item, add_items, host
+from crowdtell.collector.oversight.log import log
+from crowdtell.collector.store import Connection
 from crowdtell.estimators.phrases import count
 from crowdtell.schema import InputError
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from crowdtell.collector import Project, Store
-from crowdtell.collector.hosted.pages import workers_link
 from crowdtell.collector.hosted.pool import Pool
+from crowdtell.collector.pages import workers_link
 from crowdtell.collector.store.projects import DEFAULT_URL
 from crowdtell.estimators.phrases import count, some
 from crowdtell.sdk_js import embed_markup

@@ -24,7 +24,7 @@ from sqlalchemy import select
 from crowdtell.collector import Store
 from crowdtell.collector.hosted.job import Job, Question
 from crowdtell.collector.hosted.setup import Item, host
-from crowdtell.collector.hosted.tables import fits
+from crowdtell.collector.oversight.tables import fits
 from crowdtell.server import running
 from crowdtell.simulator import simulate
 

@@ -1,1 +1,1 @@
-"""Jobs that the collector hosts: their items, who gets which, and the workers' pages."""
+"""Jobs that the collector hosts: their items, who gets which, and what each worker is owed."""

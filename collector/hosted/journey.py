@@ -8,16 +8,14 @@ from crowdtell.schema import Batch
 from crowdtell.schema.events import Answer, Label, Page, Submit
 
 from ..store import Project
-from ..store.append import append
-from .oversight import log, measure_due
+from .lookup import find_item
+from .measures import follow_verdict
 from .participant import Participant
 from .pool import Pool
 from .pool.assign import assign, release
 from .pool.pool import LAG_SECONDS
 from .pool.record import FIND_ASSIGNMENTS
-from .tables import items
-
-TASKS_BETWEEN_RETRAININGS = 30  # a verdict needs new answers before it can change
+from .receive import receive
 
 
 class Step(NamedTuple):
@@ -40,7 +38,7 @@ def introductory_step(pool: Pool, index: int) -> Step:
 
 def next_step(pool: Pool, person: Participant) -> Step:
     """What this worker is to see now. A task is thereby assigned to them."""
-    _follow_verdict(pool, person)
+    follow_verdict(pool, person, introduction(pool))
     done = person.tasks >= (pool.job.tasks_per_worker or float("inf"))
     if done or person.measure == "exclude":
         release(pool, person)
@@ -61,7 +59,7 @@ def next_step(pool: Pool, person: Participant) -> Step:
 
 def assignment(pool: Pool, worker: str, task: str) -> Any:
     """The item, with the `outcome` of its assignment, if this worker was given it."""
-    item = None if "\0" in task else pool.find(items.c.task == task)
+    item = find_item(pool.connection, pool.project_id, task)
     found = item and pool.run(FIND_ASSIGNMENTS, who=worker, numbers=[item.number]).first()
     return (item, found.outcome) if found else (None, None)
 
@@ -73,33 +71,4 @@ def keep_answer(
     answers = [Answer(q.name, q.kind, labels[q.name]) for q in pool.job.questions]
     page = Page(id=secrets.token_hex(8), worker=worker, origin=time.time() * 1000)
     batch = Batch(v=1, project=project.key, page=page, events=[Submit(0, 0, task, answers)])
-    append(pool.connection, [(project, batch)])
-
-
-def _follow_verdict(pool: Pool, person: Participant) -> None:
-    measure, grounds = measure_due(pool, person.worker, person.tasks)
-    if measure == person.measure:
-        return
-
-    def note(text: str) -> None:
-        log(pool.connection, pool.project_id, text, person.worker)
-
-    steps = introduction(pool)
-    if person.measure == "exclude":
-        note("Was let back in.")
-    elif person.measure == "retrain" and person.step < len(steps):
-        person.step = len(steps)
-        note("Was excused the rest of the practice round.")
-    last = person.retrained_after
-    if measure == "exclude":
-        note(f"Was thanked and given the completion code. {grounds}")
-    elif measure == "retrain" and (
-        last is None or person.tasks >= last + TASKS_BETWEEN_RETRAININGS
-    ):
-        release(pool, person)
-        person.step = min(person.step, steps.count("consent"))
-        person.retrained_after = person.tasks
-        note(f"Was sent through the practice round again. {grounds}")
-    elif measure == "retrain":
-        measure = ""
-    person.measure = measure
+    receive(pool.connection, [(project, batch)])

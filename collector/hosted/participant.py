@@ -49,17 +49,22 @@ class Participant:
         return {name: value for name, value in vars(self).items() if name != "project"}
 
 
+def find_participant(connection: Connection, project: Project, worker: str) -> Participant | None:
+    row = connection.execute(FIND, {"project": project.id, "who": worker}).first()
+    return Participant(project, *row[1:]) if row else None
+
+
 @contextmanager
 def visiting(connection: Connection, project: Project, worker: str) -> Iterator[Participant]:
     """A worker's row, saved if it changes. So nothing is kept of one who only looks or declines."""
     key = {"project": project.id, "who": worker}
-    row = connection.execute(FIND, key).first()
-    person = Participant(project, *(row[1:] if row else (worker, time.time(), time.time())))
+    known = find_participant(connection, project, worker)
+    person = known or Participant(project, worker, time.time(), time.time())
     before = person.columns()
     yield person
     if person.columns() == before:
         return
-    if row:
+    if known:
         connection.execute(SAVE, key | person.columns())
     else:
         connection.execute(insert(participants), {"project_id": project.id} | person.columns())

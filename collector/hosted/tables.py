@@ -1,12 +1,10 @@
-"""The tables of hosted jobs and of the dashboard. A change here needs a migration."""
+"""The tables of hosted jobs. A change here needs a migration."""
 
 from sqlalchemy import (
     JSON,
-    BigInteger,
     Boolean,
     Column,
     Double,
-    ForeignKey,
     Index,
     Integer,
     LargeBinary,
@@ -14,11 +12,7 @@ from sqlalchemy import (
     Text,
 )
 
-from ..store.tables import metadata
-
-
-def _project(primary_key: bool = True) -> Column[int]:
-    return Column("project_id", ForeignKey("projects.id"), primary_key=primary_key, nullable=False)
+from ..store.tables import metadata, project_column
 
 
 def _counts(*names: str) -> list[Column[int]]:
@@ -29,7 +23,7 @@ def _counts(*names: str) -> list[Column[int]]:
 jobs = Table(
     "jobs",
     metadata,
-    _project(),
+    project_column(),
     Column("settings", Text, nullable=False),
     Column("paused", Boolean, nullable=False),
     *_counts("tasks", "golds", "practices", "untouched", "finished", "undisplayed", "held"),
@@ -41,7 +35,7 @@ jobs = Table(
 items = Table(
     "items",
     metadata,
-    _project(),
+    project_column(),
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("task", Text, nullable=False),
     Column("role", Text, nullable=False),
@@ -60,7 +54,7 @@ items = Table(
 images = Table(
     "images",
     metadata,
-    _project(),
+    project_column(),
     Column("name", Text, primary_key=True),
     Column("mimetype", Text, nullable=False),
     Column("content", LargeBinary, nullable=False),
@@ -70,7 +64,7 @@ images = Table(
 assignments = Table(
     "assignments",
     metadata,
-    _project(),
+    project_column(),
     Column("worker", Text, primary_key=True),
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("held_until", Double),  # set while it takes one of the item's places
@@ -82,7 +76,7 @@ assignments = Table(
 participants = Table(
     "participants",
     metadata,
-    _project(),
+    project_column(),
     Column("worker", Text, primary_key=True),
     Column("joined_at", Double, nullable=False),
     Column("seen_at", Double, nullable=False),
@@ -90,60 +84,4 @@ participants = Table(
     Column("current", Integer),  # the item last given, until it is answered
     Column("measure", Text, nullable=False),  # "retrain", "exclude" or none
     Column("retrained_after", Integer),  # tasks
-)
-
-# The tables below serve any project, hosted or not.
-
-fits = Table(
-    "fits",
-    metadata,
-    _project(),
-    Column("revision", Integer, nullable=False),  # counts changes to a fit's inputs, events aside
-    Column("fitted_release", Text),  # another release's results may have another shape
-    Column("fitted_revision", Integer),
-    Column("fitted_batch", BigInteger),
-    Column("fitted_at", Double),
-    Column("claim", Text),  # names the one fit that may write its results
-    Column("busy_until", Double),
-    Column("error", Text),
-    Column("overview", JSON),  # holds no worker's id
-)
-
-estimates = Table(
-    "estimates",
-    metadata,
-    _project(),
-    Column("worker", Text, primary_key=True),
-    Column("verdict", Text, nullable=False),
-    Column("turn", Integer, nullable=False),  # those who need attention first
-    Column("details", JSON, nullable=False),
-    Index("estimates_by_turn", "project_id", "turn"),
-)
-
-overrides = Table(
-    "overrides",
-    metadata,
-    _project(),
-    Column("worker", Text, primary_key=True),
-    Column("verdict", Text, nullable=False),
-)
-
-audits = Table(
-    "audits",
-    metadata,
-    _project(),
-    Column("task", Text, primary_key=True),
-    Column("question", Text, primary_key=True),
-    Column("label", JSON, nullable=False),
-)
-
-actions = Table(
-    "actions",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    _project(primary_key=False),
-    Column("worker", Text),
-    Column("at", Double, nullable=False),
-    Column("text", Text, nullable=False),
-    Index("actions_by_project", "project_id", "id"),
 )

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from crowdtell.schema import Batch
 
-from ..store import Project, Store, Unavailable
-from ..store.append import MAX_GROUP_EVENTS, append
+from ..hosted.receive import receive
+from ..store import EventStore, Project, Unavailable
+from ..store.append import MAX_GROUP_EVENTS
 from ..store.projects import by_keys
 from .limits import MAX_WAITING_BYTES, REQUEST_BYTES, RateLimit, check_size
 from .metrics import Metrics
@@ -39,7 +40,7 @@ class Arrival(NamedTuple):
 
 
 class Intake:
-    def __init__(self, store: Store, rate: int) -> None:
+    def __init__(self, store: EventStore, rate: int) -> None:
         self.metrics = Metrics()
         self.metrics.waiting.set_function(lambda: self._waiting_bytes)
         self.refusals = Refusals()
@@ -122,7 +123,7 @@ class Intake:
             ]
             screen(connection, admitted)
             batches = [(project, batch) for project, batch, _ in admitted]
-            counts = iter(append(connection, batches))
+            counts = iter(receive(connection, batches))
         for project, _, rejected in admitted:
             if rejected:
                 self.refusals.note(project, f"A bad event: {rejected[0].reason!r}.")

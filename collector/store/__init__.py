@@ -1,7 +1,9 @@
 """Projects and their events, in SQLite or PostgreSQL."""
 
-from .database import Unavailable
-from .projects import Project
-from .store import Store
+from sqlalchemy import Connection  # an open transaction; outside the collector it is only passed on
 
-__all__ = ["Project", "Store", "Unavailable"]
+from .database import Unavailable
+from .event_store import EventStore
+from .projects import Project
+
+__all__ = ["Connection", "EventStore", "Project", "Unavailable"]

@@ -1,19 +1,15 @@
 """Add events to the log exactly once, with a fixed number of statements for many batches."""
 
 import hashlib
-import logging
 import time
 from collections.abc import Sequence
 from itertools import chain
 
 import msgspec
 from sqlalchemy import Connection, bindparam, select
-from sqlalchemy.exc import OperationalError
 
 from crowdtell.schema import Batch
-from crowdtell.schema.events import Page, Submit
 
-from ..hosted.pool import record_submits
 from .projects import Project
 from .tables import erased, seen
 
@@ -24,11 +20,9 @@ FIND_SEEN = select(seen).where(seen.c.block.in_(bindparam("keys", expanding=True
 ADD_BATCHES = "INSERT INTO batches (project_id, worker, received_at, body) VALUES {}"
 MARK_SEEN = "INSERT INTO seen VALUES {} ON CONFLICT (block) DO UPDATE SET bits = excluded.bits"
 
-log = logging.getLogger(__name__)
 
-
-def append(connection: Connection, arrivals: Sequence[tuple[Project, Batch]]) -> list[int | None]:
-    """Store what is new. Returns each batch's count of new events, or None if its worker is erased.
+def append(connection: Connection, arrivals: Sequence[tuple[Project, Batch]]) -> list[Batch | None]:
+    """Store what is new. Returns the new part of each batch, or None if its worker is erased.
 
     The first copy of an event stands. The caller holds the write transaction.
     """
@@ -38,15 +32,15 @@ def append(connection: Connection, arrivals: Sequence[tuple[Project, Batch]]) ->
     found = connection.execute(FIND_SEEN, {"keys": [key for b in blocks for key in b.values()]})
     bits = {key: int.from_bytes(value, "little") for key, value in found}
 
-    counts: list[int | None] = []
+    parts: list[Batch | None] = []
     news: list[tuple[Project, Batch]] = []
     changed: set[bytes] = set()
     for (project, batch), digest, keys in zip(arrivals, digests, blocks, strict=True):
         if digest in gone:
-            counts.append(None)
+            parts.append(None)
             continue
         new = _unseen(batch, keys, bits)
-        counts.append(len(new.events))
+        parts.append(new)
         if new.events:
             news.append((project, new))
             changed.update(keys.values())
@@ -54,10 +48,7 @@ def append(connection: Connection, arrivals: Sequence[tuple[Project, Batch]]) ->
         now, encode = time.time(), msgspec.json.encode
         _insert(connection, ADD_BATCHES, [(p.id, b.page.worker, now, encode(b)) for p, b in news])
         _insert(connection, MARK_SEEN, [(key, _pack(bits[key])) for key in changed])
-        submits = [(p, b.page, e) for p, b in news for e in b.events if isinstance(e, Submit)]
-        if submits:
-            _count_toward_jobs(connection, submits)
-    return counts
+    return parts
 
 
 def worker_digest(project: Project, worker: str) -> bytes:
@@ -96,18 +87,3 @@ def _insert(connection: Connection, statement: str, rows: Sequence[tuple[object,
     mark = "?" if connection.dialect.name == "sqlite" else "%s"
     values = ",".join([f"({','.join([mark] * len(rows[0]))})"] * len(rows))
     connection.exec_driver_sql(statement.format(values), tuple(chain.from_iterable(rows)))
-
-
-def _count_toward_jobs(connection: Connection, submits: list[tuple[Project, Page, Submit]]) -> None:
-    """A fault in a hosted job's bookkeeping is undone and logged, so it never costs an event."""
-    try:
-        with connection.begin_nested():
-            record_submits(connection, submits)
-    except OperationalError:
-        raise  # the database is at fault, so nothing may be acknowledged
-    except Exception:
-        if len(submits) == 1:
-            log.exception("An answer was stored, but could not be counted toward its job")
-            return
-        for submit in submits:
-            _count_toward_jobs(connection, [submit])

@@ -9,12 +9,12 @@ from sqlalchemy import Connection, func, insert, select
 from crowdtell.schema import InputError
 
 from .database import is_url
+from .event_store import EventStore
 from .reading import ROWS_AT_ONCE
-from .store import Store
 from .tables import metadata, projects
 
 
-def backup(store: Store, target: str | Path) -> str:
+def backup(store: EventStore, target: str | Path) -> str:
     """Copy one snapshot of every table to a new SQLite file, or to an empty PostgreSQL database.
 
     Returns the copy's name, with no password in it.
@@ -31,8 +31,8 @@ def backup(store: Store, target: str | Path) -> str:
     return str(path)
 
 
-def _copy(store: Store, target: str | Path) -> str:
-    with Store(target) as copy:
+def _copy(store: EventStore, target: str | Path) -> str:
+    with EventStore(target) as copy:
         with store.read() as source, copy.write() as destination:
             if destination.scalar(select(projects.c.id).limit(1)):
                 raise InputError(f"{copy.name} holds projects, and a backup replaces nothing.")

@@ -1,27 +1,17 @@
 """Remove a person from the store for good."""
 
-from collections.abc import Sequence
-
 from sqlalchemy import Connection, bindparam, delete, insert
 
-from ..hosted.oversight import forget_erased
 from .append import seen_blocks, worker_digest
 from .database import WAIT_SECONDS, Unavailable
+from .event_store import EventStore
 from .projects import Project
 from .reading import read_batches
-from .store import Store
 from .tables import erased, metadata, seen
 
 
-def erase(store: Store, worker: str, projects: Sequence[Project]) -> int:
+def erase_rows(connection: Connection, project: Project, worker: str) -> int:
     """Delete all of a worker's rows, and refuse their id from now on. Returns the events' count."""
-    with store.write() as connection:
-        events = sum(_erase_from(connection, project, worker) for project in projects)
-    _overwrite_free_space(store)
-    return events
-
-
-def _erase_from(connection: Connection, project: Project, worker: str) -> int:
     events, blocks = 0, set[bytes]()
     for batch in read_batches(connection, project, worker):
         events += len(batch.events)
@@ -33,14 +23,13 @@ def _erase_from(connection: Connection, project: Project, worker: str) -> int:
         if "worker" in table.c:
             own = table.c.project_id == project.id, table.c.worker == worker
             connection.execute(delete(table).where(*own))
-    forget_erased(connection, project.id)
-    if not Store.is_erased(connection, project, worker):
+    if not EventStore.is_erased(connection, project, worker):
         digest = worker_digest(project, worker)
         connection.execute(insert(erased).values(digest=digest, project_id=project.id))
     return events
 
 
-def _overwrite_free_space(store: Store) -> None:
+def overwrite_free_space(store: EventStore) -> None:
     """Deleted rows stay readable in a database's files until these are written anew."""
     try:
         with store.autocommit() as connection:

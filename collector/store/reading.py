@@ -38,6 +38,11 @@ def read_batches(connection: Connection, project: Project, worker: str | None) -
         yield from map(decode, result.scalars())
 
 
+def has_events(connection: Connection, project_id: int, worker: str) -> bool:
+    own = batches.c.project_id == project_id, batches.c.worker == worker
+    return connection.scalar(select(batches.c.id).where(*own).limit(1)) is not None
+
+
 def read_changes(connection: Connection, project: Project, since: Cursor | None) -> Changes:
     erasures = select(func.count()).where(erased.c.project_id == project.id)
     cursor = Cursor(_last_id(connection), connection.execute(erasures).scalar_one())

@@ -21,6 +21,11 @@ from sqlalchemy import (
 
 metadata = MetaData()
 
+
+def project_column(primary_key: bool = True) -> Column[int]:
+    return Column("project_id", ForeignKey("projects.id"), primary_key=primary_key, nullable=False)
+
+
 projects = Table(
     "projects",
     metadata,

@@ -2,7 +2,7 @@
 
 from flask import current_app, request
 
-from ..store import Store
+from ..full_store import Store
 
 
 def current_store() -> Store:

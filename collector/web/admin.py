@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from ..store import Store
+from ..full_store import Store
 from . import current_store, wants_page
 
 blueprint = Blueprint("admin", __name__)

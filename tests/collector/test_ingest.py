@@ -150,7 +150,7 @@ def test_a_job_hears_each_submit_once_and_cannot_cost_an_event(client, store, pr
             if submit.task == "bad":
                 connection.execute(insert(credentials).values(digest=None))
 
-    monkeypatch.setattr("crowdtell.collector.store.append.record_submits", record)
+    monkeypatch.setattr("crowdtell.collector.hosted.receive.record_submits", record)
     content = batch(project, answer("good") + answer("bad", seq=4) + answer("fine", seq=8))
     assert [post(client, content).json["stored"] for _ in range(2)] == [12, 0]
     with store.read() as connection:

@@ -3,8 +3,8 @@ import time
 import pytest
 
 from crowdtell.collector import create_app
+from crowdtell.collector.oversight.claim import Claim
 from crowdtell.dashboard import add_dashboard
-from crowdtell.jobs.refit.claim import Claim
 from crowdtell.jobs.refit.fitter import Fitter
 from crowdtell.jobs.refit.scheduler import Scheduler
 
@@ -30,7 +30,8 @@ def refit(store):  # noqa: F811
     def run(project):
         claim = Claim.take(store, project.id)
         assert fitter.attempt(claim) is None
-        claim.note(store, busy_until=None)
+        with claim.releasing(store, rest=0, error=None):
+            pass
 
     return run
 

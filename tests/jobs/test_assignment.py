@@ -10,7 +10,6 @@ from crowdtell.collector.hosted.job import Question
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.tables import assignments
 from crowdtell.collector.store.backup import backup
-from crowdtell.collector.store.erase import erase
 from crowdtell.schema.events import Answer
 
 from ..collector.helpers import answer, batch, only_sqlite, post
@@ -132,7 +131,7 @@ def test_erasing_a_worker_reopens_their_tasks_and_shuts_them_out(store, client, 
     project = host_job(store, tasks=2, answers_per_task=1)
     ann = Worker(client, project, "ann")
     assert (ann.answer(), ann.task) == ("t1", "t2")
-    erase(store, "ann", [project])
+    store.erase("ann", [project])
     assert client.get(ann.url).status_code == 410
     assert Worker(client, project, "bob").answer_all() == ["t1", "t2"]
     assert paid(cli) == {"bob": 2}

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sqlalchemy import update
 
 from crowdtell.collector.hosted.job import Question
-from crowdtell.collector.hosted.tables import estimates, fits
+from crowdtell.collector.oversight.tables import estimates, fits
 
 from ..collector.helpers import add, answer, batch, only_sqlite, post
 from .helpers import Worker, analyzed, find, host_job, pool_of, truth, wrong

@@ -2,10 +2,9 @@ import multiprocessing
 
 from sqlalchemy import select
 
-from crowdtell.collector.hosted.tables import estimates, fits
-from crowdtell.collector.store.erase import erase
+from crowdtell.collector.oversight.claim import CLAIM_SECONDS, Claim
+from crowdtell.collector.oversight.tables import estimates, fits
 from crowdtell.jobs.refit import fitter
-from crowdtell.jobs.refit.claim import CLAIM_SECONDS, Claim
 from crowdtell.jobs.refit.scheduler import Scheduler
 
 from ..collector.helpers import add, answer, batch, only_sqlite
@@ -38,7 +37,7 @@ def test_a_worker_erased_during_a_fit_is_not_written_back(store, client, refit, 
     worker, analyze = fitter.Fitter(store), fitter.fit_project
 
     def erase_then_analyze(*given):
-        erase(store, "ann-4711", [project])
+        store.erase("ann-4711", [project])
         return analyze(*given)
 
     with monkeypatch.context() as patch:

@@ -7,12 +7,17 @@ from typing import Any, TypeVar
 
 import msgspec
 import pandas as pd
-from sqlalchemy import delete, insert, select
 
 from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.pool.places import Places
-from crowdtell.collector.hosted.tables import estimates
+from crowdtell.collector.oversight.claim import Cancelled, Claim
+from crowdtell.collector.oversight.estimates import (
+    Estimate,
+    delete_estimates,
+    read_estimates,
+    save_estimates,
+)
 from crowdtell.collector.store.reading import Cursor
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.sets import count_labels, distinct_labels
@@ -21,7 +26,6 @@ from crowdtell.report.view import describe
 from crowdtell.schema import InputError, answers_table
 
 from ..analysis import amend, fit_project
-from .claim import RELEASE, Cancelled, Claim
 
 ROWS_AT_ONCE = 200
 MOST_OPTIONS = 200  # offered in the audit of a job that is hosted elsewhere
@@ -64,9 +68,7 @@ class Fitter:
                 self._steer(claim, pool, counted, numbers, result)
             overview = self._publish_workers(claim, project, result)
 
-        done: dict[str, Any] = {"fitted_batch": cursor.batch, "fitted_revision": claim.revision}
-        done |= {"fitted_release": RELEASE, "fitted_at": started, "overview": overview}
-        with claim.writing(store, **done) as connection:
+        with claim.publishing(store, cursor.batch, started, overview) as connection:
             if (now := Pool.of(connection, project.id)) and pool and now.job.needs_model:
                 now.set(unjudged_since=None if now.received == pool.received else started)
 
@@ -125,27 +127,20 @@ class Fitter:
         view = describe(amend(self._store, project, result))
         view = msgspec.json.decode(msgspec.json.encode(view, enc_hook=lambda number: number.item()))
         modelled = result.workers[["verdict", "reason"]].to_dict("index")
-        own = estimates.c.project_id == project.id
         with self._store.read() as connection:
-            stored = {
-                row.worker: row._asdict()
-                for row in connection.execute(select(estimates).where(own))
-            }
+            stored = {row.worker: row for row in read_estimates(connection, project.id)}
         rows = []
         for turn, details in enumerate(view["workers"]):
             worker = details["worker"]
-            row = {"project_id": project.id, "worker": worker, "turn": turn}
-            row |= {"verdict": modelled[worker]["verdict"], "details": details | modelled[worker]}
+            row = Estimate(worker, turn, modelled[worker]["verdict"], details | modelled[worker])
             if row != stored.get(worker):
                 rows.append(row)
         for chunk in _paced(rows):
             with claim.writing(self._store) as connection:
-                named = estimates.c.worker.in_([row["worker"] for row in chunk])
-                connection.execute(delete(estimates).where(own, named))
-                connection.execute(insert(estimates), chunk)
+                save_estimates(connection, project.id, chunk)
         for gone in _paced(list(stored.keys() - modelled.keys())):
             with claim.writing(self._store) as connection:
-                connection.execute(delete(estimates).where(own, estimates.c.worker.in_(gone)))
+                delete_estimates(connection, project.id, gone)
         parts = ("headline", "review", "confused", "matrices", "behavior", "variants")
         return {name: view[name] for name in parts} | {"audit": _audit_sample(result)}
 

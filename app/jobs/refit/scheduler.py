@@ -10,15 +10,12 @@ from contextlib import suppress
 from multiprocessing.connection import Connection as Pipe
 from typing import Any, Self
 
-from sqlalchemy import select
-
 from crowdtell.collector import Store
-from crowdtell.collector.hosted.pool import Pool
-from crowdtell.collector.hosted.tables import fits, jobs
+from crowdtell.collector.hosted.pool import Pool, awaiting_model
+from crowdtell.collector.oversight.claim import CLAIM_SECONDS, Cancelled, Claim
+from crowdtell.collector.oversight.fits import fit_states
 from crowdtell.collector.store import Unavailable
 from crowdtell.collector.store.reading import LatestBatches
-
-from .claim import CLAIM_SECONDS, RELEASE, Cancelled, Claim
 
 POLL_SECONDS = 0.5
 WATCH_SECONDS = 60  # after the dashboard was last loaded
@@ -72,21 +69,18 @@ class Scheduler:
     def _due(self) -> list[int]:
         since = time.monotonic() - WATCH_SECONDS
         watched = {id for id, at in list(self._watched.items()) if at > since}
-        columns = (column for column in fits.c if column is not fits.c.overview)
         with self._store.read() as connection:
-            unjudged = select(jobs.c.project_id).where(jobs.c.unjudged_since.is_not(None))
-            waiting = set(connection.scalars(unjudged))
+            waiting = awaiting_model(connection)
             if not waiting | watched:
                 return []
-            known = {fit.project_id: fit for fit in connection.execute(select(*columns))}
+            known = fit_states(connection)
 
             def is_due(project_id: int) -> bool:
                 fit, latest = known.get(project_id), self.latest.last_id(connection, project_id)
                 if not fit:
                     return latest > 0
-                changed = (fit.fitted_revision, fit.fitted_release) != (fit.revision, RELEASE)
-                behind = changed or latest > fit.fitted_batch
-                return (fit.busy_until or 0) < time.time() and (behind or project_id in waiting)
+                behind = fit.revised or latest > fit.batch
+                return not fit.busy and (behind or project_id in waiting)
 
             return [id for id in sorted(waiting | watched) if is_due(id)]
 
@@ -102,8 +96,7 @@ class Scheduler:
             raise
         # Resting leaves a small machine's cores to the workers' requests.
         rest = REST_AFTER_FAILURE if error else min((time.monotonic() - started) / 3, 30)
-        ending = {"claim": None, "busy_until": time.time() + rest, "error": error}
-        with claim.writing(self._store, **ending) as connection:
+        with claim.releasing(self._store, rest, error) as connection:
             pool = Pool.of(connection, claim.project_id)
             if error and pool and pool.job.needs_model:
                 pool.set(unjudged_since=0)  # as late as can be, so the job goes on without it
@@ -119,7 +112,7 @@ class Scheduler:
                 self._end_child()
                 return None if self._stopping.is_set() else "The fit took too long."
             if time.monotonic() - renewed > CLAIM_SECONDS / 3:
-                claim.note(self._store)
+                claim.renew(self._store)
                 renewed = time.monotonic()
         return child.pipe.recv()
 

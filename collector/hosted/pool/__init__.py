@@ -4,7 +4,7 @@ Everything here runs in the store's one write transaction, so counts are exact h
 workers and collectors there are.
 """
 
-from .pool import Pool
+from .pool import Pool, awaiting_model
 from .record import record_submits
 
-__all__ = ["Pool", "record_submits"]
+__all__ = ["Pool", "awaiting_model", "record_submits"]

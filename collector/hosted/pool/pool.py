@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from ..job import Job
 from ..tables import assignments, items, jobs
@@ -108,10 +108,7 @@ class Pool:
             self.run(SAVE_JOB, **changed)
 
     def item(self, number: int) -> Any:
-        return self.find(items.c.number == number)
-
-    def find(self, condition: ColumnElement[bool]) -> Any:
-        query = select(items).where(items.c.project_id == self.project_id, condition)
+        query = select(items).where(items.c.project_id == self.project_id, items.c.number == number)
         return self.connection.execute(query).first()
 
     def numbers(self) -> dict[str, int]:
@@ -157,6 +154,12 @@ class Pool:
             self.recount()
         self.await_model()
 
+    def reopen(self, number: int) -> None:
+        """Overrule the workers who said that an item is not displayed."""
+        with self.changing([number]) as places:
+            places[number].dismissed = places[number].reports
+        self.await_model()
+
     def recount(self) -> None:
         """Count every item's answers anew, and forget what the model made of them."""
         query = (
@@ -176,3 +179,9 @@ class Pool:
                 places.dismissed = min(places.dismissed, places.reports)
                 places.judged, places.wanted = 0, 1
         self.await_model()
+
+
+def awaiting_model(connection: Connection) -> set[int]:
+    """The ids of the projects whose job has asked for a refit."""
+    query = select(jobs.c.project_id).where(jobs.c.unjudged_since.is_not(None))
+    return set(connection.scalars(query))

@@ -3,18 +3,15 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from crowdtell.schema.events import Page, Submit
 
+from ...store import Project
 from ..job import is_report
 from ..tables import assignments, items, participants
 from .pool import Pool
-
-if TYPE_CHECKING:
-    from ...store import Project
 
 AT_ONCE = 5000  # below the databases' limits on a statement's parameters
 
@@ -42,9 +39,7 @@ CREDIT = (
 )
 
 
-def record_submits(
-    connection: Connection, submits: Sequence[tuple["Project", Page, Submit]]
-) -> None:
+def record_submits(connection: Connection, submits: Sequence[tuple[Project, Page, Submit]]) -> None:
     """A worker's first answer to an item counts, however late. It is paid if it was assigned."""
     by_project = defaultdict(list)
     for project, page, submit in submits:

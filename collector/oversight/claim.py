@@ -3,17 +3,16 @@
 import secrets
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import Any, Self
 
 from sqlalchemy import Connection, insert, select, update
 
-from crowdtell.collector import Store
-from crowdtell.collector.hosted.tables import fits
+from ..store import EventStore
+from .fits import RELEASE
+from .tables import fits
 
-RELEASE = version("crowdtell")
 CLAIM_SECONDS = 15  # unless renewed, so that a collector that dies soon frees it
 
 
@@ -28,7 +27,7 @@ class Claim:
     revision: int
 
     @classmethod
-    def take(cls, store: Store, project_id: int) -> Self | None:
+    def take(cls, store: EventStore, project_id: int) -> Self | None:
         own = fits.c.project_id == project_id
         with store.write() as connection:
             fit = connection.execute(select(fits.c.revision, fits.c.busy_until).where(own)).first()
@@ -41,16 +40,38 @@ class Claim:
             connection.execute(update(fits).where(own).values(held))
         return claim
 
+    def writing(self, store: EventStore) -> AbstractContextManager[Connection]:
+        """A write transaction while the claim stands. It renews the claim."""
+        return self._setting(store)
+
+    def renew(self, store: EventStore) -> None:
+        with self.writing(store):
+            pass
+
+    def publishing(
+        self, store: EventStore, batch: int, started: float, overview: dict[str, Any] | None
+    ) -> AbstractContextManager[Connection]:
+        """The write that records a finished fit, which saw the events up to `batch`."""
+        return self._setting(
+            store,
+            fitted_batch=batch,
+            fitted_revision=self.revision,
+            fitted_release=RELEASE,
+            fitted_at=started,
+            overview=overview,
+        )
+
+    def releasing(
+        self, store: EventStore, rest: float, error: str | None
+    ) -> AbstractContextManager[Connection]:
+        """The write that gives up the claim. No one can take another for `rest` seconds."""
+        return self._setting(store, claim=None, busy_until=time.time() + rest, error=error)
+
     @contextmanager
-    def writing(self, store: Store, **values: Any) -> Iterator[Connection]:
-        """A write transaction while the claim stands. It renews it, and sets `values` in `fits`."""
+    def _setting(self, store: EventStore, **values: Any) -> Iterator[Connection]:
         own = fits.c.project_id == self.project_id, fits.c.claim == self.token
         values.setdefault("busy_until", time.time() + CLAIM_SECONDS)
         with store.write() as connection:
             if not connection.execute(update(fits).where(*own).values(values)).rowcount:
                 raise Cancelled
             yield connection
-
-    def note(self, store: Store, **values: Any) -> None:
-        with self.writing(store, **values):
-            pass

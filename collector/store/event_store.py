@@ -1,4 +1,4 @@
-"""What the rest of crowdtell asks of the database."""
+"""Projects and their log of events, with nothing that is derived from it."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -6,20 +6,19 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Self
 
-import msgspec
 from sqlalchemy import Connection
 
 from crowdtell.schema import Batch, reduce_events
 from crowdtell.schema.columns import Row
 
-from .append import FIND_ERASED, MAX_GROUP_EVENTS, append, worker_digest
+from .append import FIND_ERASED, worker_digest
 from .credentials import Credentials
 from .database import Database
 from .projects import Project, Projects
 from .reading import Changes, Cursor, read_batches, read_changes
 
 
-class Store(Database):
+class EventStore(Database):
     """Projects and their events, at a SQLite file's path or a PostgreSQL URL."""
 
     def __init__(self, db: str | Path, *, create: bool = True) -> None:
@@ -32,15 +31,6 @@ class Store(Database):
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def add(self, project: Project, trusted: Iterable[Batch]) -> int:
-        """Store batches with no check of key, origin or signature. Counts the new events."""
-        added = 0
-        for group in _groups(trusted):
-            own = [(project, msgspec.structs.replace(b, project=project.key)) for b in group]
-            with self.write() as connection:
-                added += sum(filter(None, append(connection, own)))
-        return added
 
     def events(self, project: Project, worker: str | None = None) -> Iterator[Batch]:
         """Stream the raw events from one snapshot, worker by worker, in order of arrival."""
@@ -66,15 +56,3 @@ class Store(Database):
         """The workers with events after a cursor."""
         with self.read() as connection:
             return read_changes(connection, project, since)
-
-
-def _groups(stream: Iterable[Batch]) -> Iterator[list[Batch]]:
-    group, events = [], 0
-    for batch in stream:
-        group.append(batch)
-        events += len(batch.events) + 1
-        if events >= MAX_GROUP_EVENTS:
-            yield group
-            group, events = [], 0
-    if group:
-        yield group

@@ -10,21 +10,20 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, current_app, redirect, render_template, request
 from flask.typing import ResponseReturnValue
-from sqlalchemy import Connection, select
 
 from crowdtell.schema.events import MAX_ID_LENGTH, Label
 from crowdtell.sdk_js import STYLE
 
+from ..hosted import journey
+from ..hosted.journey import Step
+from ..hosted.lookup import find_image, first_tasks
+from ..hosted.participant import Participant, visiting
+from ..hosted.pool import Pool
+from ..hosted.pool.assign import release
 from ..intake import Refusal
-from ..store import Project
+from ..store import Connection, Project
 from ..store.projects import by_keys
 from ..web import current_store
-from . import journey
-from .journey import Step
-from .participant import Participant, visiting
-from .pool import Pool
-from .pool.assign import release
-from .tables import images, items
 
 blueprint = Blueprint(
     "hosted", __name__, url_prefix="/work", static_folder="static", template_folder="templates"
@@ -105,8 +104,7 @@ def content(key: str) -> ResponseReturnValue:
 def image(key: str, name: str) -> Response:
     with current_store().read() as connection:
         project, _ = _open(connection, key)
-        query = select(images).where(images.c.project_id == project.id, images.c.name == name)
-        row = (name.isalnum() and connection.execute(query).first()) or abort(404)
+        row = find_image(connection, project.id, name) or abort(404)
     headers = {
         "Cache-Control": "private, max-age=86400, immutable",
         "Content-Security-Policy": "sandbox",  # an SVG opened alone may not run its scripts
@@ -191,8 +189,7 @@ def _preview(key: str) -> ResponseReturnValue:
 def _samples(project: Project, pool: Pool) -> list[Any]:
     if not project.vouches_for(_worker(), request.args.get("ct_sig")):
         abort(403, "This job can be previewed only from its dashboard.")
-    tasks = select(items).where(items.c.project_id == project.id, items.c.role == "task")
-    return list(pool.connection.execute(tasks.order_by(items.c.number).limit(PREVIEW_TASKS)))
+    return first_tasks(pool.connection, project.id, PREVIEW_TASKS)
 
 
 def _labels(pool: Pool) -> dict[str, Label]:
