@@ -68,7 +68,7 @@ def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any
     multiple=True,
     callback=_kinds,
     metavar="[QUESTION=]KIND",
-    help="single, multi or text, where the guess is wrong.",
+    help="single, multi, rating or text, where the guess is wrong.",
 )
 @click.option("--missing", metavar="TEXT", help="A label, such as NA, that stands for no answer.")
 @click.option("--wide", is_flag=True, help="The table has a column for each worker.")

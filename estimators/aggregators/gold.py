@@ -1,4 +1,4 @@
-"""Known labels, matched to the answers' tasks."""
+"""An aggregator's `true_labels` as codes. Ids and labels must be exactly those of the answers."""
 
 from collections.abc import Mapping
 
@@ -12,7 +12,7 @@ from ..encoding import codes
 TrueLabels = pd.Series | Mapping | None
 
 
-def match_gold(true_labels: TrueLabels, tasks: pd.Index, workers: pd.Index) -> pd.Series:
+def gold_by_position(true_labels: TrueLabels, tasks: pd.Index, workers: pd.Index) -> pd.Series:
     """The known labels by position in `tasks`. Those of tasks that nobody answered are left out."""
     if isinstance(true_labels, pd.DataFrame):
         raise InputError("true_labels must be a Series of labels by task, not a table")

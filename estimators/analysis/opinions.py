@@ -10,7 +10,7 @@ from crowdtell.schema import InputError
 from ..encoding import rows_by
 from ..phrases import some
 from ..preparation import Prepared
-from ..readers.names import SELF_REPORT
+from ..preparation.self_report import SELF_REPORT
 from ..sets import distinct_labels
 from .agreement import Agreement, someone_stands_out
 

@@ -21,8 +21,8 @@ class Prepared:
     """The answers that count, and the gold that fits them.
 
     answers: one row for each worker, task and question, with a fresh index. `kind` is always
-        there, `single` or `multi`; `question` only where there are several. Multi-select labels
-        are lists. Behaviors are floats, NaN where missing.
+        there, and `question` only where there are several. Multi-select labels are lists, and
+        ratings stay as given. Behaviors are floats, NaN where missing.
     gold: true labels spelled as in `answers`, by task or by task and question. May be empty.
     notes: what was merged, skipped or left out, one sentence each.
     """
@@ -42,7 +42,14 @@ def prepare(answers: pd.DataFrame, gold: Gold | None = None) -> Prepared:
     notes = list(answers.attrs.get("notes", ()))
     answers = answers.reset_index(drop=True)
     answers.attrs = {}
-    for step in (_with_ids, settle_kinds, _choices, _first_answers, merge_spellings):
+    for step in (
+        _with_ids,
+        settle_kinds,
+        _plain_classes,
+        _choices,
+        _first_answers,
+        merge_spellings,
+    ):
         if answers.empty:
             raise InputError(" ".join(["there are no answers.", *notes]).removesuffix("."))
         answers = step(answers, notes).reset_index(drop=True)
@@ -55,7 +62,8 @@ def prepare(answers: pd.DataFrame, gold: Gold | None = None) -> Prepared:
 
 def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     for name in {*REQUIRED, "question"} & set(answers.columns):
-        if isinstance(answers[name].dtype, pd.CategoricalDtype):
+        dtype = answers[name].dtype
+        if isinstance(dtype, pd.CategoricalDtype) and not (name == "label" and dtype.ordered):
             answers[name] = np.asarray(answers[name])
     if "question" in answers and answers["question"].hasnans:
         answers["question"] = answers["question"].astype("str").fillna("")
@@ -68,6 +76,14 @@ def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     if nameless.any():
         notes.append(f"Skipped {count(nameless.sum(), 'row')} with no task or no worker.")
         return answers[~nameless]
+    return answers
+
+
+def _plain_classes(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Only ratings have a use for the order of a Categorical."""
+    ordered = isinstance(answers["label"].dtype, pd.CategoricalDtype)
+    if ordered and not (answers["kind"] == "rating").any():
+        return answers.assign(label=np.asarray(answers["label"]))
     return answers
 
 

@@ -17,7 +17,7 @@ from .spelling import fold, label_order, near
 from .values.kinds import BAR, find_separator, read_set
 
 Gold = pd.Series | pd.DataFrame | Mapping[Any, Any]
-NUMBER = r"-?\d+(\.\d+)?"
+NUMBER = r"[-+]?\d*\.?\d+(e-?\d+)?"
 Item = tuple[Hashable, ...]  # a task, and its question where there are several
 
 UNCHOSEN = "labels that no one chose and that look misspelled or differently coded"
@@ -34,7 +34,7 @@ class Reading(NamedTuple):
     def answers(self, adopted: dict[str, Hashable]) -> list:
         new = {adopted[fold(part)] for part in self.unknown if fold(part) in adopted}
         labels = sorted({*self.labels, *new}, key=label_order)
-        if self.kind == "single":
+        if self.kind != "multi":
             return labels
         return [labels] if labels or not self.unknown else []
 
@@ -135,7 +135,11 @@ def _adopt(readings: list[Reading], known: dict[str, Hashable]) -> dict[str, Has
     for part in sorted(unknown, key=str):
         text = fold(part)
         if slips.isdisjoint(near(text)) and bool(re.fullmatch(NUMBER, text)) == numeric:
-            number = (float(text) if "." in text else int(text)) if typed and numeric else None
+            number = (
+                (int(text) if text.lstrip("-").isdigit() else float(text))
+                if typed and numeric
+                else None
+            )
             adopted.setdefault(text, str(part).strip() if number is None else number)
     return adopted
 
@@ -149,6 +153,10 @@ def _read(label: Any, item: Item, kind: str, separator: str, known: dict[str, Ha
     given = [label] if whole else _labels(label, kind, separator)
     labels = {known[fold(part)] for part in given if fold(part) in known}
     unknown = [part for part in given if fold(part) not in known]
+    if kind == "rating" and len(unknown) == 1 and re.fullmatch(NUMBER, fold(unknown[0])):
+        # A true value may lie between the points that workers chose.
+        worded = isinstance(next(iter(known.values())), str)
+        return Reading(item, kind, [fold(unknown[0]) if worded else float(unknown[0])], [])
     return Reading(item, kind, sorted(labels, key=label_order), unknown)
 
 

@@ -1,5 +1,7 @@
 """Each answer's kind, with multi-select labels as lists and empty answers gone."""
 
+from collections.abc import Iterator, Mapping
+
 import numpy as np
 import pandas as pd
 
@@ -7,89 +9,121 @@ from crowdtell.schema import InputError
 
 from ..encoding import rows_by
 from ..phrases import count, quote, some
-from ..readers.formats.cells import text_column
 from ..sets import SETS
 from .values.kinds import KINDS, SAMPLE, find_separator, infer_kind, read_set
 from .values.labels import read_sets
 
+Named = str | Mapping[str, str] | None
+Rows = np.ndarray | slice
 
-def settle_kinds(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    labels = answers["label"]
-    listed = np.zeros(len(labels), bool)
-    if labels.dtype == object:
-        listed = np.fromiter((isinstance(label, SETS) for label in labels.to_numpy()), bool)
-    if "kind" not in answers and labels.dtype == "str" and (cell := _joined_label(labels)):
-        notes.append(
-            f"Took {quote(cell)} as one label. If it joins several, pass read_answers(table)."
-        )
-    answers["kind"] = _kinds(answers, listed)
-    multi = (answers["kind"] == "multi").to_numpy()
-    if (listed & (answers["kind"] == "single")).any():
-        raise InputError("some labels are lists, but their kind is 'single'; make it 'multi'")
-    empty = labels.isna().to_numpy() & ~multi
-    if labels.dtype == object or isinstance(labels.dtype, pd.StringDtype):
-        blanks = [x for x in labels[~listed].unique() if isinstance(x, str) and not x.strip()]
-        empty[~listed] |= labels[~listed].isin(blanks).to_numpy() & ~multi[~listed]
-    if (ticks := _singles_among_sets(answers) & ~empty).any():
-        notes.append(
-            f"Took {count(ticks.sum(), 'single choice')} in a multi-select as sets of one."
-        )
-        answers["kind"] = answers["kind"].mask(ticks, "multi")
-        pairs = zip(labels, ticks, strict=True)
-        labels = pd.Series([[label] if tick else label for label, tick in pairs], dtype=object)
-        answers["label"] = labels
-    if (joined := multi & ~listed).any():
-        sets = labels.to_numpy(object, copy=True)
-        sets[joined] = _as_lists(labels[joined])
-        answers["label"] = sets
+KINDS_IN_WORDS = f"{', '.join(KINDS[:-1])} or {KINDS[-1]}"
+
+
+def settle_kinds(
+    answers: pd.DataFrame, notes: list[str], named: Named = None, split: bool = False
+) -> pd.DataFrame:
+    """Give each question the kind that the user named, its `kind` column says, or its labels show.
+
+    `split` says that the labels come from cells, where text such as `a|b` may be a set.
+    """
+    labels, listed = answers["label"], _listed(answers["label"])
+    groups = list(_groups(answers))
+    chosen = _chosen(named, [question for question, _, _ in groups])
+    kinds = np.zeros(len(answers), np.int8)
+    sets: list[tuple[Rows, np.ndarray]] = []
+    for question, declared, rows in groups:
+        cells, tasks = labels.iloc[rows], answers["task"].iloc[rows]
+        kind = chosen.get(question) or declared or ("multi" if listed[rows].any() else "")
+        if not kind:
+            kind = _infer(question, cells, tasks, len(groups) == 1, split, notes)
+        kinds[rows] = KINDS.index(kind)
+        if kind == "multi" and not listed[rows].all():
+            # A file that declares its kinds is ours, in which a comma is part of a label.
+            commas = True if question in chosen else False if declared and split else None
+            sets.append((rows, read_sets(cells, commas)))
+        elif kind not in ("multi", "text") and listed[rows].any():
+            raise InputError(f"some labels are lists, but their kind is {kind!r}; make it 'multi'")
+    answers = answers.assign(kind=pd.array(KINDS, pd.Index([""]).dtype).take(kinds))
+    empty = _empty(labels, listed) & (kinds != KINDS.index("multi"))
+    if sets:
+        lists = labels.to_numpy(object, copy=True)
+        for rows, found in sets:
+            lists[rows] = found
+        answers["label"] = lists
     if empty.any():
-        notes.append(f"Skipped {count(empty.sum(), 'empty label')}: no answer was given there.")
-        return answers[~empty]
-    return answers
+        notes.append(f"Skipped {count(empty.sum(), 'empty cell')}: no answer was given there.")
+        answers = answers[~empty].reset_index(drop=True)
+    return _singles_as_sets(answers, notes) if len(groups) > 1 else answers
 
 
-def _joined_label(labels: pd.Series) -> str | None:
-    distinct = labels[:SAMPLE].dropna().unique()
-    separator = find_separator(distinct)
-    return next((x for x in distinct if separator and len(read_set(x, separator)) > 1), None)
+def _infer(
+    question: str, cells: pd.Series, tasks: pd.Series, alone: bool, split: bool, notes: list[str]
+) -> str:
+    if not pd.api.types.is_string_dtype(cells.dtype):
+        return "single"
+    text = cells.fillna("").astype("str")
+    kind = infer_kind(question, text, tasks, alone)
+    if kind != "multi" or split:
+        return kind
+    distinct = text[:SAMPLE].unique()
+    if separator := find_separator(distinct):
+        joined = next((cell for cell in distinct if len(read_set(cell, separator)) > 1), None)
+        if joined:
+            notes.append(
+                f"Took {quote(joined)} as one label. If it joins several, pass read_answers(table)."
+            )
+    return "single"
 
 
-def _singles_among_sets(answers: pd.DataFrame) -> np.ndarray:
+def _listed(labels: pd.Series) -> np.ndarray:
+    if labels.dtype != object:
+        return np.zeros(len(labels), bool)
+    return np.fromiter((isinstance(label, SETS) for label in labels.to_numpy()), bool)
+
+
+def _empty(labels: pd.Series, listed: np.ndarray) -> np.ndarray:
+    empty = labels.isna().to_numpy(copy=True)
+    if pd.api.types.is_string_dtype(labels.dtype):
+        plain = labels[~listed] if listed.any() else labels
+        if blanks := [x for x in plain.unique() if isinstance(x, str) and not x.strip()]:
+            empty[~listed] |= plain.isin(blanks).to_numpy()
+    return empty
+
+
+def _singles_as_sets(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Tasks may ask the same question with radio buttons here and checkboxes there."""
     single, multi = ((answers["kind"] == kind).to_numpy() for kind in ("single", "multi"))
-    if "question" not in answers:
-        return single & multi.any()
-    return single & answers["question"].isin(answers["question"][multi].unique()).to_numpy()
-
-
-def _as_lists(cells: pd.Series) -> np.ndarray:
-    lists = read_sets(text_column(cells.astype(object).where(cells.notna(), None)))
-    for at, cell in enumerate(cells):
-        if lists[at] and not isinstance(cell, str):
-            lists[at] = [cell]
-    return lists
-
-
-def _kinds(answers: pd.DataFrame, listed: np.ndarray) -> pd.Series:
-    """Where none is given, a question with any list among its labels is a multi-select."""
-    if "kind" in answers and answers["kind"].isin(KINDS).all():
-        return answers["kind"]
-    kinds = answers["kind"].astype("str") if "kind" in answers else None
-    if kinds is not None and len(wrong := set(kinds.dropna().unique()) - {*KINDS, ""}):
-        raise InputError(
-            f"the column 'kind' takes single, multi or text, not {some(sorted(wrong))}"
-        )
-    codes = np.full(len(answers), int(listed.any()))
+    if not (single.any() and multi.any()):
+        return answers
     if "question" in answers:
-        groups = rows_by(answers, "question")
-        for question, rows in groups.items():
-            cells, tasks = answers["label"].take(rows), answers["task"].take(rows)
-            if listed[rows].any():
-                codes[rows] = KINDS.index("multi")
-            else:
-                kind = infer_kind(
-                    str(question), cells.astype("str").fillna(""), tasks, len(groups) == 1
-                )
-                codes[rows] = KINDS.index("text" if kind == "text" else "single")
-    inferred = pd.Series(pd.array(KINDS, "str").take(codes))
-    return inferred if kinds is None else kinds.where(kinds.isin(KINDS), inferred)
+        single = single & answers["question"].isin(answers["question"][multi].unique()).to_numpy()
+    if not single.any():
+        return answers
+    notes.append(f"Took {count(single.sum(), 'single choice')} in a multi-select as sets of one.")
+    pairs = zip(answers["label"], single, strict=True)
+    labels = np.fromiter(([label] if alone else label for label, alone in pairs), object)
+    return answers.assign(kind=answers["kind"].mask(single, "multi"), label=labels)
+
+
+def _groups(answers: pd.DataFrame) -> Iterator[tuple[str, str, Rows]]:
+    """Each question, the kind that its table declares, and its rows."""
+    keys = answers[[name for name in ("question", "kind") if name in answers]]
+    keys = keys.assign(**{n: keys[n].astype(object).fillna("") for n in keys if keys[n].hasnans})
+    varied = [name for name in keys.columns if (keys[name] != keys[name].iloc[0]).any()]
+    for rows in rows_by(keys, *varied).values() if varied else [slice(None)]:
+        first = {name: cells.iloc[rows].iloc[0] for name, cells in keys.items()}
+        declared = str(first.get("kind", ""))
+        if declared and declared not in KINDS:
+            raise InputError(f"the column 'kind' takes {KINDS_IN_WORDS}, not {quote(declared)}")
+        yield str(first.get("question", "")), declared, rows
+
+
+def _chosen(named: Named, questions: list[str]) -> Mapping[str, str]:
+    chosen = dict.fromkeys(questions, named) if isinstance(named, str) else named or {}
+    if wrong := set(chosen.values()) - set(KINDS):
+        raise InputError(f"--kind takes {KINDS_IN_WORDS}, not {some(sorted(wrong))}")
+    if unknown := set(chosen) - set(questions):
+        raise InputError(
+            f"--kind names {some(sorted(unknown))}; the questions are {some(questions)}"
+        )
+    return chosen

@@ -88,6 +88,8 @@ def near(text: str) -> set[str]:
     """Two labels one slip of the hand apart share one of these. Numbers have no slips."""
     if re.fullmatch(r"-?\d+(\.0+)?", text):
         return {text.partition(".")[0]}
+    if re.fullmatch(r"-?\d*[.,]\d+", text):
+        return set()
     letters = re.sub(r"[\W_]+", "", text)
     if not 2 <= len(letters) <= LONGEST_TYPO:
         return set()

@@ -14,7 +14,8 @@ from crowdtell.schema.cells import read_cell
 from crowdtell.schema.columns import KNOWN
 
 from ..phrases import count, first, quote, some
-from ..preparation.values.labels import join_ticks, settle_labels
+from ..preparation.kinds import settle_kinds
+from ..preparation.values.labels import join_ticks
 from ..preparation.values.moments import guessed_order, read_moments
 from ..preparation.values.numbers import settle_behaviors
 from .formats import load
@@ -177,14 +178,13 @@ def _finish(
     integers = frozenset.intersection(*(source.integers for source in sources))
     for name in integers & {"task", "worker"}:
         given[name] = pd.to_numeric(given[name])
-    answers = settle_labels(given, options.kind).reset_index(drop=True)
+    notes: list[str] = []
+    answers = settle_kinds(given, notes, options.kind, split=True)
     if answers.empty:
         raise InputError("every label cell is empty; name the column of answers with --label")
     if "label" in integers and answers["label"].dtype == "str":
         answers["label"] = pd.to_numeric(answers["label"])
-    notes = _describe_kinds(answers)
-    if empty := len(given) - len(answers):
-        notes.append(f"Skipped {count(empty, 'empty cell')}: no answer was given there.")
+    notes = _describe_kinds(answers) + notes
     if options.kind == "multi":
         answers = join_ticks(answers)
     return _in_order(answers), pd.Index(given["worker"].unique()), notes

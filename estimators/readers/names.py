@@ -55,13 +55,6 @@ PERSONAL = {"age", "gender", "sex", "country", "education"}
 
 ASKS_FOR_ID = re.compile(r"(prolific|worker|participant|m?turk) ?id\b", re.I)
 
-# What workers say of their own answer, which cannot be wrong.
-SELF_REPORT = re.compile(
-    r"confidence|certainty|^(confident|(un)?sure(ness)?|(task.?)?difficulty)$"
-    r"|how.?(sure|certain|confident)",
-    re.I,
-)
-
 # What people keep beside their answers. Such a column is read as answers only if they name it.
 BOOKKEEPING = {
     *(name for role in ("gold", "seconds", "submitted_at", "started_at") for name in USUAL[role]),

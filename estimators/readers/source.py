@@ -20,7 +20,7 @@ class Options:
 
     task, worker, question, seconds, gold_column: the column that holds each.
     label: the column or columns that hold answers; `*` matches any text.
-    kind: `single`, `multi` or `text`, for all questions or by question.
+    kind: `single`, `multi`, `rating` or `text`, for all questions or by question.
     missing: the text, such as `NA`, that stands for no answer.
     wide: there is a column for each worker.
     encoding: of text files that are not UTF-8.

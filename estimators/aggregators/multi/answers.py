@@ -6,7 +6,7 @@ from scipy import sparse
 
 from ...encoding import codes, compact, require_answers
 from ...sets import encode_sets
-from ..gold import TrueLabels, gold_classes, match_gold, require_same_type
+from ..gold import TrueLabels, gold_by_position, gold_classes, require_same_type
 from ..votes import Votes
 
 
@@ -17,7 +17,7 @@ class SetAnswers:
         require_answers(data)
         self.task, self.tasks = codes(data["task"])
         self.worker, self.workers = codes(data["worker"])
-        known = match_gold(true_labels, self.tasks, self.workers)
+        known = gold_by_position(true_labels, self.tasks, self.workers)
         sets, self.members, self.labels = encode_sets(data["label"].tolist() + known.tolist())
         self.choice, gold = np.split(sets, [len(data)])
         self.gold = gold_classes(known.index, gold, self.tasks) if len(gold) else None

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from crowdtell.schema import InputError
 
 from ...encoding import encode, incidence
-from ..gold import TrueLabels, gold_classes, match_gold, with_gold_labels
+from ..gold import TrueLabels, gold_by_position, gold_classes, with_gold_labels
 from ..votes import TINY, Votes
 
 Steps = Iterator[tuple[np.ndarray, float]]
@@ -98,7 +98,7 @@ class Aggregator(Labeller):
         answers, gold = encode(data), None
         self._workers, self._labels = answers.workers, answers.labels
         if true_labels is not None:
-            known = match_gold(true_labels, answers.tasks, answers.workers)
+            known = gold_by_position(true_labels, answers.tasks, answers.workers)
             self._labels, classes = with_gold_labels(self._labels, known)
             gold = gold_classes(known.index, classes, answers.tasks)
         self._votes = Votes(

@@ -3,14 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import get_args
 
 import pandas as pd
 
 from crowdtell.schema.cells import parse_list
-from crowdtell.schema.events import Kind
 
-KINDS = get_args(Kind)
+KINDS = ("single", "multi", "rating", "text")
 INVITES_TEXT = re.compile(
     r"comment|feedback|expla|remark|notes?$|justif|rationale|why|free.?text|reason|other$", re.I
 )

@@ -8,7 +8,8 @@ import pandas as pd
 from crowdtell.schema.columns import KNOWN
 
 from ...phrases import count, some
-from ..names import PERSONAL, SELF_REPORT, is_bookkeeping, plain
+from ...preparation.self_report import SELF_REPORT
+from ..names import PERSONAL, is_bookkeeping, plain
 from ..source import Source
 from .content import keep_content
 

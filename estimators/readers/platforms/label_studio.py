@@ -16,6 +16,7 @@ FLAT = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_ti
 CANCELED = "of skipped or canceled work"
 UNTOUCHED = "for tasks that no one has annotated"
 REGION = {"start", "x", "points", "rle", "ranges", "sequence"}
+KINDS = {"textarea": "text", "rating": "rating", "number": "rating"}
 WHOLE_TASK = {"choices", "taxonomy", "rating", "number", "pairwise", "textarea", "datetime"}
 
 
@@ -27,19 +28,19 @@ def recognizes(source: Source) -> bool:
 def read(source: Source) -> pd.DataFrame:
     source.layout = "a Label Studio export"
     with expecting("an annotation"):
-        forms, texts = (_flat(source), set()) if source.has("annotator") else _nested(source)
+        forms, kinds = (_flat(source), {}) if source.has("annotator") else _nested(source)
     submitted, seconds = source.cells("created_at"), source.cells("lead_time")
     rows = submissions(source, "id", "annotator", seconds=seconds, submitted_at=submitted)
     fields = asked(source, _cells(forms, source.table.index), rows["worker"])
     truth = source.cells("ground_truth").str.lower() == "true"
     answers = stack(rows.assign(truth=truth), fields)
     answers = take_gold(source, answers, answers.pop("truth"))
-    return answers.assign(kind=answers["question"].isin(texts).map({True: "text", False: ""}))
+    return answers.assign(kind=[kinds.get(name, "") for name in answers["question"]])
 
 
-def _nested(source: Source) -> tuple[list[dict[str, Any]], set[str]]:
-    """Make the table a row for each annotation; return their fields, and which are free text."""
-    rows, forms, texts = [], [], set()
+def _nested(source: Source) -> tuple[list[dict[str, Any]], dict[str, str]]:
+    """Make the table a row for each annotation; return their fields, and their kinds."""
+    rows, forms, kinds = [], [], {}
     regions = 0
     columns = (source.cells("id"), source.cells("data"), source.cells("annotations", "completions"))
     for task, data, annotations in zip(*columns, strict=True):
@@ -56,7 +57,7 @@ def _nested(source: Source) -> tuple[list[dict[str, Any]], set[str]]:
                     regions += 1
                     continue
                 form[result["from_name"]] = _answer(value)
-                texts |= {result["from_name"]} if kind == "textarea" else set()
+                kinds[result["from_name"]] = KINDS.get(kind, "")
             who = annotation.get("completed_by")
             who = who.get("id", who.get("email")) if isinstance(who, dict) else who
             kept = {key: annotation.get(key) for key in ("created_at", "lead_time", "ground_truth")}
@@ -69,7 +70,7 @@ def _nested(source: Source) -> tuple[list[dict[str, Any]], set[str]]:
     if regions:
         source.notes.append(f"Skipped {marks}: only choices about a whole task are compared.")
     source.table = text_table(rows)
-    return forms, texts
+    return forms, kinds
 
 
 def _flat(source: Source) -> list[dict[str, Any]]:

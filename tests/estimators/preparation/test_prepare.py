@@ -114,7 +114,7 @@ def test_gold_finds_its_question_and_overrides_the_files_own():
         (table([]), "no answers"),
         (table([None, ""]), "no answers"),
         (table(["a"], kind="text"), "free text"),
-        (table(["a"], kind="radio"), "single, multi or text"),
+        (table(["a"], kind="radio"), "single, multi, rating or text"),
         ("answers.csv", "read_answers"),
     ],
 )
@@ -131,3 +131,15 @@ def test_of_gold_with_several_columns_the_one_that_was_asked_is_used():
 def test_joined_labels_in_a_data_frame_are_pointed_out():
     answers = pd.DataFrame({"task": [1, 2, 3], "worker": "a", "label": ["x; y", "y", "x"]})
     assert "pass read_answers(table)" in prepare(answers).notes[0]
+
+
+def test_ratings_stay_as_given_and_their_gold_may_be_any_number():
+    prepared = prepare(table([1, 2, 4, 4], kind="rating"), {0: "1.25", 1: 70})
+    assert prepared.answers["label"].tolist() == [1, 2, 4, 4]
+    assert prepared.gold.to_dict() == {0: 1.25, 1: 70}
+
+
+def test_ratings_keep_the_order_of_their_categories():
+    scale = pd.CategoricalDtype(["low", "middle", "high"], ordered=True)
+    answers = table(pd.Series(["low", "high", None], dtype=scale), kind="rating")
+    assert prepare(answers).answers["label"].dtype == scale
