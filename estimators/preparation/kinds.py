@@ -43,7 +43,7 @@ def settle_kinds(
             sets.append((rows, read_sets(cells, commas)))
         elif kind not in ("multi", "text") and listed[rows].any():
             raise InputError(f"some labels are lists, but their kind is {kind!r}; make it 'multi'")
-    answers = answers.assign(kind=pd.array(KINDS, pd.Index([""]).dtype).take(kinds))
+    answers = answers.assign(kind=pd.Index(KINDS).array.take(kinds))
     empty = _empty(labels, listed) & (kinds != KINDS.index("multi"))
     if sets:
         lists = labels.to_numpy(object, copy=True)
@@ -108,7 +108,8 @@ def _singles_as_sets(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
 def _groups(answers: pd.DataFrame) -> Iterator[tuple[str, str, Rows]]:
     """Each question, the kind that its table declares, and its rows."""
     keys = answers[[name for name in ("question", "kind") if name in answers]]
-    keys = keys.assign(**{n: keys[n].astype(object).fillna("") for n in keys if keys[n].hasnans})
+    gaps = [name for name in keys.columns if keys[name].hasnans]
+    keys = keys.assign(**{name: keys[name].astype(object).fillna("") for name in gaps})
     varied = [name for name in keys.columns if (keys[name] != keys[name].iloc[0]).any()]
     for rows in rows_by(keys, *varied).values() if varied else [slice(None)]:
         first = {name: cells.iloc[rows].iloc[0] for name, cells in keys.items()}
