@@ -74,11 +74,11 @@ def count_alike(group: np.ndarray, answer: np.ndarray) -> np.ndarray:
 
 
 def shortlist(
-    task: np.ndarray, label: np.ndarray, gold: np.ndarray | None, classes: int, most: int, pad: int
+    task: np.ndarray, label: np.ndarray, gold: np.ndarray | None, classes: int, most: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """A column for each task, of its gold and then its commonest labels; and each answer's row.
 
-    Columns are filled up with `pad`, as is a last row for the labels beyond the first `most`.
+    Columns are filled up with -1, as is a last row for the labels beyond the first `most`.
     """
     keys, tasks = task * classes + label, int(task.max()) + 1
     if gold is not None:
@@ -92,9 +92,9 @@ def shortlist(
     rank[np.lexsort((-votes, of_task))] = np.arange(len(keys)) - np.searchsorted(of_task, of_task)
     last = min(rank.max() + 1, most)
     rank = rank.clip(max=last)
-    labels = np.full((last + 1, tasks), pad)
+    labels = np.full((last + 1, tasks), -1)
     labels[rank, of_task] = of_class
-    labels[last] = pad
+    labels[last] = -1
     return labels, rank[choice[: len(task)]]
 
 
@@ -105,6 +105,18 @@ def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> 
     keys = rows << 32 | columns
     keys.sort()
     return sparse.csr_array((np.ones(len(keys)), keys.astype(np.int32), ends), shape)
+
+
+def count_pairs(rows: np.ndarray, columns: np.ndarray, width: int = 0) -> sparse.csr_array:
+    """How often each (row, column) occurs."""
+    counts = incidence(rows, columns, (int(rows.max()) + 1, width or int(columns.max()) + 1))
+    counts.sum_duplicates()
+    return counts
+
+
+def split_by(code: np.ndarray) -> list[np.ndarray]:
+    """The positions at which each code occurs, for the codes from 0."""
+    return np.split(code.argsort(kind="stable"), np.bincount(code).cumsum()[:-1])
 
 
 def one_hot(columns: np.ndarray, width: int) -> sparse.csr_array:

@@ -18,12 +18,16 @@ def krippendorff_alpha(answers: pd.DataFrame) -> float:
     """
     require_answers(answers)
     task, _ = codes(answers["task"], sort=False)
-    sizes = np.bincount(task)
+    return nominal_alpha(_ticks(task, answers["label"]), np.bincount(task))
+
+
+def nominal_alpha(counts: sparse.csr_array, sizes: np.ndarray) -> float:
+    """The same, from how often each task was given each label, and its number of answers."""
     paired = sizes > 1
     total = float(sizes[paired].sum())
     if not total:
         return np.nan
-    ticks = _ticks(task, answers["label"])[paired].tocoo()
+    ticks = counts[paired].tocoo()
     size = sizes[paired][ticks.row]
     observed = (ticks.data * (size - ticks.data) / (size - 1)).sum()
     by_label = np.bincount(ticks.col, ticks.data)

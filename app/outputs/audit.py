@@ -6,25 +6,24 @@ from pathlib import Path
 
 import pandas as pd
 
-from crowdtell.estimators.phrases import some
+from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.readers import read_table
 from crowdtell.estimators.readers.gold import AUDIT_COLUMN
-from crowdtell.estimators.sets import count_labels, distinct_labels, holds_sets
+from crowdtell.report.kinds import report_on
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import read_cell
 
-MOST_OPTIONS = 30
 OUR_COLUMNS = ["task", "question", "content", "options"]
 
 
 def audit_sheet(
-    labels: pd.DataFrame, answers: pd.DataFrame, offered: Mapping[str, list[str]], folder: Path
+    labels: pd.DataFrame, result: Analysis, offered: Mapping[str, list[str]], folder: Path
 ) -> tuple[str, pd.DataFrame] | None:
     """A name and its rows. A begun sheet is left alone, and what it lacks goes on the next."""
     sheet = labels.loc[labels["audit"], labels.columns.intersection(["content"])]
     keys = sheet.index.to_frame(index=False)
     questions = keys["question"].tolist() if "question" in keys else [None] * len(keys)
-    options = {question: _options(answers, offered, question) for question in set(questions)}
+    options = _hints(result, offered)
     sheet = sheet.assign(options=[options[each] for each in questions], **{AUDIT_COLUMN: ""})
     wanted = pd.Series(True, keys.index)
     for number in count(1):
@@ -37,17 +36,14 @@ def audit_sheet(
     return (name, sheet[wanted.to_numpy()]) if number == 1 or wanted.any() else None
 
 
-def _options(answers: pd.DataFrame, offered: Mapping[str, list[str]], question: Hashable) -> str:
+def _hints(result: Analysis, offered: Mapping[str, list[str]]) -> dict[Hashable, str]:
     """The job's labels, or else all that workers gave: the final ones alone would be a hint."""
-    given = (
-        answers["label"] if question is None else answers["label"][answers["question"] == question]
-    )
-    known = [labels for name, labels in offered.items() if question in (None, name)]
-    labels = known[0] if known else sorted(map(str, count_labels(*distinct_labels(given))))
-    listed = some(labels, MOST_OPTIONS)
-    return (
-        f"any of {listed}, joined by |; or [] for none" if holds_sets(given) else f"one of {listed}"
-    )
+    hints = {}
+    for labelling in result.questions:
+        name, report = labelling.question.name, report_on(labelling)
+        known = [labels for question, labels in offered.items() if name in (None, question)]
+        hints[name] = report.audit_hint(known[0] if known else report.options())
+    return hints
 
 
 def _if_begun(path: Path) -> pd.DataFrame | None:

@@ -55,7 +55,7 @@ def write_results(
         )
     result = replace(result, labels=_with_content(result.labels, dataset.content), notes=notes)
     labels, workers = _for_reading(result.labels), _for_reading(roster.workers)
-    audit = audit_sheet(labels, result.answers, dataset.options, out)
+    audit = audit_sheet(labels, result, dataset.options, out)
     if len(unanswered):
         labels = pd.concat([labels, _with_content(unanswered, dataset.content)])
     view = describe(result, MOST_WORKERS)

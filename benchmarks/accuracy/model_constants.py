@@ -22,13 +22,13 @@ from model_real import RealSet, default_model, read_sets, score_multi, scorecard
 from scipy.optimize import least_squares
 from scipy.special import expit
 
-from crowdtell.estimators.analysis.job import Job
-from crowdtell.estimators.analysis.workers import verdicts
+from crowdtell.estimators.fit import ROUNDS
+from crowdtell.estimators.job import Job
+from crowdtell.estimators.kinds.prior import Prior
+from crowdtell.estimators.kinds.single import SingleChoice, blend
 from crowdtell.estimators.model import multi
-from crowdtell.estimators.model.job import ROUNDS
-from crowdtell.estimators.model.prior import Prior
-from crowdtell.estimators.model.single import SingleChoice, blend
 from crowdtell.estimators.preparation import prepare
+from crowdtell.estimators.verdicts import verdicts
 
 # Anything laxer excludes over 1 % of a simulated crowd with no bad workers.
 VERDICT_GRID = {"POOR_BY": (0.1, 0.12, 0.14), "POOR_SURE": (0.73, 0.77, 0.81, 0.85)}

@@ -18,8 +18,8 @@ import pandas as pd
 from sklearn.metrics import average_precision_score
 
 from crowdtell.estimators import analyze
+from crowdtell.estimators.kinds.single import blend
 from crowdtell.estimators.model import multi
-from crowdtell.estimators.model.single import blend
 
 CORE = ["task", "worker", "label"]
 TARGETS = {

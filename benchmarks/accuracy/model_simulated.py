@@ -12,9 +12,10 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.estimators import BehaviorClassifier, DawidSkene, analyze
-from crowdtell.estimators.analysis.job import Job
-from crowdtell.estimators.analysis.workers import read_history
-from crowdtell.estimators.model import fit_job
+from crowdtell.estimators.evidence.behavior import read_behaviors
+from crowdtell.estimators.evidence.history import read_history
+from crowdtell.estimators.fit import fit_job
+from crowdtell.estimators.job import Job
 from crowdtell.estimators.preparation import prepare
 from crowdtell.simulator import Simulation, simulate
 
@@ -31,10 +32,10 @@ def f_score(estimates: pd.Series, crowd: Simulation) -> float:
 
 def behavior_alone(answers: pd.DataFrame) -> pd.Series:
     """What the learned link expects of each worker, before their own answers are counted."""
-    job = Job(prepare(answers), opinion=False)
-    questions, past = [asked.question for asked in job.asked], read_history(None, job.workers)
+    job = Job(prepare(answers))
+    questions, past = job.questions, read_history(None, job.workers)
     return pd.Series(
-        fit_job(questions, job.worker, job.behaviors(), past).link.hint.shift, job.workers
+        fit_job(questions, job.worker, read_behaviors(job), past).link.hint.shift, job.workers
     )
 
 

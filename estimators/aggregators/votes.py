@@ -30,16 +30,18 @@ class Votes:
         classes: int,
         gold: np.ndarray | None = None,
         most_cells: int = 0,
+        shortlisted: bool = False,
     ) -> None:
         """All are codes without gaps. `gold` holds each task's class, or -1 where unknown."""
         self.task, self.worker, self.label, self.classes = task, worker, label, classes
         self.tasks, self.workers = int(task.max()) + 1, int(worker.max()) + 1
-        self.shortlisted = classes > self.most_candidates and classes * self.tasks > most_cells
+        large = classes > self.most_candidates and classes * self.tasks > most_cells
+        self.shortlisted = shortlisted or large
         self.candidates, row = np.arange(classes)[:, None], label
         self.allowed: np.ndarray | None = None
         if self.shortlisted:
             most = max(self.most_candidates, self.small_job // len(task))
-            self.candidates, row = shortlist(task, label, gold, classes, most, pad=-1)
+            self.candidates, row = shortlist(task, label, gold, classes, most)
             self.allowed = self.candidates >= 0
         if gold is not None:
             known = (gold < 0) | (self.candidates == gold)

@@ -4,18 +4,18 @@ import numpy as np
 import pandas as pd
 
 from ..aggregators.methods import method_name
-from ..model import Effect, Fit, fit_job
+from ..evidence.behavior import Effect, read_behaviors
+from ..evidence.history import read_history
+from ..fit import Fit, fit_job
+from ..job import Job
+from ..kinds import Labelling, Question
 from ..phrases import VERDICTS
 from ..preparation import prepare
 from ..preparation.gold import Gold
+from ..verdicts import describe_workers, worker_notes
 from .audit import audit_sample, measure
-from .job import Asked, Job
-from .labelling import Labelling, label
-from .opinions import Opinion
+from .opinions import Opinion, find_opinions
 from .result import Analysis
-from .workers import describe_workers, read_history, worker_notes
-
-REVIEW_BELOW = 0.8
 
 
 def analyze(
@@ -37,15 +37,17 @@ def analyze(
     """
     method = None if method in (None, "default") else method_name(method)
     prepared = prepare(answers, gold)
-    job = Job(prepared, opinion)
-    behaviors, past = job.behaviors(), read_history(history, job.workers)
+    job = Job(prepared, find_opinions(prepared, opinion))
+    behaviors, past = read_behaviors(job), read_history(history, job.workers)
 
-    def solve(questions: list[Asked]) -> tuple[Fit, list[Labelling]]:
-        fit = fit_job([asked.question for asked in questions], job.worker, behaviors, past)
-        return fit, [label(*each, method) for each in zip(questions, fit.estimates, strict=True)]
+    def solve(questions: list[Question]) -> tuple[Fit, list[Labelling]]:
+        fit = fit_job(questions, job.worker, behaviors, past)
+        if method:
+            return fit, [question.aggregate(method) for question in questions]
+        return fit, [estimate.labelling for estimate in fit.estimates]
 
     fit, factual = solve(job.factual)
-    opinions = [label(asked, None, None) for asked in job.asked if asked.opinion]
+    opinions = [question.tally() for question in job.questions if question.opinion]
     labels = _label_table(job, factual + opinions)
     judged, sample = ~labels.pop("opinion").to_numpy(), audit_sample(job)
     labels["audit"] = sample & ~labels["gold"]
@@ -67,19 +69,22 @@ def analyze(
     )
     notes = prepared.notes + worker_notes(workers, past if history is not None else None)
     behavior = pd.DataFrame(fit.link.effects, columns=Effect._fields)
-    return Analysis(labels, workers, counted, summary, notes, behavior)
+    return Analysis(
+        labels, workers, counted, summary, notes, behavior, factual + opinions, job.items
+    )
 
 
 def _label_table(job: Job, labellings: list[Labelling]) -> pd.DataFrame:
     parts = [
         pd.DataFrame(
             {
-                "label": each.labels(),
+                "label": pd.Series(each.question.decode(each.chosen), each.question.items),
                 "confidence": each.confidence,
-                "answers": each.asked.question.answers,
-                "needs_review": (each.confidence < REVIEW_BELOW) & (not each.asked.opinion),
-                "gold": each.asked.question.gold >= 0,
-                "opinion": each.asked.opinion,
+                **each.columns,
+                "answers": each.question.answers,
+                "needs_review": each.question.needs_review(each),
+                "gold": each.question.gold >= 0,
+                "opinion": each.question.opinion,
             }
         )
         for each in labellings

@@ -7,12 +7,13 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
-from ..encoding import rows_by
+from ..encoding import codes, rows_by
+from ..evidence.agreement import Agreement, someone_stands_out
+from ..kinds import KINDS
 from ..phrases import some
 from ..preparation import Prepared
 from ..preparation.self_report import SELF_REPORT
 from ..sets import distinct_labels
-from .agreement import Agreement, someone_stands_out
 
 USUAL = 0.6  # the share of answers from which a label may simply be the right one
 OWN_ANSWER = "what workers say of their own answer cannot be wrong"
@@ -21,13 +22,15 @@ NO_AGREEMENT = "workers agree on it no more than guessers would"
 Opinion = bool | str | Collection[Hashable]
 
 
-def find_opinions(prepared: Prepared, names: pd.Index, declared: Opinion) -> list[bool]:
-    """For each question. Those that were not declared are added to the notes."""
+def find_opinions(prepared: Prepared, declared: Opinion) -> set[Hashable]:
+    """Their names, or None for a job's only one. Those not declared are added to the notes."""
+    answers = prepared.answers
+    names = codes(answers["question"])[1] if "question" in answers else [None]
     if declared is True:
-        return [True] * len(names)
+        return set(names)
     named = {str(name) for name in ([declared] if isinstance(declared, str) else declared or ())}
     if names[0] is None:
-        return [bool(named)]
+        return {None} if named else set()
     if unknown := named - set(map(str, names)):
         raise InputError(
             f"there is no question named {some(sorted(unknown))}; the questions are {some(names)}"
@@ -40,18 +43,18 @@ def find_opinions(prepared: Prepared, names: pd.Index, declared: Opinion) -> lis
             if own := [name for name in found if found[name] == why and name not in with_gold]:
                 prepared.notes.append(f"Took {some(own)} as opinion, which judges no one: {why}.")
                 named.update(map(str, own))
-    return [str(name) in named for name in names]
+    return {name for name in names if str(name) in named}
 
 
 def _unanswerable(answers: pd.DataFrame, questions: list[Hashable]) -> dict[Hashable, str]:
     """The questions that seem to have no right answer, and why. It is never all of them."""
-    rows, single = rows_by(answers, "question"), (answers["kind"] == "single").to_numpy()
+    rows = rows_by(answers, "question")
     task, worker = (answers[name].factorize()[0] for name in ("task", "worker"))
     label = distinct_labels(answers["label"])[0]
     found, any_agreed = {}, False
     for name in questions:
         own = rows[name]
-        tasks, labels, workers = (pd.factorize(codes[own])[0] for codes in (task, label, worker))
+        tasks, labels, workers = (pd.factorize(code[own])[0] for code in (task, label, worker))
         agreement = Agreement.of(tasks, labels)
         any_agreed |= agreement.beyond_chance
         if SELF_REPORT.search(str(name)) and not agreement.clear:
@@ -60,7 +63,7 @@ def _unanswerable(answers: pd.DataFrame, questions: list[Hashable]) -> dict[Hash
         # attention check, workers agree only by giving it.
         elif (
             agreement.absent
-            and single[own[0]]
+            and KINDS[answers["kind"].iloc[own[0]]].categorical
             and np.bincount(labels).max() < USUAL * len(own)
             and not someone_stands_out(tasks, labels, workers)
         ):

@@ -1,9 +1,12 @@
 """What `analyze` returns."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
+
+from ..kinds import Labelling
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,8 @@ class Analysis:
     notes: what was merged, skipped or left out on the way, one sentence each.
     behavior: the behaviors that predicted quality in this job, strongest first: behavior, level,
         pattern, effect, support.
+    labellings, items: the same findings as codes, for the report and the spending rule; and the
+        tasks, or tasks and questions, that they point to.
     """
 
     labels: pd.DataFrame
@@ -26,4 +31,12 @@ class Analysis:
     answers: pd.DataFrame
     summary: dict[str, Any]
     notes: list[str]
-    behavior: pd.DataFrame = field(default_factory=pd.DataFrame)
+    behavior: pd.DataFrame
+    labellings: list[Labelling] = field(repr=False)
+    items: pd.Index = field(repr=False)
+
+    @cached_property
+    def questions(self) -> list[Labelling]:
+        """A labelling for each question, in the order of their names."""
+        parts = [part for each in self.labellings for part in each.by_name()]
+        return sorted(parts, key=lambda part: str(part.question.name))

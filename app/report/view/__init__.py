@@ -2,44 +2,34 @@
 
 from typing import Any
 
-import numpy as np
-
 from crowdtell.estimators.analysis import Analysis
 
 from . import behaviors, confusions
 from .methods import methods_paragraph
 from .overview import headline, next_steps
-from .slips import Slips
-from .tasks import agreement, shared_answers, tasks_to_review
+from .tasks import agreement, tasks_to_review
 from .variants import variants
 from .workers import worker_rows
+
+MOST_QUESTIONS = 50
 
 
 def describe(result: Analysis, most_workers: int | None = None) -> dict[str, Any]:
     """Everything that the report says. Workers who need attention come first."""
-    shared = shared_answers(result)
-    slips = Slips(result.answers, shared)
-    trusted = result.workers.index[result.workers["verdict"] != "exclude"]
+    by_size = sorted(result.questions, key=lambda each: -len(each.question.task))
+    largest = {each.question.name for each in by_size[:MOST_QUESTIONS]}
+    shown = [each for each in result.questions if each.question.name in largest]
+    factual = [each for each in shown if not each.question.opinion]
+    trusted = (result.workers["verdict"] != "exclude").to_numpy()
     view = {
-        "headline": headline(result, comparable=bool(shared.any())),
-        "workers": worker_rows(result, _for_workers(result, slips, shared), most_workers),
+        "headline": headline(result),
+        "workers": worker_rows(result, most_workers),
         "review": tasks_to_review(result),
-        "confused": confusions.of_crowd(slips, trusted),
-        "matrices": confusions.matrices(slips, trusted),
-        "agreement": agreement(result),
+        "confused": confusions.of_crowd(factual, trusted),
+        "matrices": confusions.matrices(factual, trusted),
+        "agreement": [agreement(each) for each in shown],
         "behavior": behaviors.effects(result.behavior),
         "variants": variants(result),
         "notes": result.notes,
     }
     return view | {"steps": next_steps(view), "methods": methods_paragraph(view, result)}
-
-
-def _for_workers(result: Analysis, slips: Slips, shared: np.ndarray) -> Slips:
-    """Where a worker answers each question only once or twice, patterns show across questions."""
-    answers = result.answers
-    if slips.multi:
-        return Slips(answers, shared, swaps=False)  # as a verdict's reason counts them
-    if "question" not in answers:
-        return slips
-    thin = len(answers) < 3 * len(result.workers) * answers["question"].nunique()
-    return Slips(answers.drop(columns="question"), shared) if thin else slips

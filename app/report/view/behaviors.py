@@ -6,7 +6,7 @@ import pandas as pd
 
 from crowdtell.schema import behavior_columns
 
-from .text import figure, records, short
+from ..text import figure, records, short
 
 MOST_BEHAVIORS = 6
 # In the order in which a worker's are shown.

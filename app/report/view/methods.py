@@ -6,17 +6,6 @@ from typing import Any
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.phrases import count
 
-MODELS = {
-    "single": (
-        "a latent-class model that blends confusion matrices (Dawid and Skene, 1979), pooled "
-        "toward the crowd's, with a factor model of errors that workers share on hard tasks"
-    ),
-    "multi": (
-        "a latent-class model of each option of a multi-select, with each worker's rates of true "
-        "and false ticks pooled toward the crowd's"
-    ),
-}
-
 
 def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
     job = view["headline"]
@@ -59,13 +48,13 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
 
 
 def _inference(result: Analysis) -> str:
-    answers, method = result.answers, result.summary["method"]
-    tool = f"crowdtell {version('crowdtell')}"
-    judged = answers["right"].notna()
-    if not judged.any():
+    method, tool = result.summary["method"], f"crowdtell {version('crowdtell')}"
+    questions = [each.question for each in result.labellings]
+    models = ", and ".join(dict.fromkeys(q.method for q in questions if not q.opinion))
+    if not models:
         return f"We took the answers as opinions, and the majority view as the label, with {tool}."
-    kinds = set(answers["kind"][judged].unique())
-    models = ", and ".join(model for kind, model in MODELS.items() if kind in kinds)
     named = f"the method {method} for labels and, for workers, " if method != "default" else ""
-    opinions = "" if judged.all() else " On questions of opinion we took the majority view."
-    return f"We inferred labels and workers' accuracy with {tool}, using {named}{models}.{opinions}"
+    sentence = f"We inferred labels and workers' accuracy with {tool}, using {named}{models}."
+    if any(question.opinion for question in questions):
+        sentence += " On questions of opinion we took the majority view."
+    return sentence

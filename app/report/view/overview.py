@@ -2,35 +2,35 @@
 
 from typing import Any
 
-import pandas as pd
-
 from crowdtell.estimators.analysis import Analysis
-from crowdtell.estimators.analysis.job import NOT_CONDUCT
+from crowdtell.estimators.evidence.behavior.columns import NOT_CONDUCT
 from crowdtell.estimators.phrases import count
 from crowdtell.estimators.spending import worth_another_answer
 from crowdtell.schema import behavior_columns
 
-from .text import figure
+from ..kinds import report_on
+from ..text import figure
 from .workers import BY_URGENCY, needs_attention
 
 
-def headline(result: Analysis, comparable: bool) -> dict[str, Any]:
+def headline(result: Analysis) -> dict[str, Any]:
     labels, workers, answers = result.labels, result.workers, result.answers
-    index = labels.index
+    factual = [each for each in result.labellings if not each.question.opinion]
+    comparable = any(each.question.checked.any() for each in factual)
     verdicts = {verdict: result.summary["verdicts"][verdict] for verdict in BY_URGENCY}
     attention = int(needs_attention(workers).sum())
     conduct = [name for name in behavior_columns(answers) if name not in NOT_CONDUCT]
     expected = result.summary["expected_accuracy"]
     return {
         "tasks": result.summary["tasks"],
-        "questions": len(index.unique(1)) if isinstance(index, pd.MultiIndex) else 1,
+        "questions": len(result.questions),
         "labels": len(labels),
         "workers": len(workers),
         "answers": len(answers),
         "gold": int(labels["gold"].sum()),
         "audit": int(labels["audit"].sum()),
         "opinion": expected is None,
-        "multi": bool((answers["kind"] == "multi").any()),
+        "caveats": sorted({report_on(each).caveat for each in factual} - {""}),
         # With nothing to check an answer against, the model's figure is only its prior.
         "expected_accuracy": figure(expected) if comparable else None,
         "measured_accuracy": result.summary["measured_accuracy"],

@@ -7,23 +7,13 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.estimators.analysis import Analysis
-from crowdtell.estimators.encoding import rows_by
-from crowdtell.estimators.metrics import krippendorff_alpha
-from crowdtell.estimators.sets import distinct_labels
+from crowdtell.estimators.kinds import Labelling
 
-from .text import figure, short
+from ..kinds import report_on
+from ..text import figure, short
 
 MOST_TASKS = 100
-MOST_QUESTIONS = 50
 MOST_LABELS = 6
-
-
-def shared_answers(result: Analysis) -> np.ndarray:
-    """Which answers can be held against other workers' or against gold."""
-    labels, answers = result.labels, result.answers
-    alone = labels.index[(labels["answers"] < 2) & ~labels["gold"]]
-    shared = answers["right"].notna().to_numpy()
-    return shared & ~_among(answers, alone) if len(alone) else shared
 
 
 def tasks_to_review(result: Analysis) -> list[dict[str, Any]]:
@@ -52,35 +42,18 @@ def tasks_to_review(result: Analysis) -> list[dict[str, Any]]:
     return rows
 
 
-def agreement(result: Analysis) -> list[dict[str, Any]]:
-    """For each question, Krippendorff's alpha and the commonest settled labels."""
-    answers, labels = result.answers, result.labels["label"]
-    if "question" not in answers:
-        return [_agreement("", answers, labels)]
-    given, settled = rows_by(answers, "question"), rows_by(labels.reset_index(), "question")
-    answers = answers[["task", "worker", "label", "kind"]]
-    largest = sorted(given, key=lambda question: -len(given[question]))[:MOST_QUESTIONS]
-    return [
-        _agreement(q, answers.take(given[q]), labels.take(settled[q]))
-        for q in given
-        if q in largest
-    ]
-
-
-def _agreement(question: object, answers: pd.DataFrame, labels: pd.Series) -> dict[str, Any]:
-    codes, distinct = distinct_labels(labels)
-    settled: Counter[str] = Counter()
-    for value, times in zip(distinct, np.bincount(codes).tolist(), strict=True):
-        for label in value if isinstance(value, tuple) and value else [value]:
-            settled[short(label)] += times
-    common = sorted(settled.items(), key=lambda entry: (-entry[1], entry[0]))
-    uniform = (answers["kind"] == answers["kind"].iloc[0]).all()
+def agreement(labelling: Labelling) -> dict[str, Any]:
+    """A question's Krippendorff's alpha, and its commonest final labels."""
+    question = labelling.question
+    counts = [(short(label), tasks) for label, tasks in question.label_counts(labelling.chosen)]
+    common = sorted(counts, key=lambda entry: (-entry[1], entry[0]))
     return {
-        "question": short(question),
-        "tasks": len(labels),
-        "answers": len(answers),
-        "alpha": figure(krippendorff_alpha(answers)) if uniform else None,
-        "labels": [(label, times / len(labels)) for label, times in common[:MOST_LABELS]],
+        "question": report_on(labelling).name,
+        "tasks": question.tasks,
+        "answers": len(question.task),
+        "level": question.level,
+        "alpha": figure(question.alpha()),
+        "labels": [(label, tasks / question.tasks) for label, tasks in common[:MOST_LABELS]],
         "other_labels": max(len(common) - MOST_LABELS, 0),
     }
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from crowdtell.estimators.analysis import Analysis
 
-from .text import records, short
+from ..text import records, short
 
 MOST_VARIANTS = 12
 MILESTONES = (100, 50, 20, 10, 5, 1)

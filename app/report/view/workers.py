@@ -6,9 +6,8 @@ import pandas as pd
 
 from crowdtell.estimators.analysis import Analysis
 
+from ..text import figure, short
 from . import behaviors, confusions
-from .slips import Slips
-from .text import figure, short
 
 BY_URGENCY = ("exclude", "retrain", "unsure", "keep")
 FLAGS = ("collusion", "automation")
@@ -18,13 +17,13 @@ def needs_attention(workers: pd.DataFrame) -> pd.Series:
     return workers["verdict"].isin(BY_URGENCY[:2]) | (workers[list(FLAGS)] != "").any(axis=1)
 
 
-def worker_rows(result: Analysis, slips: Slips, most: int | None) -> list[dict[str, Any]]:
+def worker_rows(result: Analysis, most: int | None) -> list[dict[str, Any]]:
     workers = result.workers.assign(
         calm=~needs_attention(result.workers), rank=result.workers["verdict"].map(BY_URGENCY.index)
     )
     workers = workers.sort_values(["calm", "rank", "accuracy"], kind="stable").iloc[:most]
     habits = behaviors.habits(result.answers, workers.index)
-    mistakes = confusions.of_workers(slips, workers.index)
+    mistakes = confusions.of_workers(result, workers.index)
     return [
         {
             "worker": worker,

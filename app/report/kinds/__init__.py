@@ -1,0 +1,13 @@
+"""Each kind's part of the report. A kind's own section is `templates/kinds/KIND.html`."""
+
+from crowdtell.estimators.kinds import Labelling
+
+from .base import KindReport
+from .multi import MultiReport
+from .single import SingleReport
+
+REPORTS: dict[str, type[KindReport]] = {"single": SingleReport, "multi": MultiReport}
+
+
+def report_on(labelling: Labelling) -> KindReport:
+    return REPORTS[labelling.question.kind](labelling)

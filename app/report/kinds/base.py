@@ -1,0 +1,38 @@
+"""What the report asks of each kind of question."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from crowdtell.estimators.kinds import Labelling
+from crowdtell.estimators.phrases import some
+
+from ..text import short
+
+MOST_OPTIONS = 30
+
+
+class KindReport:
+    """About one question. `trusted` marks the question's workers who are not excluded."""
+
+    caveat: ClassVar[str] = ""  # beside the share of labels that are right
+
+    def __init__(self, labelling: Labelling) -> None:
+        self.labelling, self.question = labelling, labelling.question
+        self.name = "" if self.question.name is None else short(self.question.name)
+
+    def options(self) -> list[str]:
+        """The labels that a requester may choose from in an audit."""
+        return [str(label) for label in self.labelling.mistakes.labels]
+
+    def audit_hint(self, options: list[str]) -> str:
+        return f"one of {some(options, MOST_OPTIONS)}"
+
+    def widespread_from(self, mistakes: pd.DataFrame) -> np.ndarray:
+        """For each of the crowd's mistakes, the rate from which it points to the instructions."""
+        return np.full(len(mistakes), 0.1)
+
+    def matrix(self, trusted: np.ndarray) -> dict[str, Any] | None:
+        """The share of answers by final and chosen label, where that makes a small table."""
+        return None

@@ -1,6 +1,0 @@
-"""From the model's estimates to a verdict on each worker, with its evidence."""
-
-from .history import read_history
-from .table import describe_workers, worker_notes
-
-__all__ = ["describe_workers", "read_history", "worker_notes"]

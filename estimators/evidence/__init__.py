@@ -1,0 +1,1 @@
+"""What holds for any kind of question: behavior, records, history, and dependence."""

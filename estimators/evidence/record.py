@@ -1,0 +1,111 @@
+"""Each worker's record over the whole job, and the accuracy that it implies."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import betainc, betaincinv
+
+from ..kinds.base import UNCHECKED
+
+BEHAVIOR_WEIGHT = 9  # checked answers at which a worker's behavior counts half
+# Error in the labels, which no number of answers averages away, as a share of the doubt in them.
+# Much of it is the same for every worker, and so drops out of a comparison between them.
+ERROR, RELATIVE_ERROR, LEAST_ERROR = 0.5, 0.25, 0.005
+
+
+@dataclass(frozen=True)
+class Beta:
+    """By worker, a beta distribution with this mean that is worth `weight` answers."""
+
+    mean: np.ndarray
+    weight: np.ndarray
+
+    def __add__(self, other: "Beta") -> "Beta":
+        weight = self.weight + other.weight
+        return Beta((self.mean * self.weight + other.mean * other.weight) / weight, weight)
+
+    def quantile(self, level: float) -> np.ndarray:
+        """With Jeffreys's half answers, as a clean record is no proof of perfection."""
+        return betaincinv(self.mean * self.weight + 0.5, (1 - self.mean) * self.weight + 0.5, level)
+
+    def below(self, bar: np.ndarray) -> np.ndarray:
+        return betainc(self.mean * self.weight, (1 - self.mean) * self.weight, bar.clip(0, 1))
+
+
+class Hint(NamedTuple):
+    """By worker, what behavior suggests: accuracy above the crowd's, and the share of the
+    differences between workers that it explains, which is 0 for one whose behavior is missing."""
+
+    shift: np.ndarray
+    explained: np.ndarray
+
+    @classmethod
+    def none(cls, workers: int) -> "Hint":
+        return cls(np.zeros(workers), np.zeros(workers))
+
+
+class Record:
+    """Only checked answers count: one that nobody else saw says nothing of its worker."""
+
+    def __init__(self, credit: np.ndarray, worker: np.ndarray, checked: np.ndarray) -> None:
+        self.credit, self.worker, self.checked = credit, worker, checked
+        self.trials, self.hits = self.total(1.0), self.total(credit)
+        self.rates = self.hits / self.trials.clip(1)
+        self.crowd = (self.hits.sum() + 2 * UNCHECKED) / (self.trials.sum() + 2)
+        self.noise = self.crowd * (1 - self.crowd)
+        self.doubt = (credit * (1 - credit)) @ checked / max(self.trials.sum(), 1)
+        self.clarity = max(1 - self.doubt / self.noise, 0.25)  # an answer's worth, gold being 1
+
+        scatter = (credit - self.rates[worker]) ** 2 @ checked
+        self.within = (scatter + self.noise) / ((self.trials - 1).clip(0).sum() + 1)
+        # How many answers the crowd's accuracy is worth: more where workers are alike.
+        self.pooling = float(np.clip(self.within / self.between(self.rates), 2, 30))
+        if np.count_nonzero(self.trials) < 10:
+            self.pooling = 2.0
+        weights = self.trials / (self.trials + self.pooling)
+        self.typical = (weights @ self.rates + UNCHECKED / 4) / (weights.sum() + 1 / 4)
+
+    def total(self, values: np.ndarray | float) -> np.ndarray:
+        return np.bincount(self.worker, values * self.checked)
+
+    def between(self, rates: np.ndarray) -> float:
+        """The variance of workers' rates beyond what chance explains."""
+        chance = self.within / self.trials.clip(1e-9)
+        weights = 1 / (chance + self.within / 8) ** 2
+        mean = np.average(rates, weights=weights)
+        return max(np.average((rates - mean) ** 2 - chance, weights=weights), self.within / 30)
+
+    def unlikeness(self) -> float:
+        """By how many standard deviations workers' rates differ more than those of equals would."""
+        spread = self.trials @ (self.rates - self.crowd) ** 2 / self.within
+        free = max(int(np.count_nonzero(self.trials)) - 1, 1)
+        return max((spread - free) / np.sqrt(2 * free), 0)
+
+    def expected(self, shift: np.ndarray) -> Beta:
+        """What to expect of workers before their answers, given their behavior's `shift`."""
+        return Beta(_moved(self.typical, shift), np.full(len(shift), self.pooling))
+
+    def accuracy(self, hint: Hint, history: Beta) -> Beta:
+        """The figure to report. Doubt in the labels has already drawn it toward the crowd's."""
+        return self._posterior(hint, history, self.pooling * self.clarity**2, ERROR)
+
+    def standing(self, hint: Hint, history: Beta, caution: float) -> Beta:
+        """The figure to compare workers by, which gives each more benefit of the doubt."""
+        return self._posterior(hint, history, self.pooling * self.clarity + caution, RELATIVE_ERROR)
+
+    def _posterior(self, hint: Hint, history: Beta, weight: float, error: float) -> Beta:
+        trials = self.trials + history.weight
+        hits = self.hits + history.weight * history.mean
+        mean = (hits + weight * self.typical + 0.15) / (trials + weight + 0.2)
+        pull = BEHAVIOR_WEIGHT / (trials + BEHAVIOR_WEIGHT)
+        mean = _moved(mean, pull * (hint.shift - hint.explained * (mean - self.typical)))
+        worth = self.trials * self.clarity + history.weight + self.pooling
+        worth += hint.explained * BEHAVIOR_WEIGHT
+        doubt = (error * self.doubt + LEAST_ERROR) ** 2 / max(self.noise, 0.02)
+        return Beta(mean, 1 / (1 / worth + doubt))
+
+
+def _moved(accuracy: np.ndarray | float, shift: np.ndarray) -> np.ndarray:
+    """Accuracy plus shift, short of 0 and 1."""
+    return np.clip(accuracy + shift, accuracy / 3, 1 - (1 - accuracy) / 3)

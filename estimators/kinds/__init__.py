@@ -1,0 +1,9 @@
+"""The kinds of question. Each folder has a subclass of `Question`, and that kind's model."""
+
+from .base import Estimate, Goal, Labelling, Prior, Question
+from .multi import MultiSelect
+from .single import SingleChoice
+
+KINDS: dict[str, type[Question]] = {kind.kind: kind for kind in (SingleChoice, MultiSelect)}
+
+__all__ = ["KINDS", "Estimate", "Goal", "Labelling", "Prior", "Question"]

@@ -1,0 +1,270 @@
+"""What every kind of question gives. No code outside a kind's folder asks which kind it has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from ..encoding import compact, count_alike, split_by
+from .mistakes import Mistakes
+
+UNCHECKED = 0.75  # accuracy to assume until answers can be compared
+ROUNDS = (14, 6)  # of EM in each pass; more do not help, and drift where few tasks overlap
+KNOWN_AFTER = 10  # checked answers
+REVIEW_BELOW = 0.8  # confidence
+DECISIVE_LEAD = 4  # votes. Confidence may stay short of a target, as crowds can be wrong together
+
+
+class Encoded(NamedTuple):
+    """A code for each answer and each gold label, and the kind's own record of their meaning."""
+
+    answer: np.ndarray
+    gold: np.ndarray
+    options: Any
+
+
+class Goal(NamedTuple):
+    """When a task needs no more answers. A kind reads the part that applies to it."""
+
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Question(ABC):
+    """One question's answers as codes, or those of several small ones that are fitted together.
+
+    Tasks and workers are numbered from 0 without gaps, within the question.
+
+    task, worker, answer: by answer. Equal answers have equal codes.
+    gold: by task, the code of its true answer, or -1.
+    options: what the codes stand for.
+    opinion: whether no answer is wrong.
+    names, name_of_task: the questions that this holds, and by task a position among them.
+    rows, items, workers: where the answers, tasks and workers are in the whole job.
+    """
+
+    kind: ClassVar[str]
+    method: ClassVar[str]  # the model, as a phrase for a paper
+    level: ClassVar[str] = "nominal"  # of measurement
+    categorical: ClassVar[bool] = False  # whether answers that differ have nothing in common
+
+    task: np.ndarray
+    worker: np.ndarray
+    answer: np.ndarray
+    gold: np.ndarray
+    options: Any
+    opinion: bool
+    names: pd.Index
+    name_of_task: np.ndarray
+    rows: np.ndarray | slice
+    items: np.ndarray
+    workers: np.ndarray
+
+    @classmethod
+    @abstractmethod
+    def encode(cls, answers: pd.DataFrame, gold: pd.Series) -> Encoded:
+        """The only place where this kind's labels are read."""
+
+    @abstractmethod
+    def decode(self, chosen: Any) -> Sequence:
+        """Each task's label, as users see it."""
+
+    @abstractmethod
+    def model(self) -> "Model":
+        """The default model, not yet fitted."""
+
+    @abstractmethod
+    def tally(self) -> "Labelling":
+        """For an opinion: the crowd's view of each task."""
+
+    @abstractmethod
+    def aggregate(self, method: str) -> "Labelling":
+        """Labels from one of the classic methods."""
+
+    @abstractmethod
+    def matches(self, chosen: Any, task: np.ndarray, answer: np.ndarray) -> np.ndarray:
+        """Whether each of these answers is its task's label."""
+
+    @abstractmethod
+    def classes(self, chosen: Any) -> np.ndarray:
+        """By task, a code that tasks share where their labels are alike."""
+
+    @abstractmethod
+    def mistakes(self, chosen: Any) -> Mistakes:
+        """How often each worker took one label for another."""
+
+    @abstractmethod
+    def alpha(self) -> float:
+        """Krippendorff's alpha at this kind's `level`, or NaN where it is not defined."""
+
+    @abstractmethod
+    def label_counts(self, chosen: Any) -> list[tuple[Any, int]]:
+        """Each label that some task has, and how many have it."""
+
+    def needs_review(self, labelling: "Labelling") -> np.ndarray:
+        return (labelling.confidence < REVIEW_BELOW) & (not self.opinion)
+
+    def worth(self, labelling: "Labelling", trust: np.ndarray, goal: Goal) -> np.ndarray:
+        """By task, what another answer is worth: 0 where `goal` is met.
+
+        (1 - trust) / answers / 2 ** lead, where `lead` is how many more votes the label has than
+        any other answer: doubt is worth paying for only where an answer could change the label.
+        `trust` is the label's confidence, or for a lone answer what is known of its worker.
+        """
+        matches, rival = labelling.matches, np.zeros(self.tasks, int)
+        votes = count_alike(self.task, self.answer) + 1
+        np.maximum.at(rival, self.task[~matches], votes[~matches])
+        lead = (np.bincount(self.task[matches], minlength=self.tasks) - rival).clip(min=0)
+        short = np.minimum(trust, labelling.confidence) < (goal.confidence or 1)
+        return (1 - trust) / self.answers * 0.5**lead * (short & (lead < DECISIVE_LEAD))
+
+    @property
+    def tasks(self) -> int:
+        return len(self.gold)
+
+    @property
+    def name(self) -> Hashable:
+        """None for a job's only question, and for several that are fitted together."""
+        return None if self.mixed else self.names[0]
+
+    @property
+    def mixed(self) -> bool:
+        """Whether the tasks may differ in their options."""
+        return len(self.names) > 1
+
+    @cached_property
+    def distinct(self) -> int:
+        """A bound on the codes of answers."""
+        return int(max(self.answer.max(), self.gold.max())) + 1
+
+    @cached_property
+    def answers(self) -> np.ndarray:
+        """How many answers each task has."""
+        return np.bincount(self.task)
+
+    @cached_property
+    def checked(self) -> np.ndarray:
+        """The tasks that say something about workers: those with a second answer, or gold."""
+        return (self.answers > 1) | (self.gold >= 0)
+
+    @cached_property
+    def lone(self) -> np.ndarray:
+        """Unchecked tasks whose worker is little known. There is no ground to overrule them."""
+        record = np.bincount(self.worker, self.checked[self.task])
+        return ~self.checked & (np.bincount(self.task, record[self.worker]) < KNOWN_AFTER)
+
+    def agreement(self) -> np.ndarray:
+        """For each answer, the share of its task's others that are the same; or whether gold is."""
+        gold = self.gold[self.task]
+        share = count_alike(self.task, self.answer) / (self.answers - 1).clip(1)[self.task]
+        return np.where(gold < 0, share, gold == self.answer)
+
+    def without_gold(self, tasks: np.ndarray) -> Self:
+        return replace(self, gold=np.where(tasks, -1, self.gold))
+
+    def parts(self) -> Iterator[tuple[np.ndarray, Self]]:
+        """Each of the questions that are fitted together, with its tasks' positions here."""
+        assert isinstance(self.rows, np.ndarray)
+        for code, rows in enumerate(split_by(self.name_of_task[self.task])):
+            task, tasks = compact(self.task[rows], self.tasks)
+            worker, workers = compact(self.worker[rows], len(self.workers))
+            yield (
+                tasks,
+                replace(
+                    self,
+                    task=task,
+                    worker=worker,
+                    answer=self.answer[rows],
+                    gold=self.gold[tasks],
+                    names=self.names[[code]],
+                    name_of_task=np.zeros(len(tasks), np.intp),
+                    rows=self.rows[rows],
+                    items=self.items[tasks],
+                    workers=self.workers[workers],
+                ),
+            )
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """What is said of a question's tasks. Everything but `question` has a row for each task.
+
+    chosen: the labels, in the kind's own coding.
+    columns: what else the kind adds to the labels table.
+    """
+
+    question: Question
+    chosen: Any
+    confidence: np.ndarray
+    columns: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @cached_property
+    def matches(self) -> np.ndarray:
+        """By answer, whether it is its task's label."""
+        return self.question.matches(self.chosen, self.question.task, self.question.answer)
+
+    @cached_property
+    def mistakes(self) -> Mistakes:
+        return self.question.mistakes(self.chosen)
+
+    def by_name(self) -> list["Labelling"]:
+        """One for each question, also where several were fitted together."""
+        if not self.question.mixed:
+            return [self]
+        return [
+            Labelling(
+                question,
+                self.chosen[tasks],
+                self.confidence[tasks],
+                {name: column[tasks] for name, column in self.columns.items()},
+            )
+            for tasks, question in self.question.parts()
+        ]
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What is known before a question's own answers are read.
+
+    lead, weight: by worker, the log-odds of a right answer above the crowd's, and how many answers
+        that is worth.
+    shift: by answer, what its behavior adds to its log-odds of being right.
+    """
+
+    lead: np.ndarray
+    weight: np.ndarray
+    shift: np.ndarray
+
+    @classmethod
+    def flat(cls, question: Question) -> Self:
+        workers = len(question.workers)
+        return cls(np.zeros(workers), np.full(workers, 5.0), np.zeros(len(question.task)))
+
+    def around(self, crowd: float) -> np.ndarray:
+        """Each worker's expected rate, where the crowd's is `crowd`."""
+        return expit(logit(crowd) + self.lead)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What a model makes of a question.
+
+    right: by answer, the probability that it is wholly right.
+    credit: the same, with part marks for an answer that is partly right.
+    luck: by distinct answer, the credit that it would earn on a task taken at random.
+    """
+
+    labelling: Labelling
+    right: np.ndarray
+    credit: np.ndarray
+    luck: np.ndarray
+
+
+class Model(Protocol):
+    def fit(self, prior: Prior) -> Estimate:
+        """Called first with a flat prior, and again with all that is known of each worker."""

@@ -1,0 +1,79 @@
+"""How often each worker took one label for another: the one count behind reasons and the report."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+NONE = -1
+KEYS = ["worker", "true", "given"]
+
+
+def count_table(
+    worker: np.ndarray,
+    true: np.ndarray | int,
+    given: np.ndarray | int,
+    times: np.ndarray,
+    backed: np.ndarray | None = None,
+) -> pd.DataFrame:
+    backed = times if backed is None else backed
+    columns = {"worker": worker, "true": true, "given": given, "times": times, "backed": backed}
+    return pd.DataFrame(columns).astype(np.int64)
+
+
+def no_counts() -> pd.DataFrame:
+    empty = np.zeros(0)
+    return count_table(empty, empty, empty, empty)
+
+
+@dataclass(frozen=True)
+class Mistakes:
+    """Checked answers, by the `worker`, the `true` label and the `given` one.
+
+    counts: `times`, and how many of those were `backed`, which is to say that someone else gave
+        the task its label. Right answers have rows too. Where an answer holds several labels,
+        `given` is NONE for one left out, `true` is NONE for one added, and the row with both NONE
+        counts the worker's answers.
+    labels: what the codes stand for.
+    swaps: of the labels left out and added, those that were one in the place of another.
+    """
+
+    counts: pd.DataFrame = field(default_factory=no_counts)
+    labels: pd.Index = field(default_factory=lambda: pd.Index([]))
+    swaps: pd.DataFrame = field(default_factory=no_counts)
+
+    def of_workers(self, count: str = "times") -> pd.DataFrame:
+        """Each worker's mistakes: made so many `times`, `of` so many chances; and the same for all
+        workers together, as `all_times` and `all_of`."""
+        counts = self.counts.assign(times=self.counts[count])
+        made = counts.loc[(counts["true"] != counts["given"]) & (counts["times"] > 0)]
+        return made[[*KEYS, "times"]].assign(
+            of=_chances(made, counts, ["worker"]),
+            all_times=made.groupby(["true", "given"])["times"].transform("sum"),
+            all_of=_chances(made, counts, []),
+        )
+
+    def of_crowd(self, workers: np.ndarray) -> pd.DataFrame:
+        """The marked workers' mistakes: `times`, `of`, and by how many `workers`."""
+        counts, swaps = (table[workers[table["worker"]]] for table in (self.counts, self.swaps))
+        undone = swaps.assign(times=-swaps["times"])
+        parts = [counts, swaps, undone.assign(true=NONE), undone.assign(given=NONE)]
+        made = pd.concat(parts).groupby(KEYS, as_index=False)[["times"]].sum()
+        made = made[(made["true"] != made["given"]) & (made["times"] > 0)]
+        made = made.groupby(["true", "given"], as_index=False).agg(
+            times=("times", "sum"), workers=("worker", "size")
+        )
+        return made.assign(of=_chances(made, counts, []))
+
+
+def _chances(made: pd.DataFrame, counts: pd.DataFrame, keys: list[str]) -> np.ndarray:
+    """How often each of these mistakes could have been made."""
+    not_added = (counts["true"] != NONE) | (counts["given"] == NONE)
+    met = counts[not_added].groupby([*keys, "true"], as_index=False)[["times"]].sum()
+
+    def tasks_with(label: pd.Series) -> np.ndarray:
+        found = made[keys].assign(true=label).merge(met, how="left", on=[*keys, "true"])
+        return found["times"].fillna(0).to_numpy(np.int64)
+
+    # A label can be added only where it does not belong.
+    return tasks_with(made["true"]) - (made["true"] == NONE).to_numpy() * tasks_with(made["given"])

@@ -1,0 +1,5 @@
+"""Multi-select questions."""
+
+from .question import MultiSelect
+
+__all__ = ["MultiSelect"]

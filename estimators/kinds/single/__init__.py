@@ -1,0 +1,5 @@
+"""Single-choice questions."""
+
+from .question import SingleChoice
+
+__all__ = ["SingleChoice"]

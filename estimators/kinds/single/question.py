@@ -1,0 +1,77 @@
+"""A single choice: one of some unordered labels."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...aggregators.methods import make_aggregator
+from ...encoding import codes, compact, count_pairs
+from ...metrics import nominal_alpha
+from ..base import Encoded, Labelling, Model, Question
+from ..mistakes import Mistakes, count_table
+from .model import SingleModel
+
+
+class SingleChoice(Question):
+    """`options` is an index of the labels, and answers and chosen labels are positions in it."""
+
+    kind = "single"
+    method = (
+        "a latent-class model that blends confusion matrices (Dawid and Skene, 1979), pooled "
+        "toward the crowd's, with a factor model of errors that workers share on hard tasks"
+    )
+    categorical = True
+    options: pd.Index
+
+    @classmethod
+    def encode(cls, answers: pd.DataFrame, gold: pd.Series) -> Encoded:
+        given = answers["label"]
+        unchosen = gold[~gold.isin(given.unique())] if len(gold) else gold
+        answer, labels = codes(pd.concat([given, unchosen]) if len(unchosen) else given)
+        return Encoded(answer[: len(given)], labels.get_indexer(pd.Index(gold)), labels)
+
+    def decode(self, chosen: np.ndarray) -> Sequence:
+        return self.options.array.take(chosen)
+
+    def model(self) -> Model:
+        return SingleModel(self)
+
+    def tally(self) -> Labelling:
+        """The commonest view; its confidence is the share who hold it."""
+        votes = count_pairs(self.task, self.answer)
+        chosen = votes.argmax(axis=1)
+        return Labelling(self, chosen, votes.max(axis=1).toarray().ravel() / self.answers)
+
+    def aggregate(self, method: str) -> Labelling:
+        known = np.flatnonzero(self.gold >= 0)
+        answers = pd.DataFrame({"task": self.task, "worker": self.worker, "label": self.answer})
+        gold = pd.Series(self.gold[known], known) if len(known) else None
+        model = make_aggregator(method).fit(answers, gold)
+        return Labelling(self, model.labels_.to_numpy(), model.probas_.max(axis=1).to_numpy())
+
+    def matches(self, chosen: np.ndarray, task: np.ndarray, answer: np.ndarray) -> np.ndarray:
+        return chosen[task] == answer
+
+    def classes(self, chosen: np.ndarray) -> np.ndarray:
+        return chosen
+
+    def mistakes(self, chosen: np.ndarray) -> Mistakes:
+        classes, true = len(self.options), chosen[self.task].astype(np.intp)
+        agrees = true == self.answer
+        backers = np.bincount(self.task, agrees) + (self.gold >= 0)
+        row, rows = compact(self.worker * classes + true, len(self.workers) * classes)
+        entry, entries = compact(row * classes + self.answer, len(rows) * classes)
+        of_row, given = np.divmod(entries, classes)
+        worker, true = np.divmod(rows[of_row], classes)
+        times = np.bincount(entry, self.checked[self.task])
+        backed = np.bincount(entry, backers[self.task] > agrees)
+        return Mistakes(count_table(worker, true, given, times, backed), self.options)
+
+    def alpha(self) -> float:
+        return nominal_alpha(count_pairs(self.task, self.answer), self.answers)
+
+    def label_counts(self, chosen: np.ndarray) -> list[tuple[Any, int]]:
+        used, tasks = np.unique(chosen, return_counts=True)
+        return list(zip(self.options[used], tasks.tolist(), strict=True))

@@ -1,6 +1,0 @@
-"""The link from behavior to reliability, learned from the job itself."""
-
-from .features import Behaviors
-from .link import Effect, Link, learn_link
-
-__all__ = ["Behaviors", "Effect", "Link", "learn_link"]

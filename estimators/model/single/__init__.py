@@ -1,5 +1,0 @@
-"""Single-choice questions."""
-
-from .blend import SingleChoice
-
-__all__ = ["SingleChoice"]
