@@ -1,12 +1,11 @@
 """The requester labels a random sample, blind to the crowd's answers, to measure the accuracy."""
 
-from typing import Any
-
 from flask import abort, request
 from flask.typing import ResponseReturnValue
 
 from crowdtell.collector.hosted.lookup import find_item
 from crowdtell.collector.oversight.audits import audit_labels, set_audit_label
+from crowdtell.schema.kinds import Question, infer_question
 
 from .page import Watched, back_to, blueprint, given, watching
 
@@ -33,27 +32,29 @@ def audit(key: str) -> str:
             left=len(left),
             skipped=skipped,
             task=task,
-            asked=asked and _question(watched, asked),
+            asked=asked,
+            question=asked
+            and _question(watched, asked["question"], asked["kind"], asked["labels"]),
             item=task and find_item(watched.connection, watched.project.id, task),
         )
 
 
 @blueprint.post("/<key>/audit")
 def label(key: str) -> ResponseReturnValue:
-    task, question = given("task"), given("question")
-    labels = request.form.getlist("label")
-    multi = request.form.get("kind") == "multi"
-    if not task or not (multi or "undo" in request.form or len(labels) == 1):
-        abort(400, "Go back and choose a label.")
+    task, name, values = given("task"), given("question"), request.form.getlist("label")
+    undo = "undo" in request.form
     with watching(key) as watched:
-        chosen = None if "undo" in request.form else labels if multi else labels[0]
-        set_audit_label(watched.connection, watched.project.id, task, question, chosen)
+        question = _question(watched, name, request.form.get("kind", ""), values)
+        chosen = None if undo else question.read(values)
+        if not task or (chosen is None and not undo):
+            abort(400, "Go back and choose a label.")
+        set_audit_label(watched.connection, watched.project.id, task, name, chosen)
     return back_to("audit", skipped=request.args.get("skipped", type=int) or None)
 
 
-def _question(watched: Watched, asked: dict[str, Any]) -> dict[str, Any]:
-    """A hosted job's own wording and labels, or else the labels that workers have used."""
+def _question(watched: Watched, name: str, kind: str, used: list[str]) -> Question:
+    """A hosted job's own question, or else one that offers the labels in use."""
     for question in watched.pool.job.questions if watched.pool else []:
-        if asked["question"] in ("", question.name):
-            return asked | {"prompt": question.prompt, "labels": question.labels}
-    return asked | {"prompt": asked["question"]}
+        if name in ("", question.name):
+            return question
+    return infer_question(kind, name, used)

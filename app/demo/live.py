@@ -11,10 +11,11 @@ import msgspec
 import pandas as pd
 
 from crowdtell.collector import Project, Store
-from crowdtell.collector.hosted.job import Job, Question
+from crowdtell.collector.hosted.job import Job
 from crowdtell.collector.hosted.setup import Item, host
 from crowdtell.collector.pages import workers_link
 from crowdtell.schema import Batch
+from crowdtell.schema.kinds import Single
 from crowdtell.simulator import Simulation
 from crowdtell.simulator.events import render_events
 
@@ -40,7 +41,7 @@ def host_job(store: Store, name: str, url: str, crowd: Simulation) -> Project:
         Item(str(task), f"{choose(SUBJECTS)} {choose(OPINIONS[label])}.")
         for task, label in crowd.truth.items()
     ]
-    question = Question(prompt="How does the writer feel?", labels=list(crowd.scenario.labels))
+    question = Single(prompt="How does the writer feel?", labels=list(crowd.scenario.labels))
     job = Job(questions=[question], title="Reviews", min_priority=0.03, exclude="automatic")
     return store.projects.create(name, partial(host, job=job, given=items), url=url)
 

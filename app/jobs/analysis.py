@@ -37,7 +37,7 @@ def read_project(store: Store, project: Project, previews: bool = False) -> Data
     workers = pd.Index(answers["worker"].unique())
     if not pool:
         return Dataset(answers, workers)
-    options = {question.name: question.labels for question in pool.job.questions}
+    options = {question.name: list(question.options) for question in pool.job.questions}
     return Dataset(answers, workers, None, pd.Series(content), list(content), options)
 
 

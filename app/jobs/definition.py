@@ -12,11 +12,12 @@ from crowdtell.collector.hosted.job import Job
 from crowdtell.collector.hosted.setup import Item
 from crowdtell.estimators.phrases import some
 from crowdtell.schema import InputError
+from crowdtell.schema.kinds import SETTINGS, normalize_question
 
 from .items import LAYOUT, Layout, read_items, require_distinct
 from .settings import FILES, check_job, parse_job
 
-ONE_QUESTION = ("labels", "prompt", "kind")
+ONE_QUESTION = [name for name in SETTINGS if name != "name"]
 
 
 def define_job(
@@ -33,11 +34,10 @@ def define_job(
         if "questions" in settings:
             raise InputError(f"With [[questions]], {some(question)} belong inside each question.")
         settings["questions"] = [question]
-    if not _tables(settings) or not all("labels" in each for each in _tables(settings)):
-        raise InputError("Each question needs labels: --labels a,b, or `labels` in job.toml.")
-    for each in _tables(settings):
-        if isinstance(each["labels"], list):
-            each["labels"] = [_as_label(label) for label in each["labels"]]
+    questions = settings.get("questions")
+    if not (isinstance(questions, list) and questions):
+        questions = [{}]  # so that the default kind says what it needs
+    settings["questions"] = [normalize_question(q) if isinstance(q, dict) else q for q in questions]
 
     job = parse_job(settings)
     items, columns = read_items(files["items"], job, layout, tell)
@@ -61,13 +61,3 @@ def _read_toml(path: Path) -> dict[str, Any]:
     return settings | {
         name: path.parent / str(settings[name]) for name in FILES if name in settings
     }
-
-
-def _tables(settings: dict[str, Any]) -> list[dict[str, Any]]:
-    questions = settings.get("questions")
-    return [q for q in questions if isinstance(q, dict)] if isinstance(questions, list) else []
-
-
-def _as_label(label: object) -> object:
-    """TOML lets a scale be written without quotes."""
-    return str(label).strip() if type(label) in (str, int, float) else label

@@ -64,7 +64,7 @@ def _hosted(pool: Pool, project: Project) -> list[str]:
         "Add ?worker=ID for each, or let Prolific or Connect add theirs.",
         *([] if project.signed else [f"To look, with nothing counted: {link}?ct_preview"]),
         describe_spending(pool),
-        *(f"{q.prompt or 'Labels:'} {some(q.labels, 20)}" for q in pool.job.questions),
+        *(f"{q.prompt or 'Labels:'} {some(q.options, 20)}" for q in pool.job.questions),
     ]
 
 

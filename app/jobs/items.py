@@ -8,14 +8,15 @@ from pathlib import Path
 import pandas as pd
 from msgspec import Struct
 
-from crowdtell.collector.hosted.job import Job, Question
+from crowdtell.collector.hosted.job import Job
 from crowdtell.collector.hosted.setup import IMAGE_TYPES, Item
 from crowdtell.estimators.phrases import count, quote, some
 from crowdtell.estimators.readers import read_table
 from crowdtell.estimators.readers.names import USUAL, find
 from crowdtell.schema import InputError
-from crowdtell.schema.cells import read_cell, split_labels
+from crowdtell.schema.cells import read_cell
 from crowdtell.schema.events import MAX_ID_LENGTH, Label
+from crowdtell.schema.kinds import Question, UnknownLabels
 
 MAX_ITEMS = 1_000_000
 MAX_TEXT_LENGTH = 100_000
@@ -135,18 +136,12 @@ def _item(row: dict[str, str], job: Job, folder: Path, practice: bool) -> Item:
 
 
 def _gold(question: Question, cell: str) -> Label:
-    spellings = {label.casefold(): label for label in question.labels}
-    whole = question.kind == "single" or cell.casefold() in spellings
-    separator = next((mark for mark in "|;," if mark in cell), "|")
-    given = [cell] if whole else split_labels(cell, separator)
-    if unknown := [label for label in given if label.strip().casefold() not in spellings]:
+    try:
+        return question.parse_gold(cell)
+    except UnknownLabels as error:
         raise InputError(
-            f"its gold {some(unknown)} is not among the labels {some(question.labels)}"
-        )
-    chosen = {spellings[label.strip().casefold()] for label in given}
-    return (
-        chosen.pop() if question.kind == "single" else [x for x in question.labels if x in chosen]
-    )
+            f"its gold {some(error.labels)} is not among the labels {some(question.options)}"
+        ) from error
 
 
 def _image(cell: str, folder: Path) -> str | Path:

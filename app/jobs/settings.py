@@ -6,9 +6,10 @@ from typing import Any
 
 import msgspec
 
-from crowdtell.collector.hosted.job import Job, Question
+from crowdtell.collector.hosted.job import Job
 from crowdtell.estimators.phrases import some
 from crowdtell.schema import InputError
+from crowdtell.schema.kinds import SETTINGS
 
 FILES = ("items", "practice")
 
@@ -22,7 +23,7 @@ def parse_job(settings: dict[str, Any]) -> Job:
     except msgspec.ValidationError as error:
         cause = str(error).replace("`$.", "`")
         if unknown := re.search(r"unknown field `(.*?)`", cause):
-            known = (*Job.__struct_fields__, *Question.__struct_fields__, *FILES)
+            known = (*Job.__struct_fields__, *SETTINGS, *FILES)
             near = get_close_matches(unknown[1], known, 1)
             cause = f"there is no setting `{unknown[1]}`" + "".join(f"; try `{n}`" for n in near)
         elif "`target_confidence`" in cause:

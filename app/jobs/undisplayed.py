@@ -5,10 +5,10 @@ from dataclasses import replace
 import pandas as pd
 
 from crowdtell.collector import Project, Store
-from crowdtell.collector.hosted.job import is_report
 from crowdtell.collector.hosted.lookup import reported_tasks, tasks_with_overruled_reports
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.phrases import count
+from crowdtell.schema.kinds import is_report
 
 
 def without_overruled_reports(

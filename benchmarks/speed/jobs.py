@@ -22,9 +22,10 @@ from urllib.request import Request, urlopen
 from sqlalchemy import select
 
 from crowdtell.collector import Store
-from crowdtell.collector.hosted.job import Job, Question
+from crowdtell.collector.hosted.job import Job
 from crowdtell.collector.hosted.setup import Item, host
 from crowdtell.collector.oversight.tables import fits
+from crowdtell.schema.kinds import Single
 from crowdtell.server import running
 from crowdtell.simulator import simulate
 
@@ -36,7 +37,7 @@ def measure(answers: int, db: Path) -> dict[str, list[float]]:
     crowd = simulate(tasks=answers // 4, workers=answers // 100, answers_per_task=4)
     items = [Item(task, text) for task, text in crowd.tasks["text"].items()]
     items += [Item(f"new-{number}", "Not yet answered.") for number in range(answers // 20)]
-    job = Job(questions=[Question(labels=list(crowd.scenario.labels))], target_confidence=0.95)
+    job = Job(questions=[Single(labels=list(crowd.scenario.labels))], target_confidence=0.95)
     workers = list(crowd.answers["worker"].unique()[:100])
     times, refits = defaultdict(list), set()
     with Store(db) as store:

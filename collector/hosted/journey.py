@@ -5,7 +5,7 @@ import time
 from typing import Any, NamedTuple
 
 from crowdtell.schema import Batch
-from crowdtell.schema.events import Answer, Label, Page, Submit
+from crowdtell.schema.events import Label, Page, Submit
 
 from ..store import Project
 from .lookup import find_item
@@ -68,7 +68,7 @@ def keep_answer(
     pool: Pool, project: Project, worker: str, task: str, labels: dict[str, Label]
 ) -> None:
     """Log an answer that the snippet did not deliver. It has no behaviors."""
-    answers = [Answer(q.name, q.kind, labels[q.name]) for q in pool.job.questions]
+    answers = [q.answer(labels[q.name]) for q in pool.job.questions]
     page = Page(id=secrets.token_hex(8), worker=worker, origin=time.time() * 1000)
     batch = Batch(v=1, project=project.key, page=page, events=[Submit(0, 0, task, answers)])
     receive(pool.connection, [(project, batch)])

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from crowdtell.schema import Batch
 from crowdtell.schema.events import Answer, Submit
 
-from ..hosted.job import Job, Question
+from ..hosted.job import Job
 from ..hosted.pool import Pool
 from ..hosted.pool.record import FIND_ITEMS
 from ..store import Project
@@ -50,10 +50,4 @@ def _is_offered(job: Job, answers: list[Answer]) -> bool:
         return False
     pairs = [(q, given[q.name, q.kind]) for q in job.questions]
     reported = job.not_displayed and all(label == q.not_displayed for q, label in pairs)
-    return reported or all(_is_choice(q, label) for q, label in pairs)
-
-
-def _is_choice(question: Question, label: object) -> bool:
-    if question.kind == "multi":
-        return isinstance(label, list) and question.read(label) is not None
-    return label in question.labels
+    return reported or all(q.accepts(label) for q, label in pairs)

@@ -193,11 +193,10 @@ def _samples(project: Project, pool: Pool) -> list[Any]:
 
 
 def _labels(pool: Pool) -> dict[str, Label]:
-    questions = pool.job.questions
     if request.form.get("ct_action") == "report" and pool.job.not_displayed:
-        return {question.name: question.not_displayed for question in questions}
+        return pool.job.report
     labels = {}
-    for question in questions:
+    for question in pool.job.questions:
         label = question.read(request.form.getlist(question.name))
         if label is None:
             abort(400, "Go back and choose one of the answers to each question.")

@@ -10,9 +10,10 @@ from urllib.parse import urlsplit
 import msgspec
 import pytest
 
-from crowdtell.collector.hosted.job import Job, Question
+from crowdtell.collector.hosted.job import Job
 from crowdtell.collector.hosted.setup import Item, host
 from crowdtell.schema import Batch
+from crowdtell.schema.kinds import Single
 
 
 def answer(task="t1", label="yes", seq=0, t=0):
@@ -34,7 +35,7 @@ def batch(project, events=None, **page):
 
 
 def hosted_project(store, name):
-    job = Job(questions=[Question(labels=["yes", "no"])], answers_per_task=1000)
+    job = Job(questions=[Single(labels=["yes", "no"])], answers_per_task=1000)
     items = [Item(task, "Some text") for task in ("t1", "t2")]
     return store.projects.create(name, partial(host, job=job, given=items))
 

@@ -6,10 +6,11 @@ import time
 from functools import partial
 from urllib.parse import urlencode
 
-from crowdtell.collector.hosted.job import Job, Question
+from crowdtell.collector.hosted.job import Job
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.setup import Item, host
 from crowdtell.jobs.analysis import analyze_project, read_project
+from crowdtell.schema.kinds import Single
 
 
 def host_job(store, tasks=3, gold=0, practice=0, name="job", **settings):
@@ -17,7 +18,7 @@ def host_job(store, tasks=3, gold=0, practice=0, name="job", **settings):
     for role, number in (("gold", gold), ("practice", practice)):
         known = {"role": role, "gold": {"label": "yes"}, "explanation": "Because it says so."}
         items += [Item(f"{role[0]}{n}", "Some text", **known) for n in range(1, number + 1)]
-    job = Job(**{"questions": [Question(labels=["yes", "no"])]} | settings)
+    job = Job(**{"questions": [Single(labels=["yes", "no"])]} | settings)
     return store.projects.create(name, partial(host, job=job, given=items))
 
 

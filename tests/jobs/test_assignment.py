@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from sqlalchemy import select
 
 from crowdtell.collector import Store, create_app
-from crowdtell.collector.hosted.job import Question
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.tables import assignments
 from crowdtell.collector.store.backup import backup
 from crowdtell.schema.events import Answer
+from crowdtell.schema.kinds import Multi, Single
 
 from ..collector.helpers import answer, batch, only_sqlite, post
 from .helpers import Worker, host_job, pool_of
@@ -186,8 +186,8 @@ def test_counts_stay_exact_whatever_workers_do(store, client, later):
 @only_sqlite
 def test_an_answer_that_the_page_did_not_offer_is_neither_kept_nor_paid(store, client, cli):
     questions = [
-        Question(name="mood", labels=["yes", "no"]),
-        Question(name="topics", labels=["a", "b"], kind="multi"),
+        Single(name="mood", labels=["yes", "no"]),
+        Multi(name="topics", labels=["a", "b"]),
     ]
     project = host_job(store, questions=questions)
     mood, topics = ("mood", "single", "yes"), ("topics", "multi", ["b", "a"])

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import update
 
-from crowdtell.collector.hosted.job import Question
+from crowdtell.collector.oversight.audits import audit_labels
 from crowdtell.collector.oversight.tables import estimates, fits
+from crowdtell.schema.kinds import HOSTED_KINDS, Single
 
 from ..collector.helpers import add, answer, batch, only_sqlite, post
 from .helpers import Worker, analyzed, find, host_job, pool_of, truth, wrong
@@ -219,6 +220,31 @@ def test_the_audit_measures_accuracy_and_corrects_the_labels(job, store, admin, 
 
 
 @only_sqlite
+@pytest.mark.parametrize("hosted", [True, False])
+@pytest.mark.parametrize("kind", HOSTED_KINDS)
+def test_every_kind_has_a_field_on_the_task_page_and_in_the_audit(
+    store, admin, refit, kind, hosted
+):
+    question = HOSTED_KINDS[kind].infer("label", ["1", "2"])
+    project = host_job(store, 4, questions=[question])
+    for name in "abc":
+        worker = Worker(admin, project, name)
+        assert 'name="label"' in worker.look()
+        worker.answer_all(lambda task: "1" if truth(task) == "yes" else "2")
+    if not hosted:
+        events, project = list(store.events(project)), store.projects.create("elsewhere")
+        store.add(project, events)
+    refit(project)
+    page = admin.get(f"/admin/{project.key}/audit").text
+    assert 'name="label"' in page
+    action, task = find('action="([^"]*audit.*?)"', page), find("<b>Task <bdi>(.*?)<", page)
+    form = {"kind": find('name="kind" value="(.*?)"', page), "label": "2"}
+    assert admin.post(action, data=form).status_code == 303
+    with store.read() as connection:
+        assert audit_labels(connection, project.id) == [(task, "", question.read(["2"]))]
+
+
+@only_sqlite
 def test_a_timeline_shows_one_answers_events_across_a_reload(store, admin):
     project = store.projects.create("own page")
     first = batch(project, [*answer()[:3], {"type": "leave", "seq": 3, "t": 2500}])
@@ -287,7 +313,7 @@ def test_downloaded_labels_hold_every_item_and_every_answer_so_far(store, client
 
 @only_sqlite
 def test_a_projects_opinion_questions_judge_no_one(store, client, cli):
-    questions = [Question(name=name, labels=["yes", "no"]) for name in ("label", "liked")]
+    questions = [Single(name=name, labels=["yes", "no"]) for name in ("label", "liked")]
     project = host_job(store, 40, questions=questions, answers_per_task=4)
     for name in "abcd":
         worker = Worker(client, project, name)

@@ -159,6 +159,7 @@ def test_each_question_has_a_gold_column(define):
         (TOML + "retrain = true", ITEMS, "needs a practice round"),
         (TOML + 'practice = "items.csv"', ITEMS, "missing from the column 'gold'"),
         (TOML + 'completion_url = "javascript:alert(1)"', ITEMS, "must start with https://"),
+        (TOML + 'kind = "several"', ITEMS, "one of single, multi"),
         (TOML + "title = ", ITEMS, "not TOML"),
         ('items = "items.csv"', ITEMS, "needs labels"),
         ('items = "items.csv"\nlabels = ["yes", "Yes"]', ITEMS, "'Yes' repeats 'yes'"),

@@ -5,9 +5,10 @@ import pytest
 from sqlalchemy import func, select
 
 from crowdtell.collector import create_app
-from crowdtell.collector.hosted.job import Job, Question
+from crowdtell.collector.hosted.job import Job
 from crowdtell.collector.hosted.setup import Item, host
 from crowdtell.collector.hosted.tables import participants
+from crowdtell.schema.kinds import Multi, Single
 
 from ..collector.helpers import only_sqlite
 from .helpers import Worker, find, host_job, pool_of
@@ -64,8 +65,8 @@ def test_content_on_press_is_only_for_the_worker_who_holds_the_task(store, clien
 
 def test_several_questions_are_answered_together(store, client):
     questions = [
-        Question(name="mood", labels=["good", "bad"]),
-        Question(name="topics", labels=["food", "price"], kind="multi"),
+        Single(name="mood", labels=["good", "bad"]),
+        Multi(name="topics", labels=["food", "price"]),
     ]
     project = host_job(store, questions=questions)
     ann = Worker(client, project, "ann")
@@ -79,7 +80,7 @@ def test_several_questions_are_answered_together(store, client):
 
 def test_users_text_stays_text(store, client):
     text = '"><script>alert(1)</script>'
-    question = Question(prompt=text, labels=[text, "b"])
+    question = Single(prompt=text, labels=[text, "b"])
     job = Job(questions=[question], title=text, instructions=text, completion_code=text)
     project = store.projects.create("job", partial(host, job=job, given=[Item(text, text, text)]))
     ann = Worker(client, project, text)

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from crowdtell.schema.events import Page, Submit
+from crowdtell.schema.kinds import is_report
 
 from ...store import Project
-from ..job import is_report
 from ..tables import assignments, items, participants
 from .pool import Pool
 

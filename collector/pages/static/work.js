@@ -48,7 +48,7 @@ function runTask(form) {
     own?.addEventListener("submit", (event) => {
       event.preventDefault();
       if (sending) return;
-      if (own === report) reportUndisplayed(form);
+      if (own === report) reportUndisplayed(form, own);
       send(own);
     });
   }
@@ -59,12 +59,12 @@ function runTask(form) {
   (find("[data-ct-button]") ?? find(".choices input")).focus({ preventScroll: true });
 }
 
-/** @param {HTMLFormElement} form */
-function reportUndisplayed(form) {
-  const label = "not displayed";
-  const answers = [...form.querySelectorAll("input")]
-    .filter(({ type }) => type !== "hidden")
-    .map(({ name, type }) => [name, type === "checkbox" ? [label] : label]);
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLFormElement} report
+ */
+function reportUndisplayed(form, report) {
+  const answers = JSON.parse(report.dataset.answers ?? "[]");
   window.crowdtell?.submit(form.getAttribute("data-ct-task") ?? "", Object.fromEntries(answers));
 }
 

@@ -1,0 +1,49 @@
+"""What an answer is, for each kind of question. `Question` is the interface."""
+
+from typing import Any, get_args
+
+from ..errors import InputError
+from .multi import Multi
+from .question import NOT_DISPLAYED, Question, UnknownLabels, is_report
+from .single import Single
+from .text import Text
+
+# Each of these has a template `kinds/NAME.html` for the task page, and one for the audit.
+HostedQuestion = Single | Multi
+HOSTED_KINDS: dict[str, type[Question]] = {
+    kind.__name__.lower(): kind for kind in get_args(HostedQuestion)
+}
+DEFAULT_KIND = "single"
+SETTINGS = tuple(
+    dict.fromkeys(
+        name for kind in HOSTED_KINDS.values() for name in (*kind.__struct_fields__, "kind")
+    )
+)
+
+__all__ = [
+    "HOSTED_KINDS",
+    "NOT_DISPLAYED",
+    "SETTINGS",
+    "HostedQuestion",
+    "Multi",
+    "Question",
+    "Single",
+    "Text",
+    "UnknownLabels",
+    "infer_question",
+    "is_report",
+    "normalize_question",
+]
+
+
+def normalize_question(settings: dict[str, Any]) -> dict[str, Any]:
+    """A question as a requester wrote it, made ready to convert to a `HostedQuestion`."""
+    kind = str(settings.get("kind", DEFAULT_KIND))
+    if kind not in HOSTED_KINDS:
+        raise InputError(f"A question's `kind` is one of {', '.join(HOSTED_KINDS)}, not {kind!r}.")
+    return HOSTED_KINDS[kind].normalize(settings) | {"kind": kind}
+
+
+def infer_question(kind: str, name: str, used: list[str]) -> Question:
+    """A question that was asked elsewhere. A kind with no field is offered as a choice."""
+    return HOSTED_KINDS.get(kind, Single).infer(name, used)
