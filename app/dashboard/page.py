@@ -20,6 +20,7 @@ from crowdtell.collector.store import Connection
 from crowdtell.collector.store.projects import by_keys
 from crowdtell.collector.web import current_store
 from crowdtell.estimators.phrases import count
+from crowdtell.jobs.refit.release import RELEASE
 from crowdtell.report.pages import make_environment
 from crowdtell.schema.events import MAX_ID_LENGTH
 
@@ -42,7 +43,7 @@ class Watched:
 
     @cached_property
     def fit(self) -> Fit | None:
-        return latest_fit(self.connection, self.project.id)
+        return latest_fit(self.connection, self.project.id, RELEASE)
 
     @property
     def view(self) -> dict[str, Any] | None:

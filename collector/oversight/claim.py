@@ -10,7 +10,6 @@ from typing import Any, Self
 from sqlalchemy import Connection, insert, select, update
 
 from ..store import EventStore
-from .fits import RELEASE
 from .tables import fits
 
 CLAIM_SECONDS = 15  # unless renewed, so that a collector that dies soon frees it
@@ -49,14 +48,19 @@ class Claim:
             pass
 
     def publishing(
-        self, store: EventStore, batch: int, started: float, overview: dict[str, Any] | None
+        self,
+        store: EventStore,
+        release: str,
+        batch: int,
+        started: float,
+        overview: dict[str, Any] | None,
     ) -> AbstractContextManager[Connection]:
         """The write that records a finished fit, which saw the events up to `batch`."""
         return self._setting(
             store,
             fitted_batch=batch,
             fitted_revision=self.revision,
-            fitted_release=RELEASE,
+            fitted_release=release,
             fitted_at=started,
             overview=overview,
         )

@@ -1,14 +1,11 @@
 """A project's latest fit, and when it is out of date."""
 
 import time
-from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
 
 from .tables import estimates, fits
-
-RELEASE = version("crowdtell")
 
 
 class Fit(NamedTuple):
@@ -23,20 +20,20 @@ class FitState(NamedTuple):
     batch: int  # the last one that it saw
 
 
-def latest_fit(connection: Connection, project_id: int) -> Fit | None:
+def latest_fit(connection: Connection, project_id: int, release: str) -> Fit | None:
     row = connection.execute(select(fits).where(fits.c.project_id == project_id)).first()
     if not row:
         return None
-    return Fit(row.fitted_at, row.error, row.overview if row.fitted_release == RELEASE else None)
+    return Fit(row.fitted_at, row.error, row.overview if row.fitted_release == release else None)
 
 
-def fit_states(connection: Connection) -> dict[int, FitState]:
+def fit_states(connection: Connection, release: str) -> dict[int, FitState]:
     """By project id."""
     columns = (column for column in fits.c if column is not fits.c.overview)
     return {
         row.project_id: FitState(
             busy=(row.busy_until or 0) >= time.time(),
-            revised=(row.fitted_revision, row.fitted_release) != (row.revision, RELEASE),
+            revised=(row.fitted_revision, row.fitted_release) != (row.revision, release),
             batch=row.fitted_batch or 0,
         )
         for row in connection.execute(select(*columns))

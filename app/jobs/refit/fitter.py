@@ -26,6 +26,7 @@ from crowdtell.report.view import describe
 from crowdtell.schema import InputError, answers_table
 
 from ..analysis import amend, fit_project
+from .release import RELEASE
 
 ROWS_AT_ONCE = 200
 MOST_OPTIONS = 200  # offered in the audit of a job that is hosted elsewhere
@@ -68,7 +69,7 @@ class Fitter:
                 self._steer(claim, pool, counted, numbers, result)
             overview = self._publish_workers(claim, project, result)
 
-        with claim.publishing(store, cursor.batch, started, overview) as connection:
+        with claim.publishing(store, RELEASE, cursor.batch, started, overview) as connection:
             if (now := Pool.of(connection, project.id)) and pool and now.job.needs_model:
                 now.set(unjudged_since=None if now.received == pool.received else started)
 

@@ -17,6 +17,8 @@ from crowdtell.collector.oversight.fits import fit_states
 from crowdtell.collector.store import Unavailable
 from crowdtell.collector.store.reading import LatestBatches
 
+from .release import RELEASE
+
 POLL_SECONDS = 0.5
 WATCH_SECONDS = 60  # after the dashboard was last loaded
 IDLE_SECONDS = 300  # before the child ends, and frees its memory
@@ -73,7 +75,7 @@ class Scheduler:
             waiting = awaiting_model(connection)
             if not waiting | watched:
                 return []
-            known = fit_states(connection)
+            known = fit_states(connection, RELEASE)
 
             def is_due(project_id: int) -> bool:
                 fit, latest = known.get(project_id), self.latest.last_id(connection, project_id)
