@@ -2,6 +2,7 @@
 
 python dev.py demo [ARGS]    run the demo
 python dev.py test [ARGS]    run the tests; ARGS go to pytest
+python dev.py oldest [ARGS]  test the whole loop, or ARGS, on the oldest libraries that we allow
 python dev.py lint           ruff, mypy, the import rules and the JS checks (these need Node)
 python dev.py lock           pin the development dependencies again
 """
@@ -18,6 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+OLDEST = ROOT / ".venv-oldest"
 LOCK = ROOT / "requirements-dev.txt"
 PROJECT = ROOT / "pyproject.toml"
 
@@ -56,6 +58,16 @@ def test(*args: str) -> None:
     run("pytest", "--numprocesses=auto", "--dist=worksteal", *args)
 
 
+def oldest(*args: str) -> None:
+    install("dev", "--requirement", LOCK)
+    python = OLDEST / BIN.name / "python"
+    run("uv", "venv", "--quiet", "--clear", "--python", BIN / "python", OLDEST)
+    add = ["uv", "pip", "install", "--quiet", "--python", str(OLDEST)]
+    run(*add, "--resolution", "lowest-direct", "--editable", ".[postgres]")
+    run(*add, "--constraint", LOCK, "hypothesis", "openpyxl", "pytest", "pytest-timeout")
+    run(python, "-m", "pytest", *(args or ["tests/test_whole_loop.py"]))
+
+
 def lint() -> None:
     install("dev", "--requirement", LOCK)
     run("ruff", "check")
@@ -78,7 +90,7 @@ def lock() -> None:
 
 
 if __name__ == "__main__":
-    tasks = {"demo": demo, "test": test, "lint": lint, "lock": lock}
+    tasks = {"demo": demo, "test": test, "oldest": oldest, "lint": lint, "lock": lock}
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
         sys.exit(__doc__)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the child, which ends in order

@@ -24,7 +24,7 @@ def distinct_labels(labels: pd.Series) -> tuple[np.ndarray, list[Hashable]]:
     if labels.dtype == object:
         hashable = (tuple(x) if isinstance(x, SETS) else x for x in labels.to_numpy())
         labels = pd.Series(np.fromiter(hashable, object), dtype=object)
-    codes, distinct = pd.factorize(labels.array)
+    codes, distinct = pd.factorize(labels)
     return codes, distinct.tolist()
 
 

@@ -21,16 +21,19 @@ def answers_table(rows: Iterable[Row]) -> "pd.DataFrame":
     import pandas as pd
     import pyarrow as pa
 
+    from .strings import STR
+
     arrow = {str: pa.large_string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
     types = {field.name: arrow.get((*get_args(field.type), field.type)[0]) for field in fields(Row)}
     types["submitted_at"] = pa.timestamp("ms", "UTC")
     del types["label"]  # text here and a list there, which no Arrow type holds
     record, cells = pa.struct(types), attrgetter(*types)
-    rows, parts, labels = iter(rows), [], [pd.Series(dtype="str")]
+    rows, parts, labels = iter(rows), [pa.array([], record)], [pd.Series(dtype=STR)]
     while part := list(islice(rows, ROWS_AT_ONCE)):
         parts.append(pa.array(list(map(cells, part)), record))
         labels.append(pd.Series([row.label for row in part]))
-    table = pa.Table.from_struct_array(pa.chunked_array(parts, record)).to_pandas()
+    table = pa.Table.from_struct_array(pa.chunked_array(parts, record))
+    table = table.to_pandas(types_mapper={pa.large_string(): STR}.get)
     table.insert(COLUMNS.index("label"), "label", pd.concat(labels, ignore_index=True))
     asked = zip(table["task"], table["worker"], table["question"], strict=True)
     several = table["question"].nunique() > 1 and asks_several(asked)

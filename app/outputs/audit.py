@@ -12,6 +12,7 @@ from crowdtell.estimators.readers.gold import AUDIT_COLUMN
 from crowdtell.report.kinds import report_on
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import read_cell
+from crowdtell.schema.strings import STR
 
 OUR_COLUMNS = ["task", "question", "content", "options"]
 
@@ -32,7 +33,7 @@ def audit_sheet(
             break
         if shared := [column for column in keys.columns if column in begun]:
             listed = pd.MultiIndex.from_frame(begun[shared].map(read_cell))
-            wanted &= ~pd.MultiIndex.from_frame(keys[shared].astype("str")).isin(listed)
+            wanted &= ~pd.MultiIndex.from_frame(keys[shared].astype(STR)).isin(listed)
     return (name, sheet[wanted.to_numpy()]) if number == 1 or wanted.any() else None
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from crowdtell.estimators.phrases import count, some
 from crowdtell.schema.events import ANONYMOUS
+from crowdtell.schema.strings import STR
 
 SUBMITTED = ("AWAITING REVIEW", "APPROVED", "PARTIALLY APPROVED", "REJECTED", "SCREENED OUT")
 
@@ -23,7 +24,7 @@ def make_roster(
     workers: pd.DataFrame, everyone: pd.Index, submissions: pd.DataFrame | None
 ) -> Roster:
     """`everyone` also has those whose answers were all empty or free text."""
-    ids = pd.Index([*workers.index, *everyone]).astype("str").unique()
+    ids = pd.Index([*workers.index, *everyone]).astype(STR).unique()
     participant = pd.Series(ids, ids)
     approve, notes = list(ids), []
     if submissions is not None:
@@ -36,7 +37,7 @@ def make_roster(
         notes = _account(participant, list(silent))
         columns = joined.iloc[: len(workers)].add_prefix("prolific_").set_axis(workers.index)
         workers = workers.join(columns)
-    judged = participant.loc[workers.index.astype("str")]
+    judged = participant.loc[workers.index.astype(STR)]
     allow, block = (
         judged[(workers["verdict"] == v).to_numpy()].dropna() for v in ("keep", "exclude")
     )

@@ -17,6 +17,7 @@ from crowdtell.report.pages import render_report
 from crowdtell.report.terminal import findings
 from crowdtell.report.view import describe
 from crowdtell.schema.cells import write_cell
+from crowdtell.schema.strings import STR, is_str
 
 from .atomic import replacing
 from .audit import audit_sheet
@@ -91,7 +92,7 @@ def write_results(
 
 
 def _unanswered(labels: pd.DataFrame, tasks: Sequence[str]) -> pd.DataFrame:
-    waiting = pd.Index(list(tasks), name="task", dtype="str")
+    waiting = pd.Index(list(tasks), name="task", dtype=STR)
     if len(waiting):
         waiting = waiting[~waiting.isin(labels.index.get_level_values("task"))]
     rows = pd.DataFrame(
@@ -107,7 +108,7 @@ def _unanswered(labels: pd.DataFrame, tasks: Sequence[str]) -> pd.DataFrame:
 def _with_content(labels: pd.DataFrame, content: pd.Series | None) -> pd.DataFrame:
     if content is None:
         return labels
-    tasks = labels.index.get_level_values("task").astype("str")
+    tasks = labels.index.get_level_values("task").astype(STR)
     shown = content[~content.index.duplicated()].reindex(tasks, fill_value="")
     return labels.assign(content=shown.array)
 
@@ -115,7 +116,7 @@ def _with_content(labels: pd.DataFrame, content: pd.Series | None) -> pd.DataFra
 def _for_reading(table: pd.DataFrame) -> pd.DataFrame:
     """With figures rounded, and with task 10 after task 9."""
     ids = table.index.get_level_values(0)
-    if ids.dtype == "str" and ids.str.isdigit().all():
+    if is_str(ids) and ids.str.isdigit().all():
         table = table.take(ids.str.len().argsort(kind="stable"))
     return table.round({name: 4 for name in table if name != "label"})
 

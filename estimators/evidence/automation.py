@@ -17,11 +17,12 @@ def automation(job: Job) -> list[str]:
         spread = times.std().where(times.count() >= FEWEST_TIMED)
         # Equal times come from a coarse clock, or from a page of many tasks.
         exact = np.bincount(job.worker, seconds.fillna(0) % 1 > 0) > answers / 2
-        steady = exact & (spread > 1e-6) & (spread < min(STEADY * spread.median(), 0.1))
+        typical = spread.dropna().median()
+        steady = exact & (spread > 1e-6) & (spread < min(STEADY * typical, 0.1))
         for worker in np.flatnonzero(steady):
             flags[worker] = (
                 f"Kept a machine-like beat over {count(answers[worker], 'task')}: times varied by "
-                f"{spread.iloc[worker]:.0%}, against {spread.median():.0%} for a typical worker."
+                f"{spread.iloc[worker]:.0%}, against {typical:.0%} for a typical worker."
             )
     if "automated" in job.answers:
         marked = np.bincount(job.worker, job.answers["automated"] > 0).astype(int)

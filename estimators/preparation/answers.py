@@ -7,6 +7,7 @@ import pandas as pd
 
 from crowdtell.schema import REQUIRED, InputError
 from crowdtell.schema.columns import KNOWN, require_columns
+from crowdtell.schema.strings import STR
 
 from ..phrases import count, some
 from .gold import Gold, match_gold
@@ -66,7 +67,7 @@ def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         if isinstance(dtype, pd.CategoricalDtype) and not (name == "label" and dtype.ordered):
             answers[name] = np.asarray(answers[name])
     if "question" in answers and answers["question"].hasnans:
-        answers["question"] = answers["question"].astype("str").fillna("")
+        answers["question"] = answers["question"].astype(STR).fillna("")
     ids = pd.Series(answers["worker"].dropna().unique())
     if len(twins := ids[ids.map(fold).duplicated(keep=False)]):
         notes.append(

@@ -10,6 +10,7 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 from crowdtell.schema.columns import KNOWN
+from crowdtell.schema.strings import STR
 
 from ..phrases import count, some
 from ..sets import SETS, distinct_labels
@@ -177,7 +178,7 @@ def _asked(
 ) -> dict[str, list[tuple[Item, str]]]:
     """For each of these tasks, its items and their kinds."""
     tasks = answers["task"]
-    text = tasks.map(_id) if tasks.dtype.kind == "f" else tasks.astype("str").str.strip()
+    text = tasks.map(_id) if tasks.dtype.kind == "f" else tasks.astype(STR).str.strip()
     rows = answers.loc[text.isin(ids), [*keys, "kind"]].drop_duplicates(keys)
     asked = defaultdict(list)
     for *item, kind in rows.itertuples(index=False):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.schema import InputError
+from crowdtell.schema.strings import STR
 
 from ..encoding import rows_by
 from ..phrases import count, quote, some
@@ -61,7 +62,7 @@ def _infer(
 ) -> str:
     if not pd.api.types.is_string_dtype(cells.dtype):
         return "single"
-    text = cells.fillna("").astype("str")
+    text = cells.fillna("").astype(STR)
     kind = infer_kind(question, text, tasks, alone)
     if kind != "multi" or split:
         return kind

@@ -12,6 +12,7 @@ import pandas as pd
 from crowdtell.schema import COLUMNS, InputError
 from crowdtell.schema.cells import read_cell
 from crowdtell.schema.columns import KNOWN
+from crowdtell.schema.strings import STR, is_str
 
 from ..phrases import count, first, quote, some
 from ..preparation.kinds import settle_kinds
@@ -123,7 +124,7 @@ def _read(source: Source) -> pd.DataFrame:
     if platform:
         source.integers = frozenset()
     for name in set(TEXT) & set(answers.columns):
-        cells = answers[name].astype("str").fillna("")
+        cells = answers[name].astype(STR).fillna("")
         cells = cells if name in ("label", KNOWN) else cells.str.strip()
         guarded = cells.str.startswith("'")
         answers[name] = (
@@ -182,7 +183,7 @@ def _finish(
     answers = settle_kinds(given, notes, options.kind, split=True)
     if answers.empty:
         raise InputError("every label cell is empty; name the column of answers with --label")
-    if "label" in integers and answers["label"].dtype == "str":
+    if "label" in integers and is_str(answers["label"]):
         answers["label"] = pd.to_numeric(answers["label"])
     notes = _describe_kinds(answers) + notes
     if options.kind == "multi":

@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from crowdtell.schema import InputError
+from crowdtell.schema.strings import STR
 
 from ..phrases import some
 from .names import find
@@ -75,7 +76,7 @@ class Source:
     def cells(self, *names: str) -> pd.Series:
         """The first of these columns that there is, or else empty cells."""
         name = self.find(*names)
-        return self.table[name] if name else pd.Series("", self.table.index, dtype="str")
+        return self.table[name] if name else pd.Series("", self.table.index, dtype=STR)
 
     def column(self, role: str, *names: str) -> str | None:
         """The column that the user named for a role, or else the first of `names`."""

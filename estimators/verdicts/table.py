@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.schema.events import ANONYMOUS
+from crowdtell.schema.strings import STR
 
 from ..evidence.automation import automation
 from ..evidence.dependence import collusion
@@ -54,7 +55,7 @@ def worker_notes(workers: pd.DataFrame, past: Beta | None) -> list[str]:
     notes = []
     if past is not None:
         notes.append(f"Used the history of {count(int((past.weight > 0).sum()), 'worker')}.")
-    if unnamed := int(workers.index.astype("str").str.startswith(ANONYMOUS).sum()):
+    if unnamed := int(workers.index.astype(STR).str.startswith(ANONYMOUS).sum()):
         notes.append(
             f"{count(unnamed, 'worker')} came with no id, and may include your own trials. Put the "
             "script on every page from the first, or pass ?worker= on to the task page."

@@ -45,7 +45,8 @@ def crowd():
 
 
 def table(name):
-    return pd.read_csv(f"out/{name}.csv", dtype=str, keep_default_na=False, index_col=0)
+    rows = pd.read_csv(f"out/{name}.csv", dtype=str, keep_default_na=False)
+    return rows.set_index(rows.columns[0])
 
 
 def snapshot(folder):

@@ -16,4 +16,5 @@ def test_reducing_the_events_gives_the_plan_back(preset, variant):
 
     plan = crowd.answers.set_index(["worker", "task"]).sort_index()
     reduced = reduced.set_index(["worker", "task"]).sort_index()[plan.columns]
-    pd.testing.assert_frame_equal(reduced.astype(plan.dtypes), plan, rtol=0, atol=1e-9)
+    reduced = reduced.astype(plan.dtypes)
+    pd.testing.assert_frame_equal(reduced, plan, check_index_type=False, rtol=0, atol=1e-9)

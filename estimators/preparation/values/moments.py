@@ -5,6 +5,8 @@ import warnings
 import pandas as pd
 import pyarrow as pa
 
+from crowdtell.schema.strings import STR, is_str
+
 from .numbers import cast, read_numbers
 
 DTYPE = pd.DatetimeTZDtype("us", "UTC")
@@ -19,7 +21,7 @@ def read_moments(cells: pd.Series) -> pd.Series:
         return pd.to_datetime(cells, utc=True)
     if cells.dtype.kind in "iuf":
         return _from_numbers(cells.astype(float))
-    text = cells.astype("str")
+    text = cells.astype(STR)
     for zone in ("UTC", None):
         try:
             moments = cast(text, pa.timestamp("us", zone))
@@ -32,7 +34,7 @@ def read_moments(cells: pd.Series) -> pd.Series:
 
 def guessed_order(cells: pd.Series, moments: pd.Series) -> str | None:
     """How dates were read where day and month could be either way round, and otherwise None."""
-    if cells.dtype != "str" or not cells.head(1000).str.match(DAY_AND_MONTH).any():
+    if not is_str(cells) or not cells.head(1000).str.match(DAY_AND_MONTH).any():
         return None
     parts = cells.str.extract(DAY_AND_MONTH)[[0, 2]].dropna().astype(int)
     differing = parts[0][parts[0] != parts[2]]

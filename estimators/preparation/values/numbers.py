@@ -5,6 +5,7 @@ import pandas as pd
 import pyarrow as pa
 
 from crowdtell.schema import BEHAVIORS, behavior_columns
+from crowdtell.schema.strings import STR
 
 from ...phrases import count, some
 
@@ -27,7 +28,7 @@ def settle_behaviors(answers: pd.DataFrame) -> list[str]:
         lost = (
             impossible if cells.dtype.kind == "f" else (numbers.isna() & cells.notna()) | impossible
         )
-        unread = cells[lost].astype("str")
+        unread = cells[lost].astype(STR)
         unread = unread[unread.str.strip() != ""]
         answers[name] = numbers.mask(impossible) if impossible.any() else numbers
         if len(unread):
@@ -46,7 +47,7 @@ def read_numbers(cells: pd.Series) -> pd.Series:
         return cells
     if cells.dtype.kind in "biuf":
         return cells.astype(float)
-    text = cells.astype("str")
+    text = cells.astype(STR)
     try:
         numbers = cast(text, pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from crowdtell.schema import InputError
+from crowdtell.schema.strings import STR
 
 from ..source import Options, Source
 from .cells import text_column
@@ -40,5 +41,5 @@ def _cells(column: pa.ChunkedArray, numeric: bool) -> pd.Series:
         column, kind = pc.if_else(column, "True", "False"), pa.string()
     simple = (types.is_string, types.is_large_string, types.is_integer, types.is_timestamp)
     if any(test(kind) for test in simple):
-        return column.cast(pa.large_string()).fill_null("").to_pandas()
+        return pd.Series(column.cast(pa.large_string()).fill_null(""), dtype=STR)
     return text_column(column.to_pylist())

@@ -10,6 +10,8 @@ from types import NoneType
 import numpy as np
 import pandas as pd
 
+from crowdtell.schema.strings import STR
+
 from .grid import numeric_columns
 
 NUMBERS = {int, float, NoneType}
@@ -32,7 +34,7 @@ def as_text(value: object) -> str:
 
 
 def text_column(values: Iterable[object], index: pd.Index | None = None) -> pd.Series:
-    return pd.Series(_texts(list(values)), index, dtype="str")
+    return pd.Series(_texts(list(values)), index, dtype=STR)
 
 
 def text_table(records: list[dict], index: pd.Index | None = None) -> pd.DataFrame:

@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from crowdtell.schema import InputError
+from crowdtell.schema.strings import STR
 
 from ..source import Options, Source
 from .grid import HEAD_ROWS, column_names, find_header, numeric_columns, roles, tidy
@@ -113,10 +114,10 @@ def _read_regular(
 def _read_any(text: io.TextIOWrapper, start: int, shape: Shape, names: list[str]) -> pd.DataFrame:
     text.seek(start)
     rows = _checked_rows(text, shape)
-    parts = [pd.DataFrame(columns=names, dtype="str")]
+    parts = [pd.DataFrame(columns=names, dtype=STR)]
     try:
         while block := list(islice(rows, 1 + 1_000_000 // len(names))):
-            parts.append(pd.DataFrame(block, columns=names, dtype="str"))
+            parts.append(pd.DataFrame(block, columns=names, dtype=STR))
     except InputError as error:
         # Much TSV is written with no quoting, so that a cell may begin with a quote of its own.
         if shape.separator == "\t" and "expected after" in str(error.__cause__):

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from crowdtell.schema.strings import STR, is_str
+
 from ..source import Options, Source
 from .cells import text_column
 from .grid import column_names, numeric_columns, tidy
@@ -21,6 +23,6 @@ def read_frame(path: Path, frame: pd.DataFrame, options: Options) -> Source:
 def _cells(column: pd.Series, numeric: bool) -> pd.Series:
     if numeric and column.dtype.kind in "iuf":
         return column.astype(float)
-    if column.dtype == "str" or column.dtype.kind in "iuM":
-        return column.astype("str").fillna("")
+    if is_str(column) or column.dtype.kind in "iuM":
+        return column.astype(STR).fillna("")
     return text_column(column.astype(object).where(column.notna(), None))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from crowdtell.schema import REQUIRED, InputError, behavior_columns
+from crowdtell.schema.strings import is_str
 
 from ..names import USUAL, plain
 from ..source import Options
@@ -69,7 +70,7 @@ def numeric_columns(names: Sequence[str]) -> list[str]:
 
 def tidy(table: pd.DataFrame) -> pd.DataFrame:
     """Without blank rows, headers repeated by joining files, or empty columns with no name."""
-    text = [name for name in table.columns if table[name].dtype == "str"]
+    text = [name for name in table.columns if is_str(table[name])]
     blank = header = table.index
     for name in text:
         blank = blank[_cells(table[name], blank).str.strip() == ""]

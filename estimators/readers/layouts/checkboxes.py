@@ -7,6 +7,8 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
+from crowdtell.schema.strings import STR
+
 TICKED = {"1", "1.0", "true", "x", "on", "checked", "selected", "✓", "✔"}
 UNTICKED = {"", "0", "0.0", "false", "off", "unchecked"}
 UNNAMED = "choices"
@@ -33,7 +35,7 @@ def gather_checkboxes(fields: pd.DataFrame, words: bool = True) -> pd.DataFrame:
             # Where unticked boxes are written out, a blank row was never shown them.
             shown = ~blank.all(axis=1) | (blank == ~ticks).all()
             name = f"{question} (boxes)" if question in fields else question
-            gathered[name] = pd.Series(cells, fields.index, dtype="str").where(shown, "")
+            gathered[name] = pd.Series(cells, fields.index, dtype=STR).where(shown, "")
             taken += options
     return fields.drop(columns=taken).join(pd.DataFrame(gathered, fields.index))
 

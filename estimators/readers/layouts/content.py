@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from crowdtell.schema.cells import read_cell
+from crowdtell.schema.strings import is_str
 
 from ..source import Source
 
@@ -31,7 +32,7 @@ def keep_content(source: Source, task: str, answers: Collection[str] = ()) -> li
     own = [
         name
         for name in names
-        if tasks[name].dtype == "str"
+        if is_str(tasks[name])
         and tasks[name].nunique() > 1
         and len(table.drop_duplicates([task, name])) <= 1.1 * rows + 1  # but for stray edits
     ]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.schema.columns import KNOWN
+from crowdtell.schema.strings import STR
 
 from ...phrases import count, some
 from ...preparation.self_report import SELF_REPORT
@@ -34,11 +35,11 @@ def stack(
         parts = [table[name] if keep_empty else table[name].take(at) for name, at in kept.items()]
         return pd.concat(parts, ignore_index=True)
 
-    names = pd.Index(list(kept), dtype="str").array.repeat([len(at) for at in kept.values()])
+    names = pd.Index(list(kept), dtype=STR).array.repeat([len(at) for at in kept.values()])
     answers[into] = answers[into] + ": " + names if into in rows else names
     answers["label"] = stacked(fields)
     if gold is not None and KNOWN not in rows:
-        answers[KNOWN] = stacked(gold.reindex(columns=list(kept), fill_value="").astype("str"))
+        answers[KNOWN] = stacked(gold.reindex(columns=list(kept), fill_value="").astype(STR))
     return answers
 
 

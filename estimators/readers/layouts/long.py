@@ -4,6 +4,7 @@ import pandas as pd
 
 from crowdtell.schema import COLUMNS, behavior_columns
 from crowdtell.schema.columns import KNOWN
+from crowdtell.schema.strings import is_str
 
 from ...phrases import count, quote, some
 from ...preparation.values.kinds import KINDS
@@ -151,9 +152,7 @@ def _fields(source: Source, free: list[str], rows: pd.DataFrame) -> tuple[pd.Dat
     table = source.table
     if chosen := source.chosen(list(table.columns)):
         cells = {
-            name: text_column(table[name], table.index)
-            if table[name].dtype != "str"
-            else table[name]
+            name: text_column(table[name], table.index) if not is_str(table[name]) else table[name]
             for name in chosen
         }
         return gather_checkboxes(pd.DataFrame(cells)), chosen

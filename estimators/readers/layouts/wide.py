@@ -7,6 +7,7 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 from crowdtell.schema.columns import KNOWN
+from crowdtell.schema.strings import STR, is_str
 
 from ...phrases import count, quote, some
 from ..names import PERSONAL, USUAL, is_bookkeeping, plain, stem
@@ -35,7 +36,7 @@ def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFr
     named = {"question": source.column("question", "question"), KNOWN: source.column("gold_column")}
     context = {role: name for role, name in named.items() if name and name != key}
     others = [name for name in table.columns if name != key and name not in context.values()]
-    if any(table[name].dtype != "str" for name in table):
+    if any(not is_str(table[name]) for name in table):
         return None
     names = source.chosen(others) or _answer_columns(table[others], insist, of_workers=not worker)
     ids = table[[key, *([context["question"]] if "question" in context else [])]]
@@ -52,7 +53,7 @@ def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFr
         if not insist:
             return None
         names, key = [key, *names], ROW
-        table = table.assign(**{key: (table.index + 1).astype("str")})
+        table = table.assign(**{key: (table.index + 1).astype(STR)})
     if not insist:
         _refuse_lookalikes(table[names])
     source.table = table
@@ -90,7 +91,7 @@ def _orient(source: Source, task: str | None, worker: str | None) -> tuple[str |
     if options.wide or options.task:
         return task, None
     if not task and plain(first) in USUAL["submitted_at"]:  # a form's anonymous responses
-        source.table = table.assign(**{ROW: (table.index + 1).astype("str")})
+        source.table = table.assign(**{ROW: (table.index + 1).astype(STR)})
         return None, source.find("name", "your name") or ROW
     if sum(name in TASK_STEMS for name in stems[1:]) > 2 and stems[0] not in TASK_STEMS:
         return None, first  # `name, q1, q2, q3`

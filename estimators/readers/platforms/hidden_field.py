@@ -4,6 +4,7 @@ import pandas as pd
 
 from crowdtell.schema import InputError, answers_table, reduce_events
 from crowdtell.schema.field import FIELD_PREFIX, read_fields
+from crowdtell.schema.strings import is_str
 
 from ...phrases import count
 from ..formats.cells import text_column
@@ -36,7 +37,7 @@ def read(source: Source) -> pd.DataFrame:
 
 
 def _carriers(table: pd.DataFrame) -> list[pd.Series]:
-    texts = (cells for _, cells in table.items() if cells.dtype == "str")
+    texts = (cells for _, cells in table.items() if is_str(cells))
     return [cells[cells.str.contains(f'(?:^|"){FIELD_PREFIX}')] for cells in texts]
 
 
