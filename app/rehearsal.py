@@ -28,7 +28,8 @@ def hosted_job(crowd: Simulation, **settings: Any) -> Iterator[tuple[str, str, s
         job, items = define_job(
             None,
             items=file,
-            labels=list(scenario.labels),
+            labels=None if scenario.bounds else list(scenario.labels),
+            range=scenario.bounds,
             kind=scenario.kind,
             answers_per_task=scenario.answers_per_task,
             **settings,

@@ -5,6 +5,7 @@ import click
 
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import csv_lines
+from crowdtell.schema.kinds import HOSTED_KINDS
 
 from ._options import COUNT, FILE, several, together
 from ._store import db_option, open_store
@@ -62,6 +63,8 @@ SETTINGS = ("url", "variants", "origins", "signed", "opinions")
 @click.argument("name")
 @click.option("--items", type=FILE, help="Host these: a table of texts or images.")
 @several("--labels", metavar="LABEL", help="The answers to choose from.")
+@click.option("--kind", metavar="KIND", help=f"Of the question: {', '.join(HOSTED_KINDS)}.")
+@several("--range", kind=click.FLOAT, metavar="N", help="Rate with a number, such as 0,100.")
 @click.option("--prompt", help="The question that workers are asked.")
 @click.option("--answers-per-task", type=COUNT, help="Workers for each item [3].")
 @click.option("--config", type=FILE, help="A job.toml, for everything else about a hosted job.")
@@ -75,6 +78,7 @@ def create(name: str, config: Path | None, replace: bool, db: str, **options: An
     Examples:
       crowdtell project create tweets --url https://crowd.example.org
       crowdtell project create tweets --items items.csv --labels yes,no
+      crowdtell project create essays --items items.csv --kind rating --range 0,100
       crowdtell project create tweets --config job.toml
     """
     settings = {setting: options.pop(setting) for setting in SETTINGS}

@@ -16,6 +16,7 @@ from .page import back_to, blueprint, given, watching
 ADJUSTABLE = {
     "answers_per_task": "Answers a task",
     "target_confidence": "Target confidence",
+    "target_width": "Target width",
     "min_priority": "Least priority",
     "budget": "Budget",
     "max_answers": "Most answers a task",

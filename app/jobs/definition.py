@@ -12,7 +12,7 @@ from crowdtell.collector.hosted.job import Job
 from crowdtell.collector.hosted.setup import Item
 from crowdtell.estimators.phrases import some
 from crowdtell.schema import InputError
-from crowdtell.schema.kinds import SETTINGS, normalize_question
+from crowdtell.schema.kinds import DEFAULT_KIND, SETTINGS, normalize_question
 
 from .items import LAYOUT, Layout, read_items, require_distinct
 from .settings import FILES, check_job, parse_job
@@ -30,16 +30,22 @@ def define_job(
     layout = Layout(**{name: str(settings.pop(name)) for name in LAYOUT if name in settings})
     if "items" not in files:
         raise InputError("A hosted job needs a file of items: --items, or `items` in job.toml.")
-    if question := {name: settings.pop(name) for name in ONE_QUESTION if name in settings}:
+    if alone := {name: settings.pop(name) for name in ONE_QUESTION if name in settings}:
         if "questions" in settings:
-            raise InputError(f"With [[questions]], {some(question)} belong inside each question.")
-        settings["questions"] = [question]
+            raise InputError(f"With [[questions]], {some(alone)} belong inside each question.")
+        settings["questions"] = [alone]
     questions = settings.get("questions")
     if not (isinstance(questions, list) and questions):
         questions = [{}]  # so that the default kind says what it needs
     settings["questions"] = [normalize_question(q) if isinstance(q, dict) else q for q in questions]
 
     job = parse_job(settings)
+    for written, question in zip(questions, job.questions, strict=True):
+        if question.kind != DEFAULT_KIND and written.keys().isdisjoint(["kind", "range"]):
+            tell(
+                f"Took {some(question.options, 12)} for a {question.kind}. If these are classes "
+                f"with no order, give --kind {DEFAULT_KIND}, or set `kind` in job.toml."
+            )
     items, columns = read_items(files["items"], job, layout, tell)
     job = replace(job, columns=columns)
     if "practice" in files:

@@ -64,7 +64,10 @@ def _hosted(pool: Pool, project: Project) -> list[str]:
         "Add ?worker=ID for each, or let Prolific or Connect add theirs.",
         *([] if project.signed else [f"To look, with nothing counted: {link}?ct_preview"]),
         describe_spending(pool),
-        *(f"{q.prompt or 'Labels:'} {some(q.options, 20)}" for q in pool.job.questions),
+        *(
+            f"{q.prompt or 'Labels:'} {q.describe() or some(q.options, 20)}"
+            for q in pool.job.questions
+        ),
     ]
 
 
@@ -72,6 +75,8 @@ def describe_spending(pool: Pool) -> str:
     job, rules = pool.job, []
     if job.target_confidence:
         rules.append(f"until its label is {job.target_confidence:.0%} certain")
+    if job.target_width:
+        rules.append(f"until its score's 90% interval is at most {job.target_width:g} wide")
     if job.min_priority:
         rules.append(f"while its priority is above {job.min_priority:g}")
     if job.budget:

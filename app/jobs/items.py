@@ -139,8 +139,9 @@ def _gold(question: Question, cell: str) -> Label:
     try:
         return question.parse_gold(cell)
     except UnknownLabels as error:
+        known = some(question.scale or question.options)
         raise InputError(
-            f"its gold {some(error.labels)} is not among the labels {some(question.options)}"
+            f"its gold {some(error.labels)} is not among the labels {known}"
         ) from error
 
 

@@ -32,6 +32,7 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     answers_per_task: Annotated[int, Meta(ge=1, le=10**6)] = 3
     target_confidence: Annotated[float, Meta(gt=0.5, lt=1)] | None = None
+    target_width: Annotated[float, Meta(gt=0, le=10**15)] | None = None  # of a score's interval
     min_priority: Annotated[float, Meta(gt=0, le=0.2)] | None = None  # a tie has about 0.25
     budget: Count | None = None
     max_answers: Annotated[int, Meta(ge=1, le=10**6)] = 10
@@ -46,6 +47,8 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         address = urlsplit(self.completion_url)
         if self.completion_url and not (address.scheme in ("http", "https") and address.netloc):
             raise ValueError("`completion_url` must start with https:// or http://")
+        if self.target_width and not any(question.scored for question in self.questions):
+            raise ValueError("`target_width` is for ratings, and the job has none")
         if self.adaptive and self.max_answers < self.answers_per_task:
             raise ValueError("`max_answers` cannot be less than `answers_per_task`")
 
@@ -57,7 +60,7 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def adaptive(self) -> bool:
         """Whether a model decides how many answers each task gets."""
-        return bool(self.target_confidence or self.min_priority or self.budget)
+        return bool(self.target_confidence or self.target_width or self.min_priority or self.budget)
 
     @property
     def needs_model(self) -> bool:

@@ -24,6 +24,7 @@ from ..intake import Refusal
 from ..store import Connection, Project
 from ..store.projects import by_keys
 from ..web import current_store
+from .shortcuts import shortcuts
 
 blueprint = Blueprint(
     "hosted", __name__, url_prefix="/work", static_folder="static", template_folder="templates"
@@ -199,7 +200,7 @@ def _labels(pool: Pool) -> dict[str, Label]:
     for question in pool.job.questions:
         label = question.read(request.form.getlist(question.name))
         if label is None:
-            abort(400, "Go back and choose one of the answers to each question.")
+            abort(400, "Go back and answer each question.")
         labels[question.name] = label
     return labels
 
@@ -218,6 +219,7 @@ def _page(
         project=project,
         pool=pool,
         job=pool.job,
+        keys=shortcuts(pool.job.questions),
         step=step.name,
         item=step.item,
         person=person,

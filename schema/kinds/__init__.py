@@ -5,11 +5,12 @@ from typing import Any, get_args
 from ..errors import InputError
 from .multi import Multi
 from .question import NOT_DISPLAYED, Question, UnknownLabels, is_report
+from .rating import Rating
 from .single import Single
 from .text import Text
 
 # Each of these has a template `kinds/NAME.html` for the task page, and one for the audit.
-HostedQuestion = Single | Multi
+HostedQuestion = Single | Multi | Rating
 HOSTED_KINDS: dict[str, type[Question]] = {
     kind.__name__.lower(): kind for kind in get_args(HostedQuestion)
 }
@@ -21,12 +22,14 @@ SETTINGS = tuple(
 )
 
 __all__ = [
+    "DEFAULT_KIND",
     "HOSTED_KINDS",
     "NOT_DISPLAYED",
     "SETTINGS",
     "HostedQuestion",
     "Multi",
     "Question",
+    "Rating",
     "Single",
     "Text",
     "UnknownLabels",
@@ -38,9 +41,13 @@ __all__ = [
 
 def normalize_question(settings: dict[str, Any]) -> dict[str, Any]:
     """A question as a requester wrote it, made ready to convert to a `HostedQuestion`."""
-    kind = str(settings.get("kind", DEFAULT_KIND))
+    plain = (name for name, kind in HOSTED_KINDS.items() if kind.recognizes(settings))
+    kind = str(settings.get("kind") or next(plain, DEFAULT_KIND)).strip().lower()
     if kind not in HOSTED_KINDS:
         raise InputError(f"A question's `kind` is one of {', '.join(HOSTED_KINDS)}, not {kind!r}.")
+    fields = (*HOSTED_KINDS[kind].__struct_fields__, "kind")
+    if foreign := [name for name in settings if name in SETTINGS and name not in fields]:
+        raise InputError(f"A question of the kind {kind!r} takes no `{foreign[0]}`.")
     return HOSTED_KINDS[kind].normalize(settings) | {"kind": kind}
 
 

@@ -19,7 +19,7 @@ class Choice(Question, frozen=True, kw_only=True):
             raise InputError("Each question needs labels: --labels a,b, or `labels` in job.toml.")
         if not isinstance(settings["labels"], list):
             return settings
-        return settings | {"labels": [_as_label(label) for label in settings["labels"]]}
+        return settings | {"labels": [as_label(label) for label in settings["labels"]]}
 
     @classmethod
     def infer(cls, name: str, used: list[str]) -> Self:
@@ -27,14 +27,7 @@ class Choice(Question, frozen=True, kw_only=True):
 
     def check(self) -> None:
         super().check()
-        seen = {NOT_DISPLAYED: "the page's own button for content that does not show"}
-        for label in self.labels:
-            key = label.strip().casefold()
-            if not key or any(character < " " for character in label):
-                raise ValueError(f"the label {label!r} is blank or holds a control character")
-            if key in seen:
-                raise ValueError(f"the label {label!r} repeats {seen[key]}")
-            seen[key] = repr(label)
+        check_labels(self.labels)
 
     @property
     def options(self) -> list[str]:
@@ -49,6 +42,17 @@ class Choice(Question, frozen=True, kw_only=True):
         return [label for label in self.labels if label.casefold() in chosen]
 
 
-def _as_label(label: object) -> object:
+def check_labels(labels: list[str]) -> None:
+    seen = {NOT_DISPLAYED: "the page's own button for content that does not show"}
+    for label in labels:
+        key = label.strip().casefold()
+        if not key or any(character < " " for character in label):
+            raise ValueError(f"the label {label!r} is blank or holds a control character")
+        if key in seen:
+            raise ValueError(f"the label {label!r} repeats {seen[key]}")
+        seen[key] = repr(label)
+
+
+def as_label(label: object) -> object:
     """TOML lets a scale be written without quotes."""
     return str(label).strip() if type(label) in (str, int, float) else label

@@ -1,7 +1,7 @@
 """What every kind of question provides."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Self, cast
+from typing import Annotated, Any, ClassVar, Self, cast
 
 from msgspec import Meta, Struct
 
@@ -28,12 +28,19 @@ class Question(
     Stored jobs hold these fields, so a new one needs a default.
     """
 
+    scored: ClassVar[bool] = False  # whether a task gets a score with an interval
+
     name: Name = "label"
     prompt: Prose = ""
 
     @property
     def kind(self) -> Kind:
         return cast(Kind, self.__struct_config__.tag)
+
+    @classmethod
+    def recognizes(cls, settings: dict[str, Any]) -> bool:
+        """Whether settings that name no kind are plainly of this one."""
+        return False
 
     @classmethod
     def normalize(cls, settings: dict[str, Any]) -> dict[str, Any]:
@@ -54,6 +61,15 @@ class Question(
     def options(self) -> Sequence[str]:
         """The values on offer, in order. There are none where the answer is typed."""
         return ()
+
+    @property
+    def scale(self) -> list[str] | None:
+        """The points of an ordered scale, lowest first, if the question has one."""
+        return None
+
+    def describe(self) -> str:
+        """What workers can answer, in words. Empty where the options say it."""
+        return ""
 
     @property
     def not_displayed(self) -> Label:

@@ -9,13 +9,23 @@ import pytest
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import write_cell
 from crowdtell.schema.events import Answer
-from crowdtell.schema.kinds import HOSTED_KINDS, Multi, Single, Text, is_report
+from crowdtell.schema.kinds import HOSTED_KINDS, Multi, Rating, Single, Text, is_report
 
 LABELS = ["Food", "a, b", "x|y"]
 # A question, forms that answer it, and forms that do not.
 EXAMPLES = {
     "single": (Single(labels=LABELS), [["Food"], ["a, b"]], [[], ["food"], ["Food", "x|y"]]),
     "multi": (Multi(labels=LABELS), [[], ["a, b"], ["x|y", "Food"]], [["no"], ["Food", "Food"]]),
+    "scale": (
+        Rating(labels=["Poor", "Fair", "Good"]),
+        [["Poor"], ["Good"]],
+        [[], ["2"], ["Poor", "Fair"]],
+    ),
+    "number": (
+        Rating(range=(-5, 100)),
+        [["-5"], ["0"], ["99.5"]],
+        [[], [""], ["101"], ["nan"], ["1_0"], ["٣"], ["1", "2"]],
+    ),
     "text": (Text(), [["Any words"]], [[], ["one", "two"], ["x" * 20_001]]),
 }
 every_kind = pytest.mark.parametrize(("question", "valid", "invalid"), EXAMPLES.values())

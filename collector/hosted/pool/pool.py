@@ -18,7 +18,14 @@ from .places import Places, Queue
 
 LAG_SECONDS = 30  # that an answer may wait for the model, before the job goes on without it
 TALLIES = {Queue.NEW: "untouched", Queue.FINISHED: "finished", Queue.UNDISPLAYED: "undisplayed"}
-SPENDING = ("answers_per_task", "target_confidence", "min_priority", "budget", "max_answers")
+SPENDING = (
+    "answers_per_task",
+    "target_confidence",
+    "target_width",
+    "min_priority",
+    "budget",
+    "max_answers",
+)
 
 PLACES = select(*(items.c[name] for name in Places.__struct_fields__)).where(
     items.c.project_id == bindparam("project")

@@ -56,7 +56,11 @@ function runTask(form) {
   form.addEventListener("click", (event) => sending && event.preventDefault(), true);
   watchKeys(form, () => sending);
   loadOnPress(form);
-  (find("[data-ct-button]") ?? find(".choices input")).focus({ preventScroll: true });
+  const button = find("[data-ct-button]");
+  (button ?? find("fieldset input")).focus({ preventScroll: true });
+  // The snippet keeps a touch from panning only on a button that is to be held.
+  if (button) find(`[data-hint=${button.style.touchAction ? "hold" : "press"}]`).hidden = false;
+  find("[data-hint=box]").hidden = !find("label:not([data-key]) [type=checkbox]");
 }
 
 /**
