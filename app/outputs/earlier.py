@@ -2,18 +2,17 @@
 
 import hashlib
 import json
-import shutil
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from .atomic import replacing
+from .atomic import Drafts, replacing
 
 EDITABLE = ("labels.csv", "workers.csv", "more_answers.csv", "results.xlsx")
 RECORD = ".written.json"
 
 
-def keep_edited(folder: Path) -> list[str]:
+def keep_edited(folder: Path, drafts: Drafts) -> list[str]:
     """Copy each table that is not as we wrote it to a new name, and say so."""
     written, notes = {}, []
     with suppress(FileNotFoundError, ValueError, TypeError):
@@ -22,7 +21,8 @@ def keep_edited(folder: Path) -> list[str]:
         if digest != written.get(name):
             path = folder / name
             copies = (path.with_suffix(f".kept-{number}{path.suffix}") for number in count(1))
-            copy = shutil.copy2(path, next(copy for copy in copies if not copy.exists()))
+            copy = next(copy for copy in copies if not copy.exists())
+            drafts.open(copy).write(path.read_bytes())
             notes.append(f"Kept your own {name} as {copy}.")
     return notes
 

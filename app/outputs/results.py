@@ -1,7 +1,6 @@
 """An analysis as a folder of files."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -19,7 +18,7 @@ from crowdtell.report.view import describe
 from crowdtell.schema.cells import write_cell
 from crowdtell.schema.strings import STR, is_str
 
-from .atomic import replacing
+from .atomic import replacing_together
 from .audit import audit_sheet
 from .earlier import keep_edited, record_written
 from .prolific import make_roster
@@ -62,10 +61,10 @@ def write_results(
     view = describe(result, MOST_WORKERS)
     agreement = [{key: row[key] for key in ("question", "alpha")} for row in view["agreement"]]
     summary = {"format": FORMAT, **result.summary, "agreement": agreement, "notes": result.notes}
-    with ExitStack() as drafts:
+    with replacing_together() as drafts:
 
         def draft(name: str) -> BinaryIO:
-            return drafts.enter_context(replacing(out / name))
+            return drafts.open(out / name)
 
         draft("report.html").write(render_report(view, title).encode())
         write_csv(labels, draft("labels.csv"))
@@ -81,9 +80,9 @@ def write_results(
 
             sheets = {"Labels": labels, "Workers": workers, "Notes": pd.DataFrame({"note": notes})}
             write_workbook(sheets, draft(WORKBOOK))
-        remarks = keep_edited(out)
-    if not xlsx:
-        (out / WORKBOOK).unlink(missing_ok=True)  # it would pass for this run's
+        else:
+            drafts.remove(out / WORKBOOK)  # it would pass for this run's
+        remarks = keep_edited(out, drafts)
     record_written(out)
     if audit and audit[0] != "audit.csv":
         remarks.append(f"The audit needs tasks that your sheet lacks: they are in {audit[0]}.")

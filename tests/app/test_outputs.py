@@ -1,0 +1,41 @@
+"""A folder of results is one run's, whole."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from crowdtell.estimators import analyze
+from crowdtell.outputs.results import write_results
+from crowdtell.simulator import simulate
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("name", ["report.html", "labels.csv", "approve.txt", "results.xlsx"])
+def test_if_one_file_cannot_be_replaced_none_is(tmp_path, monkeypatch, name):
+    old, new = (analyze(simulate("demo", seed, tasks=20).answers) for seed in (0, 1))
+    write_results(old, tmp_path, xlsx=True)
+    (tmp_path / "workers.csv").write_text("my own notes")
+    (tmp_path / "summary.json").unlink()
+    before = snapshot(tmp_path)
+
+    def held_open(change):
+        def attempt(*paths, **options):
+            if name in {Path(path).name for path in paths}:
+                raise PermissionError(13, "Access is denied")
+            return change(*paths, **options)
+
+        return attempt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", held_open(os.replace))
+        patch.setattr(os, "unlink", held_open(os.unlink))
+        with pytest.raises(PermissionError, match=f"{name}.*close it"):
+            write_results(new, tmp_path)
+    assert snapshot(tmp_path) == before
+    write_results(new, tmp_path)
+    assert (tmp_path / "workers.kept-1.csv").read_text() == "my own notes"
+    assert not [*tmp_path.glob("*.xlsx"), *tmp_path.rglob("*.tmp")]
