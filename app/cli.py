@@ -1,7 +1,10 @@
 """The `crowdtell` command, made of the modules in `commands`."""
 
+import io
 import keyword
+import os
 import pkgutil
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -12,6 +15,14 @@ from crowdtell.schema import InputError
 
 
 class Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        # Windows gives redirected output a legacy encoding, which lacks most of the world's labels.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+                stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
+        return super().main(*args, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         # A trailing underscore frees a keyword, as in `import_`.
         modules = pkgutil.iter_modules(commands.__path__)

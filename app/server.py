@@ -39,7 +39,9 @@ class Collector:
 def running(db: str | Path, *options: str, port: int = 0, **popen: Any) -> Iterator[Collector]:
     """Run `crowdtell serve` as a child process until the block ends. Port 0 takes a free one."""
     serve = [sys.executable, "-m", "crowdtell", "serve", f"--db={db}", f"--port={port}", *options]
-    with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True, **popen) as process:
+    with subprocess.Popen(
+        serve, stdout=subprocess.PIPE, encoding="utf-8", errors="replace", **popen
+    ) as process:
         try:
             secret = None
             for line in process.stdout or ():

@@ -10,6 +10,7 @@ from .full_store import Store
 from .intake import Intake
 from .intake.limits import DEFAULT_RATE, MAX_BODY_BYTES
 from .web import admin, errors, monitoring, public
+from .web import rate as rate_limit
 
 
 def create_app(db: str | Path | Store, *, rate: int = DEFAULT_RATE) -> Flask:
@@ -23,8 +24,9 @@ def create_app(db: str | Path | Store, *, rate: int = DEFAULT_RATE) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
     app.extensions["store"] = store
     app.extensions["intake"] = Intake(store, rate)
-    for part in (public, pages, admin, monitoring, errors):
+    for part in (rate_limit, public, pages, admin, monitoring, errors):
         app.register_blueprint(part.blueprint)
     # These headers shape only the links in the sender's own reply.
-    app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1, x_prefix=1)  # type: ignore[method-assign]
+    proxied = ProxyFix(app.wsgi_app, x_for=0, x_proto=1, x_host=1, x_prefix=1)
+    app.wsgi_app = proxied  # type: ignore[method-assign]
     return app

@@ -8,36 +8,49 @@ import threading
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
 
-from flask import Response, abort, send_file
+from flask import abort, send_file
+from flask.typing import ResponseReturnValue
 
 from crowdtell.collector import Project
-from crowdtell.collector.web import current_store
+from crowdtell.collector.web import current_store, wants_page
 from crowdtell.jobs.payments import payments_csv
 
-from .page import blueprint, watching
+from .page import Watched, blueprint, watching
 
-COMMANDS = {
-    "labels.csv": ["analyze", "--out=."],
-    "workers.csv": ["analyze", "--out=."],
-    "report.html": ["analyze", "--out=."],
-    "answers.csv": ["export", "--out=answers.csv"],
+ARCHIVE = "results.zip"  # all that `crowdtell analyze` writes
+RESULTS = ("report.html", "labels.csv", "workers.csv", "more_answers.csv", "audit.csv", ARCHIVE)
+COMMANDS = dict.fromkeys(RESULTS, ("analyze", "--out=.")) | {
+    "answers.csv": ("export", "--out=answers.csv")
 }
 at_once = threading.BoundedSemaphore(3)  # each takes one of the threads that serve pages
 
 
+def offered(watched: Watched) -> list[str]:
+    """The files that can be made now."""
+    answered = watched.view or (watched.pool and watched.pool.received)
+    return [*(RESULTS if answered else []), "answers.csv", *["payments.csv"] * bool(watched.pool)]
+
+
 @blueprint.get("/<key>/download/<name>")
-def download(key: str, name: str) -> Response:
+def download(key: str, name: str) -> ResponseReturnValue:
     with watching(key) as watched:
         project, content = watched.project, None
         if name == "payments.csv":
             content = codecs.BOM_UTF8 + payments_csv(watched.hosted(), project)
-    if content is None:
-        content = _run(COMMANDS.get(name) or abort(404, "There is no such file."), project, name)
+    try:
+        content = content or _make(name, project)
+    except ChildProcessError as error:
+        if not wants_page():
+            abort(409, f"{name} could not be made: {error}")
+        cause = str(error)[0].upper() + str(error)[1:]
+        return watched.render("unavailable", name=name, cause=cause), 409
     return send_file(BytesIO(content), as_attachment=True, download_name=name)
 
 
-def _run(command: list[str], project: Project, name: str) -> bytes:
+def _make(name: str, project: Project) -> bytes:
+    command = COMMANDS.get(name) or abort(404, "There is no such file.")
     if not at_once.acquire(blocking=False):
         abort(429, "Other downloads are being prepared. Try again when they are done.")
     try:
@@ -48,11 +61,20 @@ def _run(command: list[str], project: Project, name: str) -> bytes:
                 # Not as an argument, where any user of the machine could read a password.
                 env=os.environ | {"CROWDTELL_DB": current_store().address},
                 capture_output=True,
-                text=True,
+                encoding="utf-8",
+                errors="replace",
             )
             if run.returncode:
                 cause = run.stderr.strip().rpartition("\n")[2].removeprefix("Error: ")
-                abort(409, f"{name} could not be made: {cause or 'the process was ended'}")
-            return Path(folder, name).read_bytes()
+                raise ChildProcessError(cause or "the process was ended")
+            return _archive(Path(folder)) if name == ARCHIVE else Path(folder, name).read_bytes()
     finally:
         at_once.release()
+
+
+def _archive(folder: Path) -> bytes:
+    content = BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        for path in sorted(folder.rglob("[!.]*")):
+            archive.write(path, path.relative_to(folder))
+    return content.getvalue()

@@ -13,8 +13,9 @@ from crowdtell.collector.web import current_store
 from crowdtell.jobs.description import at, describe_spending
 from crowdtell.sdk_js import embed_markup
 
+from .downloads import offered
 from .page import PAGE_SIZE, Watched, blueprint, page_number, render, watching
-from .wiring import check_wiring
+from .wiring import check_wiring, unknown_key_faults
 from .workers import worker_rows
 
 FIRST_ROWS = 8
@@ -24,9 +25,10 @@ FIRST_TASKS = 5
 @blueprint.get("/")
 def home() -> ResponseReturnValue:
     projects = current_store().projects.all()
-    if len(projects) == 1:
+    faults = unknown_key_faults()
+    if len(projects) == 1 and not faults:
         return redirect(url_for(".overview", key=projects[0].key))
-    return render("projects", projects=projects, project=None)
+    return render("projects", projects=projects, project=None, faults=faults)
 
 
 @blueprint.get("/<key>/")
@@ -44,6 +46,7 @@ def overview(key: str) -> str:
                 watched, read_estimates(watched.connection, project.id, FIRST_ROWS)
             ),
             undisplayed=undisplayed_items(watched.connection, project.id, PAGE_SIZE),
+            downloads=offered(watched),
             spending=pool and describe_spending(pool),
             share=workers_link(project)
             if pool

@@ -89,7 +89,9 @@ def worker_rows(watched: Watched, estimates: list[Estimate]) -> list[dict[str, A
         modelled = Verdict(estimate.verdict, estimate.details["reason"])
         verdict = apply_override(modelled, own.get(estimate.worker), TO_REQUESTER)
         in_force = {"worker": estimate.worker, "verdict": verdict.name, "reason": verdict.reason}
-        rows.append(estimate.details | in_force)
+        person = find_participant(watched.connection, watched.project, estimate.worker)
+        sent_away = bool(person and person.measure == "exclude")
+        rows.append(estimate.details | in_force | {"sent_away": sent_away})
     return rows
 
 

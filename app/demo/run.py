@@ -1,5 +1,6 @@
 """The whole loop: a simulated crowd sends events to a real collector, and is analyzed."""
 
+import os
 import shlex
 import signal
 import sys
@@ -9,20 +10,20 @@ from pathlib import Path
 
 import click
 
-from crowdtell.collector import Store
+from crowdtell.collector import Project, Store
 from crowdtell.collector.web.admin import sign_in_link
 from crowdtell.estimators import analyze
 from crowdtell.outputs.results import write_results
 from crowdtell.schema import answers_table
-from crowdtell.server import running
-from crowdtell.simulator import simulate
+from crowdtell.server import Collector, running
+from crowdtell.simulator import Simulation, simulate
 
 from .live import host_job, send, work
 
 
-def run_demo(out: Path, db: str, *, wait: bool) -> None:
+def run_demo(out: Path, db: str, port: int, *, wait: bool) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # or the collector is left running
-    with Store(db, create=True) as store, running(db) as collector:
+    with Store(db, create=True) as store, running(db, port=port) as collector:
         project = store.projects.create(_free_name(store, "demo"), url=collector.url)
         crowd = simulate("demo")
         click.echo(f"Sending {len(crowd.answers):,} simulated answers to a collector.")
@@ -33,20 +34,33 @@ def run_demo(out: Path, db: str, *, wait: bool) -> None:
         right = (result.labels["label"] == crowd.truth.loc[result.labels.index]).mean()
         click.echo(f"{right:.1%} of the labels match the simulation's truth.\n")
         click.echo(f"Report:    {report.resolve().as_uri()}")
-        if not wait:
-            return
+        if wait:
+            with sign_in_link(store, collector.url) as link:
+                _go_live(store, collector, project, crowd, link)
 
-        export = ["export", "--db", store.name, "--project", project.name, "--out", "answers.csv"]
-        live = host_job(store, _free_name(store, "demo-live"), collector.url, crowd)
-        click.echo(f"Task page: {collector.url}/try/{project.key}?worker=you")
-        click.echo(f"Export:    {shlex.join([sys.argv[0], *export])}")
-        click.echo(f"Dashboard: {sign_in_link(store, collector.url)}")
-        click.echo(f"\nThe same crowd now starts on a hosted job. Watch it under {live.name}.")
-        # Ctrl-C also reaches the collector, which may be gone first.
-        with suppress(KeyboardInterrupt, OSError):
-            click.echo("Ctrl-C stops the demo.")
-            work(live, crowd)
-            collector.process.wait()
+
+def _go_live(
+    store: Store, collector: Collector, project: Project, crowd: Simulation, link: str
+) -> None:
+    live = host_job(store, _free_name(store, "demo-live"), collector.url, crowd)
+    export = _command(store, "export", "--project", project.name, "--out", "answers.csv")
+    click.echo(f"Task page: {collector.url}/try/{project.key}?worker=you")
+    click.echo(f"Export:    {export}")
+    click.echo(f"Dashboard: {link}")
+    click.echo(f"           The link signs you in. For a secret: {_command(store, 'secret')}")
+    click.echo(f"\nThe same crowd now starts on a hosted job. Watch it under {live.name}.")
+    # Ctrl-C also reaches the collector, which may be gone first.
+    with suppress(KeyboardInterrupt, OSError):
+        click.echo("Ctrl-C stops the demo.")
+        work(live, crowd)
+        collector.process.wait()
+
+
+def _command(store: Store, *words: str) -> str:
+    """With its program and database in full, so that it works in another terminal."""
+    as_module = sys.argv[0].endswith("__main__.py")
+    program = [sys.executable, "-m", "crowdtell"] if as_module else [os.path.abspath(sys.argv[0])]
+    return shlex.join([*program, *words, "--db", store.name])
 
 
 def _free_name(store: Store, name: str) -> str:

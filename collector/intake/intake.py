@@ -18,8 +18,8 @@ from ..store.projects import by_keys
 from .limits import MAX_WAITING_BYTES, REQUEST_BYTES, RateLimit, check_size
 from .metrics import Metrics
 from .parse import parse
-from .refusals import Refusals
-from .reply import OVERLOADED, RETRY_SECONDS, UNAVAILABLE, Refusal, Rejected, Reply
+from .refusals import UNKNOWN_KEY, Refusals
+from .reply import OVERLOADED, UNAVAILABLE, Refusal, Rejected, Reply
 from .screen import screen
 
 log = logging.getLogger(__name__)
@@ -49,7 +49,6 @@ class Intake:
         self._waiting: deque[Arrival] = deque()
         self._waiting_bytes = 0
         self._writing = False
-        self._failed_at = -math.inf
         self._lock = threading.Lock()
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="crowdtell-writer")
 
@@ -67,10 +66,6 @@ class Intake:
         except Refusal as refusal:
             self.metrics.replies.labels(refusal.reply.status).inc()
             respond(refusal.reply)
-
-    def failed_lately(self) -> bool:
-        """Whether the last write failed, too recently for its senders to have tried again."""
-        return time.monotonic() - self._failed_at < 2 * RETRY_SECONDS
 
     def _queue(self, arrival: Arrival) -> None:
         with self._lock:
@@ -104,7 +99,6 @@ class Intake:
         try:
             return self._commit(group)
         except Unavailable as error:
-            self._failed_at = time.monotonic()
             log.error("%s", error)
         except Exception:
             if len(group) > 1:  # so that only the request at fault is held up
@@ -127,12 +121,13 @@ class Intake:
         for project, _, rejected in admitted:
             if rejected:
                 self.refusals.note(project, f"A bad event: {rejected[0].reason!r}.")
-        self._failed_at = -math.inf
         outcomes: Counter[str] = Counter()
         replies = [
             refusal or _acknowledge(arrival, next(counts), outcomes)
             for arrival, refusal in zip(group, refusals, strict=True)
         ]
+        if outcomes["stored"]:  # a write that changes nothing succeeds even on a full disk
+            self._store.failed_at = -math.inf
         for outcome, count in outcomes.items():
             self.metrics.events.labels(outcome).inc(count)
         return replies
@@ -140,8 +135,9 @@ class Intake:
     def _refusal(self, arrival: Arrival, project: Project | None) -> Reply | None:
         page, origin = arrival.batch.page, arrival.origin
         if project is None:
-            status, cause = 404, "No project has this key. Check data-project, and serve's --db."
-        elif not project.admits(origin):
+            self.refusals.note_unknown(arrival.batch.project)
+            return Reply.of(404, error=UNKNOWN_KEY)
+        if not project.admits(origin):
             status, cause = 403, f"The origin {origin!r:.200} is not on the project's list."
         elif not project.vouches_for(page.worker, page.signature):
             status, cause = 403, "The worker id's signature is missing or wrong."

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from flask import Blueprint, Response, abort, current_app, redirect, render_template, request
+from flask import Blueprint, Response, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from crowdtell.schema.events import MAX_ID_LENGTH, Label
@@ -20,7 +20,6 @@ from ..hosted.lookup import find_image, first_tasks
 from ..hosted.participant import Participant, visiting
 from ..hosted.pool import Pool
 from ..hosted.pool.assign import release
-from ..intake import Refusal
 from ..store import Connection, Project
 from ..store.projects import by_keys
 from ..web import current_store
@@ -111,15 +110,6 @@ def image(key: str, name: str) -> Response:
         "Content-Security-Policy": "sandbox",  # an SVG opened alone may not run its scripts
     }
     return Response(row.content, mimetype=row.mimetype, headers=headers)
-
-
-@blueprint.before_request
-def limit_rate() -> None:
-    sender = request.remote_addr or "", request.headers.get("X-Forwarded-For")
-    try:
-        current_app.extensions["intake"].rate_limit.check(*sender, request.content_length or 0)
-    except Refusal as refusal:
-        abort(refusal.reply.status, str(refusal))
 
 
 @blueprint.after_request

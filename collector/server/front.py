@@ -16,6 +16,7 @@ from flask import Flask
 from ..intake import Intake, Refusal, Reply, Sender
 from ..intake.limits import BODY_SECONDS, MAX_WAITING_BYTES, REPLY_SECONDS, check_size
 from ..intake.reply import OVERLOADED, UNAVAILABLE
+from ..web.rate import COUNTED
 
 PAGE_THREADS = 12
 SMALL_BODY_BYTES = 16 * 1024  # a usual batch, which large stalled uploads must not crowd out
@@ -129,7 +130,7 @@ class Front:
 
         self._rendering_bytes += weight
         try:
-            await self._pages(scope | {"headers": headers}, replay, send)
+            await self._pages(scope | {"headers": headers, COUNTED: True}, replay, send)
         finally:
             self._rendering_bytes -= weight
 

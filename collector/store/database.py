@@ -1,6 +1,9 @@
 """Transactions that mean the same on SQLite and PostgreSQL: many readers, one writer."""
 
+import math
+import shutil
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,13 +17,16 @@ from . import migrations
 
 WAIT_SECONDS = 5  # for a lock or a connection, before the database counts as unavailable
 WRITE_LOCK = 0x63726F7764  # PostgreSQL's advisory lock; any number that all collectors share
+MAX_LOG_BYTES = 40 * 2**20  # large, so that a page that changes often is copied back seldom
+MIN_FREE_BYTES = 2**20
+UNTRANSLATABLE = "22P05"  # PostgreSQL's code for a character that the database's encoding lacks
 
 SQLITE_PRAGMAS = (
     "synchronous = FULL",
     "fullfsync = ON",  # on macOS, a plain fsync stops at the drive's cache
     "foreign_keys = ON",
-    "wal_autocheckpoint = 10000",  # pages; a page that changes often is then copied back seldom
-    f"journal_size_limit = {2**26}",  # gives back what the log took during a long export
+    "wal_autocheckpoint = 0",  # see `Database._checkpoint`
+    f"journal_size_limit = {MAX_LOG_BYTES}",  # the log shrinks to this when it starts over
 )
 BEGIN_READ = {
     "sqlite": "BEGIN",
@@ -49,7 +55,9 @@ class Database:
         self.name = str(self.path or url.set(drivername="postgresql", query={}))  # with no password
         self.address = str(self.path or url.render_as_string(hide_password=False))
         self.engine = _sqlite(self.path, create) if self.path else _postgresql(url)
+        self.failed_at = -math.inf  # when a write last failed, by `time.monotonic`
         self._inode = self._find_file()
+        self._log = self.path and Path(f"{self.path.resolve()}-wal")
         self._turn = threading.Lock()  # SQLite's own wait polls, so a busy thread would starve it
         try:
             self._migrate()
@@ -67,13 +75,18 @@ class Database:
     def write(self) -> Iterator[Connection]:
         """The only write transaction among all processes. It is on disk once the block ends."""
         if not self._turn.acquire(timeout=WAIT_SECONDS):
+            self.failed_at = time.monotonic()
             raise Unavailable(f"Cannot use the database {self.name}: it is locked")
         try:
+            self._checkpoint()
             with self._transaction(BEGIN_WRITE) as connection:
                 yield connection
             # SQLite goes on writing to a file that has lost its name.
             if self._find_file() != self._inode:
                 raise Unavailable(f"The database {self.name} was moved or deleted while in use")
+        except Unavailable:
+            self.failed_at = time.monotonic()
+            raise
         finally:
             self._turn.release()
 
@@ -83,8 +96,22 @@ class Database:
         with self._connect() as connection:
             yield connection.execution_options(isolation_level="AUTOCOMMIT")
 
+    def is_full(self) -> bool:
+        """Whether a SQLite file's disk has no room. PostgreSQL tells only by failing a write."""
+        return bool(self.path and shutil.disk_usage(self.path.parent).free < MIN_FREE_BYTES)
+
     def close(self) -> None:
         self.engine.dispose()
+
+    def _checkpoint(self) -> None:
+        """Copy a long write-ahead log into the SQLite file, while no process can write.
+
+        SQLite's automatic checkpoint holds no write lock. Through 3.51.2 it can lose a commit that
+        another process makes meanwhile: https://sqlite.org/wal.html#walresetbug
+        """
+        if self._log and self._log.exists() and self._log.stat().st_size > MAX_LOG_BYTES:
+            with self._transaction(BEGIN_WRITE), self.autocommit() as other:
+                other.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
 
     @contextmanager
     def _transaction(self, begin: dict[str, str]) -> Iterator[Connection]:
@@ -97,7 +124,12 @@ class Database:
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except (exc.IntegrityError, exc.DataError):
+        except (exc.IntegrityError, exc.DataError) as error:
+            if getattr(error.orig, "sqlstate", None) == UNTRANSLATABLE:
+                raise InputError(
+                    f"The encoding of {self.name} lacks a character of this text. "
+                    "Use a database that was created with ENCODING 'UTF8'."
+                ) from error
             raise  # the statement is at fault, not the database
         except (exc.DBAPIError, exc.TimeoutError) as error:
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
@@ -159,7 +191,10 @@ def _postgresql(url: URL) -> Engine:
     try:
         return create_engine(
             url.set(query=timeouts | dict(url.query)),
-            connect_args={"prepare_threshold": None},  # poolers and multi-statement strings
+            connect_args={
+                "prepare_threshold": None,  # poolers and multi-statement strings
+                "client_encoding": "utf8",  # or a SQL_ASCII database returns text as bytes
+            },
             pool_pre_ping=True,
             pool_timeout=WAIT_SECONDS,
             hide_parameters=True,

@@ -17,6 +17,7 @@ from . import current_store
 
 blueprint = Blueprint("public", __name__)
 
+STATIC_TYPES = {"js": "text/javascript", "css": "text/css"}
 SAMPLES = (
     "The train was late again, and nobody told us why.",
     "Best soup I have had all winter. I went back for more.",
@@ -57,6 +58,15 @@ def script(name: str, suffix: str) -> Response:
     response.cache_control.max_age = 86_400
     response.add_etag()
     response.make_conditional(request)
+    return response
+
+
+@blueprint.after_app_request
+def state_type(response: Response) -> Response:
+    """Flask asks the system for a file's type, and Windows may say that a script is plain text."""
+    is_file = (request.endpoint or "").endswith(".static") and response.status_code < 300
+    if is_file and (mimetype := STATIC_TYPES.get(request.path.rpartition(".")[2])):
+        response.mimetype = mimetype
     return response
 
 

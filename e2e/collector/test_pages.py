@@ -36,16 +36,16 @@ def test_the_plain_page_gives_answers_unless_it_is_a_preview(page, served, query
     assert rows == [("ann", "yes")] * answers
 
 
-def test_a_sign_in_link_signs_one_browser_in(page, served):
+def test_a_sign_in_link_signs_browsers_in_while_it_lasts(page, served):
     store, url = served
-    link = sign_in_link(store, url)
+    with sign_in_link(store, url) as link:
+        for _ in range(2):
+            page.goto(link)
+            page.wait_for_url(f"{url}/admin/**")
+            assert page.request.get(f"{url}/admin/").status == 200
+            page.context.clear_cookies()
+            assert page.request.get(f"{url}/admin/").status == 401
+            page.goto(url)
+            page.get_by_label("Admin secret").wait_for()
     page.goto(link)
-    page.wait_for_url(f"{url}/admin/**")
-    assert page.request.get(f"{url}/admin/").status == 200
-    page.context.clear_cookies()
-    assert page.request.get(f"{url}/admin/").status == 401
-    page.goto(url)
-    page.get_by_label("Admin secret").wait_for()
-    page.goto("about:blank")
-    page.goto(link)
-    page.get_by_text("the link was already used").wait_for()
+    page.get_by_text("the link has expired").wait_for()

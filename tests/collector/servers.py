@@ -55,12 +55,13 @@ class Postgres:
     def crash(self):
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
-    def new_database(self):
+    def new_database(self, encoding=""):
         psycopg = pytest.importorskip("psycopg")
         self._databases += 1
         server = f"postgresql://test:hidden@127.0.0.1:{self._port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE test{self._databases}")
+            settings = encoding and f"TEMPLATE template0 LOCALE 'C' ENCODING '{encoding}'"
+            connection.execute(f"CREATE DATABASE test{self._databases} {settings}")
         return f"{server}/test{self._databases}"
 
     def _run(self, program, *arguments):
@@ -69,21 +70,26 @@ class Postgres:
 
 
 @contextmanager
-def nginx(location):
-    """Serve one `location` block, and yield the server's address."""
+def nginx(location, *, https=False, upstream=""):
+    """Serve one `location` block, and yield the server's address. HTTPS is self-signed."""
     program, port = find("nginx", "/usr/sbin"), free_port()
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     with unprivileged_folder() as (folder, options):
+        listen = f"listen 127.0.0.1:{port}"
+        if https:
+            certify = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out cert"
+            subprocess.run([find("openssl"), *certify.split()], check=True, **options)
+            listen += " ssl; ssl_certificate cert; ssl_certificate_key key"
         (folder / "nginx.conf").write_text(
             "daemon off; pid nginx.pid; error_log stderr; events {} http { access_log off;"
             + "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-            + f"server {{ listen 127.0.0.1:{port}; {location} }} }}"
+            + f"{upstream} server {{ {listen}; {location} }} }}"
         )
         command = [program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
         with subprocess.Popen(command, **options) as process:
             try:
                 wait_until(lambda: process.poll() is not None or _accepts(port))
-                yield f"http://127.0.0.1:{port}"
+                yield f"{'https' if https else 'http'}://127.0.0.1:{port}"
             finally:
                 process.terminate()
 

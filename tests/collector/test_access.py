@@ -58,7 +58,7 @@ def test_the_database_is_private_and_holds_no_credential(client, store, db):
 
 def test_a_browser_signs_in_and_out(client, store):
     secret = store.credentials.first_secret()
-    assert client.get("/admin/probe", headers=BROWSER).location == "/sign-in"
+    assert client.get("/admin/probe", headers=BROWSER).location == "/sign-in?next=probe"
     assert client.post("/sign-in", data={"secret": "wrong"}).status_code == 403
     assert client.post("/sign-in", data={"secret": f" {secret}\n"}).location == "/admin/"
     assert client.get("/admin/probe").text == "private"
@@ -68,10 +68,11 @@ def test_a_browser_signs_in_and_out(client, store):
     assert store.credentials.accepts(secret)
 
 
-def test_a_sign_in_link_works_once_and_tokens_expire(client, store):
-    token = sign_in_link(store, "http://localhost").partition("#")[2]
-    replies = [client.post("/sign-in", data={"secret": token}) for _ in range(2)]
-    assert [reply.status_code for reply in replies] == [303, 403]
+def test_a_sign_in_link_works_until_it_is_withdrawn_and_tokens_expire(client, store):
+    with sign_in_link(store, "http://localhost") as link:
+        form = {"secret": link.partition("#")[2]}
+        assert [client.post("/sign-in", data=form).status_code for _ in range(2)] == [303, 303]
+    assert client.post("/sign-in", data=form).status_code == 403
     assert not store.credentials.accepts(store.credentials.issue_token(-1))
 
 
