@@ -52,6 +52,14 @@ def label(key: str) -> ResponseReturnValue:
     return back_to("audit", skipped=request.args.get("skipped", type=int) or None)
 
 
+@blueprint.get("/<key>/item")
+def item(key: str) -> str:
+    """For the rows of audit.csv whose image has no address of its own."""
+    with watching(key) as watched:
+        found = find_item(watched.connection, watched.project.id, given("task"))
+        return watched.render("item", item=found or abort(404, "There is no such item."))
+
+
 def _question(watched: Watched, name: str, kind: str, used: list[str]) -> Question:
     """A hosted job's own question, or else one that offers the labels in use."""
     for question in watched.pool.job.questions if watched.pool else []:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import urlencode, urljoin
 
 import pandas as pd
 
@@ -30,7 +30,7 @@ def read_project(store: Store, project: Project, previews: bool = False) -> Data
         raise InputError(f"the project {project.name!r} has no answers yet{hint}")
     with store.read() as connection:
         content = {
-            task: " | ".join(filter(None, [text, _address(image, project)]))
+            task: " | ".join(filter(None, [text, image and _address(image, task, project)]))
             for task, text, image in contents(connection, project.id)
         }
         pool = Pool.of(connection, project.id)
@@ -76,8 +76,10 @@ def amend(store: Store, project: Project, result: Analysis) -> Analysis:
     return result
 
 
-def _address(image: str, project: Project) -> str:
-    return "" if not image or image.startswith("data:") else urljoin(workers_link(project), image)
+def _address(image: str, task: str, project: Project) -> str:
+    if image.lower().startswith("data:"):  # too long for a cell
+        return f"{project.url}/admin/{project.key}/item?{urlencode({'task': task})}"
+    return urljoin(workers_link(project), image)
 
 
 def _with_known_labels(store: Store, project: Project, answers: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Lists of participants to paste into Prolific. Verdicts decide invitations, and never pay."""
+"""Lists to paste into Prolific. Verdicts decide invitations, and never pay."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from crowdtell.estimators.phrases import count, some
 from crowdtell.schema.events import ANONYMOUS
 from crowdtell.schema.strings import STR
 
-SUBMITTED = ("AWAITING REVIEW", "APPROVED", "PARTIALLY APPROVED", "REJECTED", "SCREENED OUT")
+TO_APPROVE = "AWAITING REVIEW"
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,14 @@ def make_roster(
     participant = pd.Series(ids, ids)
     approve, notes = list(ids), []
     if submissions is not None:
+        # Exports of different days may overlap, and a status moves on from awaiting review.
+        submissions = submissions.sort_values("status", key=lambda status: status == TO_APPROVE)
+        submissions = submissions.drop_duplicates("submission", ignore_index=True)
         joined = _join(ids, submissions)
         participant = joined["participant"]
-        silent = submissions[
-            submissions["status"].isin(SUBMITTED) & ~submissions["participant"].isin(participant)
-        ]["participant"]
-        approve = [*participant.dropna(), *silent]
-        notes = _account(participant, list(silent))
+        waiting = submissions[submissions["status"] == TO_APPROVE]
+        approve = list(waiting["submission"])
+        notes = _account(participant, waiting, submissions)
         columns = joined.iloc[: len(workers)].add_prefix("prolific_").set_axis(workers.index)
         workers = workers.join(columns)
     judged = participant.loc[workers.index.astype(STR)]
@@ -56,14 +57,22 @@ def _join(ids: pd.Index, submissions: pd.DataFrame) -> pd.DataFrame:
     return keyed[~keyed.index.duplicated()].reindex(ids.str.lower()).set_axis(ids)
 
 
-def _account(participant: pd.Series, silent: list[str]) -> list[str]:
+def _account(participant: pd.Series, waiting: pd.DataFrame, submissions: pd.DataFrame) -> list[str]:
     notes = [f"Joined {count(participant.count(), 'worker')} to Prolific submissions."]
     if len(strangers := participant.index[participant.isna()]):
         notes.append(
             f"Found no submission for {count(len(strangers), 'worker')}, left off the Prolific "
             f"lists: {some(strangers)}. --worker names the column with their Prolific ids."
         )
-    if silent:
+    others = submissions["status"].drop(waiting.index).str.lower().value_counts().sort_index()
+    left_off = ", ".join(
+        f"{times:,} {status or 'with no status'}" for status, times in others.items()
+    )
+    notes.append(
+        f"The approval list has the {count(len(waiting), 'submission')} awaiting review"
+        + (f", and not the others: {left_off}." if left_off else ".")
+    )
+    if len(silent := waiting["participant"][~waiting["participant"].isin(participant)]):
         notes.append(
             f"Found no answers for {count(len(silent), 'submission')}, "
             f"still on the approval list: {some(silent)}."

@@ -225,7 +225,7 @@ def test_prolifics_export_joins_workers_and_keeps_demographics_out(analyze, fold
     )
     output = analyze(SMALL, "prolific.csv")
     assert table("workers")["prolific_submission"].to_dict() == {"x": "s1", "y": "y", "z": ""}
-    assert listed(folder, "approve") == ["X", "p2", "p3"]
+    assert listed(folder, "approve") == ["s1", "s3"]
     assert "no submission for 1 worker" in output
     assert "Age" not in table("workers")
 

@@ -1,6 +1,7 @@
 import io
 import re
 import zipfile
+from pathlib import Path
 
 from ..collector.helpers import only_sqlite
 from .helpers import Worker, host_job, truth, wrong
@@ -33,3 +34,13 @@ def test_every_file_that_the_report_names_is_offered(store, client, admin):
     assert {"audit.csv", "more_answers.csv"} <= named <= offered(admin, project)
     assert {*named, "prolific/approve.txt"} <= set(files.namelist())
     assert admin.get(f"/admin/{project.key}/download/audit.csv").data == files.read("audit.csv")
+
+
+def test_the_audit_sheet_leads_to_an_image_that_has_no_address(store, client, admin, cli):
+    image = "data:image/gif;base64,R0lGODlhAQABAAAAACw="
+    Path("items.csv").write_text(f'task,image\na&b,"{image}"\n')
+    cli("project", "create", "job", "--items=items.csv", "--labels=yes,no")
+    Worker(client, store.projects.named("job"), "a").answer()
+    cli("analyze", "--project=job")
+    address = re.search(r"/admin/[^,]*", Path("results/audit.csv").read_text())[0]
+    assert f'<img src="{image}"' in admin.get(address).text
