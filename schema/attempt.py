@@ -41,6 +41,8 @@ class Attempt(Struct, gc=False):
     def add_activity(self, event: Activity) -> None:
         if before := self.activity:
             event = replace(event, **{n: getattr(before, n) + getattr(event, n) for n in INPUTS})
+            if before.copies:
+                event.copies = before.copies + (event.copies or 0)
         self.activity = event
 
     def lose(self, count: int) -> None:
@@ -64,7 +66,7 @@ class Attempt(Struct, gc=False):
             row.view_seconds = round(self.viewed) / 1000 if timed else None
         if done := self.activity:
             row.pointer_pixels, row.scroll_pixels = done.pointer_pixels, done.scroll_pixels
-            row.keys, row.pastes = done.keys, done.pastes
+            row.keys, row.pastes, row.copies = done.keys, done.pastes, done.copies
         choice = self.choices.get(answer.question)
         if choice and (choice.label == label or _stands(choice.label, label)):
             row.changes = choice.changes

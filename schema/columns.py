@@ -34,6 +34,7 @@ class Row(Struct, gc=False):
     scroll_pixels: int | None = None
     keys: int | None = None
     pastes: int | None = None
+    copies: int | None = None
     automated: bool | None = None
     lost_events: int = 0
 

@@ -30,6 +30,7 @@ class Show(Event):
     task: Id
     chars: Count | None = None
     concealed: bool = False  # views mean something only where content must be revealed
+    replaces: bool | None = None  # the tasks that the tab last submitted are not on the page
 
 
 class Reveal(Event):
@@ -56,6 +57,7 @@ class Activity(Event):
     scroll_pixels: Count = 0
     keys: Count = 0
     pastes: Count = 0
+    copies: Count | None = None  # the first release did not count them
 
 
 class Answer(Struct, gc=False):
@@ -70,15 +72,20 @@ class Submit(Event):
     input_mode: InputMode | None = None
     automated: bool | None = None
     chars: Count | None = None  # content may have arrived since the task was shown
-    tentative: bool = False  # the page canceled the submit: to refuse it, or to handle it by script
-    corrects: bool = False  # the page complained of the task's previous tentative submit
+    # Only in the first release's logs: the page canceled this submit, or complained of the last.
+    tentative: bool = False
+    corrects: bool = False
     dropped: Count = 0  # events of earlier page loads that a full queue gave up
 
 
 class Accept(Event):
-    """The page took the task's latest tentative submit."""
+    """Only in the first release's logs: the task left the page after a tentative submit."""
 
     task: Id
+
+
+class Done(Event):
+    """The page said that the work so far is over, so no answer can be replaced."""
 
 
 class Away(Event):
@@ -101,7 +108,18 @@ class Lost(Event):
 
 
 AnyEvent = (
-    Show | Reveal | Conceal | Choose | Activity | Submit | Accept | Away | Back | Leave | Lost
+    Show
+    | Reveal
+    | Conceal
+    | Choose
+    | Activity
+    | Submit
+    | Accept
+    | Done
+    | Away
+    | Back
+    | Leave
+    | Lost
 )
 
 
@@ -117,6 +135,7 @@ class Page(Struct, omit_defaults=True, frozen=True, gc=False):
     signature: Id | None = None  # vouches for the worker id, where a project signs them
     preview: bool = False  # a preview or the requester's own trial, never an answer
     skew: float = 0  # how far the wall clock was set back since this browser's last page load
+    hosted: bool = False  # a hosted job's page, where the first answer to arrive stands
 
 
 class Batch(Struct, omit_defaults=True, gc=False):

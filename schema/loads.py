@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from .events import AnyEvent, Batch, Page
+from .events import AnyEvent, Batch, Page, Submit
 
 TOLERANCE = 60_000.0  # milliseconds; a smaller difference may be only the network's delay
 BY_START = attrgetter("start", "id")
@@ -19,6 +19,8 @@ class Load(Struct, gc=False):
     start: float  # milliseconds since 1970
     events: list[AnyEvent]  # as they arrived, perhaps repeated or out of order
     behind: float = inf  # the collector's clock minus the page's, at the least delay
+    received: dict[int, float] = {}  # on a hosted page, when each submit arrived, by its `seq`
+    replaced: set[int] = set()  # the `seq` of each submit that another stands in for
 
 
 def page_loads(batches: Iterable[Batch], previews: bool = False) -> dict[str, list[Load]]:
@@ -33,6 +35,9 @@ def page_loads(batches: Iterable[Batch], previews: bool = False) -> dict[str, li
         new = Load(page, page.id, start if isfinite(start) else 0.0, [])
         load = workers[page.worker].setdefault(page, new)
         load.events += batch.events
+        if page.hosted and batch.received:
+            for seq in (event.seq for event in batch.events if type(event) is Submit):
+                load.received[seq] = min(batch.received, load.received.get(seq, inf))
         if batch.sent and batch.received and -inf < (behind := batch.received - batch.sent):
             if behind < load.behind:
                 load.behind = behind

@@ -11,6 +11,7 @@ from .columns import Row
 from .events import Batch
 from .loads import Load, page_loads
 from .replay import Submission, replay
+from .standing import mark_replaced
 
 FIRST_DATE, LAST_DATE = 1e12, 1e13  # milliseconds since 1970: the years 2001 and 2286
 
@@ -23,12 +24,13 @@ def reduce_events(batches: Iterable[Batch], *, previews: bool = False) -> Iterat
     return chain.from_iterable(map(_reduce_worker, page_loads(batches, previews).values()))
 
 
-def _reduce_worker(loads: Iterable[Load]) -> Iterable[Row]:
-    attempts: defaultdict[str, Attempt] = defaultdict(Attempt)
-    submissions: list[Submission] = []
-    for load in loads:
-        replay(load, attempts, submissions)
-    submissions.sort(key=attrgetter("at"))
+def _reduce_worker(loads: list[Load]) -> Iterable[Row]:
+    submissions = _submissions(loads)
+    # Most workers submit each task once, and then there is nothing to choose between.
+    if len({submission.rows[0].task for submission in submissions}) < len(submissions):
+        mark_replaced(loads)
+        if any(load.replaced for load in loads):
+            submissions = _submissions(loads)
 
     browsers_at = browser_counter([(s.at, s.browser) for s in submissions if s.browser])
     answers: dict[tuple[str, str], Row] = {}
@@ -44,3 +46,11 @@ def _reduce_worker(loads: Iterable[Load]) -> Iterable[Row]:
             if submission.browser:
                 row.browsers = browsers_at(at)
     return answers.values()
+
+
+def _submissions(loads: list[Load]) -> list[Submission]:
+    attempts: defaultdict[str, Attempt] = defaultdict(Attempt)
+    submissions: list[Submission] = []
+    for load in loads:
+        replay(load, attempts, submissions)
+    return sorted(submissions, key=attrgetter("at"))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from .attempt import Attempt
 from .columns import Row
-from .events import Accept, Activity, Away, Back, Choose, Conceal, Leave, Lost, Reveal, Show, Submit
+from .events import Activity, Away, Back, Choose, Conceal, Leave, Lost, Reveal, Show, Submit
 from .loads import Load
 from .mending import Gap, mend
 
@@ -40,7 +40,6 @@ def replay(
     puts time on the current attempt's account only at the events that need it there.
     """
     events, timed = mend(load.events)
-    tentative: dict[str, list[Submission]] = {}
     revealed: dict[str, tuple[Attempt, float]] = {}  # and since when
     current: Attempt | None = None
     shown, away, since = "", False, 0.0
@@ -82,22 +81,14 @@ def replay(
                 _conceal(revealed, task, now, spans)
             if current is attempt:
                 current = None
+            if event.seq in load.replaced:
+                continue
             attempt.timed &= timed
             rows = []
             for answer in event.answers:
                 rows.append(attempt.row(load.page, event, answer))
-            submission = Submission(load.start + now, timed, load.page.browser, rows)
-            earlier = tentative.pop(task, None)
-            if not event.tentative:
-                del attempts[task]
-                submitted.append(submission)
-            elif earlier and not event.corrects and not _adds_to(earlier[-1], submission):
-                tentative[task] = [*earlier, submission]
-            else:
-                tentative[task] = [submission]
-        elif kind is Accept and event.task in tentative:
-            del attempts[event.task]
-            submitted.append(tentative.pop(event.task)[-1])
+            submitted.append(Submission(load.start + now, timed, load.page.browser, rows))
+            del attempts[task]
         elif kind is Away or kind is Back:
             away = kind is Away
         elif kind is Leave:
@@ -118,10 +109,6 @@ def replay(
     if not timed:
         for task in attempts.keys() & {getattr(event, "task", "") for event in events}:
             attempts[task].timed = False
-    # With no sign that the page refused them, submits count, and so the first will stand.
-    for task in tentative:
-        del attempts[task]
-        submitted += tentative[task]
 
 
 def _conceal(
@@ -138,9 +125,3 @@ def _count_away(attempt: Attempt, span: Span, spans: list[Span] | None) -> None:
     attempt.away += span.end - span.start
     if spans is not None:
         spans.append(span)
-
-
-def _adds_to(earlier: Submission, later: Submission) -> bool:
-    """Whether a question that was left blank has now been answered, as validation would ask."""
-    before, after = ({row.question for row in s.rows if row.label} for s in (earlier, later))
-    return before < after

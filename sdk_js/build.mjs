@@ -15,9 +15,9 @@ const BUNDLES = {
 
 // Properties that only our own modules see, which can therefore have short names.
 const PRIVATE =
-  /^(bodies|adopt|takeDropped|sendNow|send|contents|element|life|seenAt|submittedAt|refused|pending|choices|remember|inputMode)$/;
+  /^(bodies|adopt|takeDropped|sendNow|send|contents|element|life|seenAt|submitted|choices|remember|inputMode)$/;
 
-/** Terser goes over esbuild's output again, to keep the script within its 6 KB. */
+/** Terser goes over esbuild's output again, to keep the script within its 7,000 bytes. */
 async function bundle(entry, module) {
   const { outputFiles } = await build({
     entryPoints: [join(import.meta.dirname, "src", "entries", `${entry}.js`)],
@@ -25,7 +25,7 @@ async function bundle(entry, module) {
     target: "es2022",
     bundle: true,
     tsconfigRaw: {},
-    minify: true,
+    minifySyntax: true,
     mangleProps: PRIVATE,
     define: { DEBUG: `${entry === "debug"}` },
     // This one is pasted into Qualtrics and the like, which take a dollar and a brace for piped text.
@@ -36,7 +36,14 @@ async function bundle(entry, module) {
     module,
     ecma: 2020,
     format: { ascii_only: true, wrap_func_args: false },
-    compress: { passes: 3, hoist_funs: true, pure_getters: true, unsafe_arrows: true },
+    compress: {
+      passes: 3,
+      hoist_funs: true,
+      pure_getters: true,
+      unsafe: true,
+      unsafe_comps: true,
+      unsafe_arrows: true,
+    },
   });
   return `${code}\n`;
 }

@@ -16,6 +16,7 @@ from crowdtell.simulator import simulate
 from crowdtell.simulator.browser import play
 
 FOUR = ["careful", "expert", "spammer", "misunderstanding"]
+FICKLE = {"changes": 2}
 TEXT = "<p data-ct-reveal>Some text to read</p>"
 
 
@@ -117,6 +118,20 @@ def test_it_works_a_page_of_many_tasks_with_its_own_ids_and_questions(site, vari
     assert played.differences(site.recorded()).empty
 
 
+def test_it_rates_on_scales_sliders_and_number_fields(site):
+    scale = choices("radio", "stars", ["-1.0", "0", "+1", "unsure"])
+    fields = '<input type="range" name="rude" min="1" max="3" step="0.5">'
+    fields += '<input type="number" name="price" max="20" data-ct-answer>'
+    site.body = site.body.replace(RADIOS, f'{fields}<p data-ct-kind="rating">{scale}</p>')
+
+    played = play(site.root + "/task?id={task}", pair(personas={"careful": {"decides": FICKLE}}))
+
+    recorded = site.recorded()
+    assert (len(recorded), set(recorded["kind"])) == (2 * 2 * 3, {"rating"})
+    assert played.differences(recorded).empty
+    assert played.truth.xs("rude", level="question").between(1, 3).all()
+
+
 def test_a_hosted_job_is_played_through_consent_and_practice(tmp_path):
     practice = tmp_path / "practice.csv"
     practice.write_text("task,text,gold\np1,Lovely,positive\n")
@@ -130,8 +145,9 @@ def test_a_hosted_job_is_played_through_consent_and_practice(tmp_path):
     assert played.truth.to_dict() == crowd.truth.to_dict()
 
 
-def test_the_command_hosts_a_job_when_given_no_page(tmp_path):
-    sizes = "--preset emotions --workers 2 --tasks 2 --answers-per-task 2"
+@pytest.mark.parametrize("preset", ["emotions", "ratings", "ratings --set bounds=[0,100]"])
+def test_the_command_hosts_a_job_when_given_no_page(tmp_path, preset):
+    sizes = f"--preset {preset} --workers 2 --tasks 2 --answers-per-task 2"
     command = ["simulate", *sizes.split(), "--browser", "--out", str(tmp_path)]
     result = CliRunner().invoke(main, command)
     assert "recorded every answer as it was played" in result.output

@@ -1,6 +1,8 @@
 """A requester's site, and a relay on another origin that stands before a real collector."""
 
 import json
+import re
+import subprocess
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -28,6 +30,22 @@ def form(task="t1", content=f"<p data-ct-reveal>{TEXT}</p>", fields=RADIOS, attr
         f'<form data-ct-task="{task}" action="/done" {attributes}>{content}{fields}'
         '<button class="submit">Submit</button></form>'
     )
+
+
+def needs_packages(*names):
+    installed = all((NODE_MODULES / name).exists() for name in names)
+    return pytest.mark.skipif(not installed, reason="needs Node and `npm ci`")
+
+
+def bundled(jsx):
+    esbuild = [NODE_MODULES / ".bin/esbuild", "--bundle", "--loader=jsx", "--jsx=automatic"]
+    return subprocess.run(esbuild, input=jsx, text=True, capture_output=True, cwd=ROOT).stdout
+
+
+def recipe(containing):
+    manual = (ROOT / "docs/platforms.md").read_text(encoding="utf-8")
+    [code] = [c for c in re.findall(r"```(?:js|html)\n(.*?)```", manual, re.S) if containing in c]
+    return code
 
 
 def until(condition, pause=time.sleep, seconds=60):
@@ -131,7 +149,8 @@ class Job:
         if body:
             self.form_posts.append(body.decode())
         if path.startswith("/node_modules/"):
-            return 200, {"Content-Type": "text/javascript"}, (ROOT / path[1:]).read_bytes()
+            kind = "text/css" if path.endswith(".css") else "text/javascript"
+            return 200, {"Content-Type": kind}, (ROOT / path[1:]).read_bytes()
         headers, text = self.pages.get(path, ({}, ""))
         return 200, {"Content-Type": "text/html; charset=utf-8"} | headers, text.encode()
 

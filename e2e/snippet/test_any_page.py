@@ -2,14 +2,13 @@
 
 import base64
 import hashlib
-import subprocess
 
 import pytest
 
 from crowdtell.sdk_js import STYLE
 
 from .hands import BUTTON, is_shown
-from .harness import NODE_MODULES, ROOT, STAY, TEXT, form, needs_node
+from .harness import ROOT, STAY, TEXT, bundled, form, needs_node
 
 REACT_APP = """
 import {StrictMode, useState} from "react";
@@ -46,9 +45,7 @@ createRoot(document.querySelector("main")).render(<StrictMode><App /></StrictMod
 
 @needs_node
 def test_react_with_the_es_module(job, page, mouse):
-    esbuild = [NODE_MODULES / ".bin/esbuild", "--bundle", "--loader=jsx", "--jsx=automatic"]
-    built = subprocess.run(esbuild, input=REACT_APP, text=True, capture_output=True, cwd=ROOT)
-    job.pages["/app.js"] = ({"Content-Type": "text/javascript"}, built.stdout)
+    job.pages["/app.js"] = ({"Content-Type": "text/javascript"}, bundled(REACT_APP))
     complaints = []
     page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
     options = f'{{project: "{job.project.key}", collector: "{job.relay}"}}'

@@ -100,9 +100,21 @@ def test_pointer_scroll_keys_and_pastes_are_counted(job, page, mouse):
     page.evaluate("new Promise((done) => { onscroll = done; scrollTo(0, 250) })")
     page.evaluate("document.forms[0].requestSubmit()")
     row = job.answer(page)
-    assert (row.keys, row.pastes, row.scroll_pixels) == (9, 1, 250)
+    assert (row.keys, row.pastes, row.copies, row.scroll_pixels) == (9, 1, 0, 250)
     assert 1000 < row.pointer_pixels < 2500
     assert (row.automated, row.views, row.away_seconds) == (True, 0, 0)
+
+
+def test_copies_of_the_content_are_counted_and_so_are_pastes_into_an_answer(job, page, mouse):
+    body = "<h1>Instructions</h1>" + form(fields='<textarea name="why" data-ct-answer></textarea>')
+    job.open(page, body + STAY, 'data-variants="none"')
+    for selector in ("h1", "p"):
+        page.click(selector, click_count=3, position={"x": 5, "y": 5})
+        page.keyboard.press("ControlOrMeta+c")
+    page.press("textarea", "ControlOrMeta+v")
+    mouse.pick(".submit")
+    row = job.answer(page)
+    assert (row.label.strip(), row.copies, row.pastes) == (TEXT, 1, 1)
 
 
 @pytest.mark.parametrize("by_script", [False, True])

@@ -14,20 +14,13 @@ from crowdtell.schema import reduce_events
 from crowdtell.schema.events import Lost
 from crowdtell.schema.field import read_fields
 
-from .hands import BUTTON
-from .harness import NODE_MODULES, ROOT, TEXT, form, needs_node
+from .harness import NODE_MODULES, ROOT, TEXT, form, needs_node, recipe
 
 FIELD_SCRIPT = (ROOT / "sdk_js/dist/crowdtell-field.js").read_text(encoding="utf-8")
 
 
 def pasted(attributes=""):
     return f"<script {attributes}>{FIELD_SCRIPT}</script>"
-
-
-def recipe(containing):
-    manual = (ROOT / "docs/platforms.md").read_text(encoding="utf-8")
-    [code] = [c for c in re.findall(r"```(?:js|html)\n(.*?)```", manual, re.S) if containing in c]
-    return code
 
 
 def test_with_no_collector_analyze_reads_the_field_from_the_platforms_export(
@@ -144,39 +137,6 @@ def test_the_completion_recipe_delivers_before_it_redirects(job, page, mouse):
     mouse.answer()
     page.wait_for_url("**/done")
     assert job.answer(page).worker == "ann"
-
-
-@needs_node
-def test_the_jspsych_recipe_against_the_real_jspsych(job, page, mouse):
-    packages = [
-        "jspsych",
-        "@jspsych/plugin-html-button-response",
-        "@jspsych/plugin-survey-multi-select",
-    ]
-    head = "".join(
-        f'<script src="/node_modules/{name}/dist/index.browser.js"></script>' for name in packages
-    )
-    head += job.tag() + f'<script src="{job.relay}/crowdtell-jspsych.js"></script>'
-    survey = """{
-      type: jsPsychSurveyMultiSelect,
-      questions: [{prompt: "<p data-ct-reveal>Which?</p>", options: ["a", "b"]}],
-      extensions: [{type: jsPsychExtensionCrowdtell, params: {task: "survey"}}],
-    }"""
-    code = recipe("initJsPsych").replace("jsPsych.run([", f"jsPsych.run([{survey},")
-    code = code.replace("COMPLETION_URL", '"/done"')
-    job.open(page, f"<script>{code}</script>", head=head)
-    for selectors in (["[value=b]", "text=Continue"], ["text=Positive"], ["text=Negative"]):
-        page.click(BUTTON)
-        for selector in selectors:
-            page.click(selector)
-    page.wait_for_url("**/done")
-    rows = job.answers(page, 3)
-    assert [(row.task, row.label, row.views, row.repeats) for row in rows] == [
-        ("survey", ["b"], 1, 0),
-        ("tweet-1", "positive", 1, 0),
-        ("tweet-2", "negative", 1, 0),
-    ]
-    assert all(0 < row.answer_seconds <= row.seconds for row in rows)
 
 
 CONSUMER = """

@@ -37,14 +37,6 @@ def test_a_submit_that_validation_refused_is_not_the_answer(job, page, mouse, ha
     assert (row.views, row.changes, row.repeats) == (2, 1, 0)
 
 
-def test_where_the_page_shows_no_sign_of_refusing_the_first_answer_stands(job, page, mouse):
-    job.open(page, form() + STAY)
-    mouse.answer("no")
-    mouse.answer("yes")
-    row = job.answer(page)
-    assert (row.label, row.repeats) == ("no", 1)
-
-
 def test_a_submit_with_nothing_chosen_leaves_the_attempt_open(job, page, mouse):
     job.open(page, form())
     mouse.view()
@@ -103,23 +95,6 @@ def test_the_worker_comes_from_the_tag_or_the_url_and_the_tab_remembers(job, pag
     assert [row.batch for row in rows[1:]] == [None, "p", "p", None, None]
 
 
-def test_previews_are_stored_but_give_no_answer(job, page, mouse):
-    visits = [
-        ("?worker=me&ct_preview=1", ""),
-        ("", ""),  # the next pages of that trial
-        ("?worker=me", ""),
-        ("?assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE", ""),
-        ("?worker=ann", "data-preview"),
-        ("", ""),  # real work, after a practice page
-    ]
-    for number, (query, attributes) in enumerate(visits):
-        job.open(page, form(number) + STAY, attributes, query=query)
-        mouse.answer()
-        page.evaluate("crowdtell.flush(30000)")
-    assert job.answer(page).task == "5"
-    assert len({event["task"] for event in job.events() if event["type"] == "submit"}) == 6
-
-
 @pytest.mark.parametrize(
     ("query", "attributes", "worker"),
     [
@@ -144,7 +119,7 @@ def test_a_signed_id_is_carried_to_the_next_page(job, page, mouse):
     assert job.answer(page).worker == "ann"
 
 
-def test_a_clock_set_back_between_page_loads_does_not_replace_the_first_answer(job, page, mouse):
+def test_a_clock_set_back_between_page_loads_does_not_reorder_the_submits(job, page, mouse):
     job.fault = lambda _: 503
     job.open(page, form() + STAY)
     mouse.answer("yes")
@@ -153,4 +128,4 @@ def test_a_clock_set_back_between_page_loads_does_not_replace_the_first_answer(j
     mouse.answer("no")
     job.fault = lambda _: None
     row = job.answer(page)
-    assert (row.label, row.repeats) == ("yes", 1)
+    assert (row.label, row.repeats) == ("no", 0)

@@ -8,7 +8,7 @@ const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString
 const UNFILLED = /^([{$[<%]\D*|undefined|null|None)$/;
 
 /** @param {string | null} [value] */
-const isFilled = (value) => value && !UNFILLED.test(value);
+export const isFilled = (value) => value && !UNFILLED.test(value);
 
 /** @param {Options} options */
 export const variantsOf = ({ variants }) => variants?.toLowerCase().match(/\w+/g) ?? ["hold"];
@@ -24,6 +24,15 @@ function pick(variants, key) {
   return variants[(hash >>> 16) % variants.length];
 }
 
+/** Null where the address does not say. */
+function previewInAddress() {
+  // Anywhere in the query, as people also add the flag after a second `?`.
+  const flag = /\bct_preview(=(false|0|no))?/i.exec(location.search);
+  // On Mechanical Turk this is ASSIGNMENT_ID_NOT_AVAILABLE until the task is accepted.
+  const assignment = /assignmentId=(\w+_NOT_)?/.exec(location.search);
+  return flag ? !flag[1] : assignment && !!assignment[1];
+}
+
 /**
  * Describes this page load. Nothing is stored until `remember` is called.
  * @param {Options} options
@@ -36,7 +45,7 @@ export function identify(options) {
     [option, ...names.split(" ").map((name) => query.get(name)?.trim())].find(isFilled);
 
   const given = setting(options.worker, "worker PROLIFIC_PID participantId workerId");
-  const { browser = randomId(), latest = 0 } = read("localStorage", key) ?? {};
+  const { browser = randomId(), latest = 0, previewer } = read("localStorage", key) ?? {};
   // The URL's query is often gone after the first page, so the tab remembers who is working.
   let tab = read("sessionStorage", key);
   if (given && given !== tab?.worker) tab = null;
@@ -45,9 +54,17 @@ export function identify(options) {
     worker,
     signature: setting(options.signature, "ct_sig") || tab?.signature,
     batch: setting(options.batch, "STUDY_ID projectId") || tab?.batch,
-    // Anywhere, as people also add the flag after a second `?`. The other is Mechanical Turk's.
-    preview: /\bct_preview|_ID_NOT_AVAILABLE/.test(location.search) || tab?.preview,
+    preview: previewInAddress() ?? previewGoesOn(),
   };
+  // The collector tells its own pages whether they are previews.
+  const hosted = document.querySelector("[name=ct_task],[name=ct_step]")?.isConnected;
+
+  /** Along the site's own links, into new tabs too, but not past a link that brings a worker. */
+  function previewGoesOn() {
+    const linked = document.referrer.startsWith(`${location.origin}/`);
+    if (tab) return (linked || !given) && tab.preview;
+    return linked && !!previewer && (!given || given === previewer);
+  }
 
   const wallClock = Date.now();
   const skew = Math.max(latest - wallClock, 0);
@@ -58,13 +75,18 @@ export function identify(options) {
     skew,
     variant: pick(variantsOf(options), key + worker),
     ...who,
-    preview: options.preview || who.preview,
+    preview: options.preview || (!hosted && who.preview),
+    hosted,
   };
 
   /** Stores who is working, and a time that the next page load cannot be earlier than. */
   function remember() {
     write("sessionStorage", key, who);
-    write("localStorage", key, { browser, latest: page.origin + skew + now() });
+    write("localStorage", key, {
+      browser,
+      latest: page.origin + skew + now(),
+      previewer: who.preview && worker,
+    });
     // Without storage, every load would look like another browser.
     page.browser = read("localStorage", key)?.browser;
   }

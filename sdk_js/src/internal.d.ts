@@ -18,7 +18,6 @@ interface Recorded {
   t: number;
   task?: string;
   count?: number;
-  tentative?: boolean;
   [field: string]: unknown;
 }
 
@@ -32,6 +31,7 @@ interface Page {
   browser?: string;
   signature?: string;
   preview?: boolean;
+  hosted?: boolean;
 }
 
 interface Batch {
@@ -44,8 +44,8 @@ interface Batch {
 /** Where events go: to a collector, or into a hidden field. */
 interface Outlet {
   add(event: Recorded): void;
-  /** Passes on all that was added. `form` is being submitted. */
-  send(form?: HTMLFormElement): void;
+  /** Passes on all that was added. `form` is being submitted, unless `event` is canceled. */
+  send(form?: HTMLFormElement, event?: Event): void;
   /** The same, for a page that may not live to run a timer. */
   sendNow(): void;
   flush(milliseconds?: number): Promise<boolean>;
@@ -63,12 +63,8 @@ interface Task {
   life: AbortController;
   /** When it came into view, or 0 while it is out of view. */
   seenAt: number;
-  /** When it was submitted, or 0 if the worker has gone on with it since. */
-  submittedAt: number;
-  /** The submit that the page has not yet been seen to take. */
-  pending?: Recorded;
-  /** Whether the page was seen to complain of that submit. */
-  refused?: true;
+  /** Whether it was submitted, and the worker has not gone on with it since. */
+  submitted?: boolean;
   chars?: number;
   inputMode?: string;
   /** The latest choice for each question, as JSON. */

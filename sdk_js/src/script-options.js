@@ -3,7 +3,9 @@
  * @returns {Options}
  */
 export function scriptOptions() {
-  const { src, dataset } = /** @type {HTMLScriptElement} */ (document.currentScript);
+  // jQuery's `.html()` runs a bare copy of the tag, and leaves the tag itself in the page.
+  const written = document.querySelector("script[src*=crowdtell][data-project]");
+  const { src, dataset } = /** @type {HTMLScriptElement} */ (written ?? document.currentScript);
   /** @param {string} name */
   const isOn = (name) => name in dataset && dataset[name] !== "false";
   return {

@@ -3,9 +3,11 @@ import { actOn, leave, tasks, turnTo, turnToFirstInView } from "./capture/attent
 import { readAnswers, toAnswer } from "./capture/fields.js";
 import { watchInput } from "./capture/input.js";
 import { markNow, now, outlet, setOutlet } from "./capture/log.js";
+import { recallPrevious } from "./capture/previous.js";
 import { guard, listen, overhear } from "./guard.js";
 import { identify } from "./identity.js";
 import { watchPresence } from "./page/presence.js";
+import { markPreview } from "./page/preview-mark.js";
 import { conceal, configure } from "./page/reveal.js";
 import { addTask, catchUp, observe, watchPage } from "./page/tasks.js";
 
@@ -17,8 +19,10 @@ function taskNamed(id) {
 
 /** @param {Label | Record<string, Label>} answer */
 function toAnswers(answer) {
-  const isText = `${Object.keys(answer)}` === "text" && typeof Object(answer).text === "string";
-  const byQuestion = typeof answer === "object" && !Array.isArray(answer) && !isText;
+  const { text, rating } = Object(answer);
+  const isLabel =
+    Object.keys(answer).length === 1 && (typeof text === "string" || typeof rating === "number");
+  const byQuestion = typeof answer === "object" && !Array.isArray(answer) && !isLabel;
   return Object.entries(byQuestion ? answer : { label: answer })
     .filter(([, label]) => label != null && label !== "")
     .map(([question, label]) => toAnswer(question, /** @type {Label} */ (label)));
@@ -54,7 +58,7 @@ export function start(options, openOutlet) {
     show: guard((id, chars) => {
       const task = taskNamed(id);
       task.chars ??= chars;
-      task.submittedAt = 0;
+      task.submitted = false;
       task.seenAt = now();
       markNow();
       turnTo(task);
@@ -64,9 +68,8 @@ export function start(options, openOutlet) {
     ),
     submit: guard((id, answer) => {
       const task = taskNamed(id);
-      if (task.element && !task.submittedAt) actOn(task);
-      submit(task, answer === undefined ? readAnswers(task) : toAnswers(answer));
-      turnToFirstInView();
+      if (task.element && !task.submitted) actOn(task);
+      submit([[task, answer === undefined ? readAnswers(task) : toAnswers(answer)]]);
       outlet?.send();
     }),
     flush: async (milliseconds) => opened?.flush(milliseconds) ?? true,
@@ -78,6 +81,9 @@ export function start(options, openOutlet) {
   };
 
   configure(page.variant, options);
+  recallPrevious(page.worker);
+  // Hosted pages have a banner of their own, and their practice rounds are previews too.
+  if (page.preview && !page.hosted) markPreview(options);
   consent(!options.consent);
   watchInput();
   watchPresence();

@@ -1,7 +1,8 @@
 export type Variant = "hold" | "toggle" | "hover" | "none";
 
-/** One choice, the ticked choices of a multi-select, or free text. */
-export type Label = string | number | (string | number)[] | { text: string };
+/** One choice, the ticked choices of a multi-select, a rating, or free text. */
+export type Label =
+  string | number | (string | number)[] | { rating: number | string } | { text: string };
 
 /** Each option is also an attribute of the script tag: `holdText` is `data-hold-text`. */
 export interface Options {
@@ -19,6 +20,8 @@ export interface Options {
   batch?: string;
   /** Keeps this page's answers out of the analysis. */
   preview?: boolean;
+  /** The mark on a page in preview. Empty for none. */
+  previewText?: string;
   /** Records and stores nothing until `consent()` is called. */
   consent?: boolean;
   holdText?: string;

@@ -6,6 +6,8 @@ export interface TrialParameters {
   task: Dynamic<string | number>;
   /** Labels for the plugin's responses: a list for buttons, or an object for keys. */
   labels?: Dynamic<string[] | Record<string, string>>;
+  /** The buttons or keys are the points of a scale. */
+  kind?: "rating";
 }
 
 export default class CrowdtellExtension {

@@ -47,7 +47,9 @@ class Casting:
             row = crowd.ask([worker], [simulated]).iloc[0].to_dict()
         if not task.practice:
             self.truth[task.id, question.name] = crowd.truth[simulated]
-        row["label"] = KINDS[question.kind].as_sent(row["label"])
+        row["label"] = KINDS[question.kind].on_page(row["label"], question)
+        if question.number:
+            row["changes"] = 0  # it is entered once
         row |= {"task": task.id, "worker": worker, "question": question.name}
         if not task.button:
             row |= {"variant": "none", "views": np.nan, "view_seconds": np.nan}

@@ -78,7 +78,7 @@ class Kind(ABC):
 
     @staticmethod
     def as_sent(label: Any) -> Any:
-        """A label of the answers table as a page holds and sends it."""
+        """A label of the answers table as an event holds it."""
         return label
 
     @staticmethod
@@ -123,6 +123,11 @@ class Kind(ABC):
     def settings_for(question: "Question", scenario: Scenario) -> dict[str, Any]:
         """The changes that fit `scenario` to a page's question."""
         return {"labels": list(question.fields)}
+
+    @staticmethod
+    def on_page(label: Any, question: "Question") -> Any:
+        """A label of the answers table as this page spells it."""
+        return label
 
     @staticmethod
     @abstractmethod

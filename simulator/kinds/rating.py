@@ -4,7 +4,6 @@ A rater who reads a task gives `mean + spread * (score - mean) + bias + noise`, 
 nearest value that the field allows. A row of codes holds that one number.
 """
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -166,16 +165,26 @@ class Rating(Kind):
     @staticmethod
     def settings_for(question: "Question", scenario: Scenario) -> dict[str, Any]:
         if not question.number:
-            return {"labels": list(question.fields), "bounds": None}
+            # Among numbers, a word such as "Don't know" is no point of the scale.
+            numbers = [option for option in question.fields if np.isfinite(_number(option))]
+            labels = numbers if 2 * len(numbers) > len(question.fields) else list(question.fields)
+            return {"labels": labels, "bounds": None}
         low, high, step = question.number
         return {"bounds": [low, high], "step": step}
+
+    @staticmethod
+    def on_page(label: Any, question: "Question") -> str:
+        """A page may write 3 as "3.0" or "+3"."""
+        if question.number or isinstance(label, str):
+            return Rating.as_sent(label)
+        return next(option for option in question.fields if _number(option) == label)
 
     @staticmethod
     async def enter(field: "Field", label: str) -> None:
         if field.question.number:
             await field.fill(label)
         else:
-            await field.choose([_option_for(label, list(field.question.fields))])
+            await field.choose([label])
 
     def _allowed(self, values: np.ndarray) -> np.ndarray:
         """The nearest value that the field takes."""
@@ -197,6 +206,6 @@ def _numbers(labels: pd.Series) -> np.ndarray:
     return (labels.cat.codes + 1 if worded else labels).to_numpy(float)
 
 
-def _option_for(label: str, options: Sequence[str]) -> str:
-    """A page may write 3 as "3.0" or "+3"."""
-    return label if label in options else next(o for o in options if float(o) == float(label))
+def _number(text: str) -> float:
+    """NaN for a word."""
+    return float(pd.to_numeric(text, errors="coerce"))

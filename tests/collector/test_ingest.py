@@ -72,13 +72,13 @@ def test_text_that_databases_dislike_is_kept(client, store, project):
     assert (row.task, row.label) == ("a\0b", "cut ?")
 
 
-def test_the_first_submission_stands_against_a_clock_that_is_behind(client, store, project):
+def test_a_clock_that_is_behind_does_not_reorder_submits(client, store, project):
     for page, label, clock in (("a", "yes", time.time()), ("b", "no", time.time() - 86400)):
         began = clock * 1000 - (60_000 if page == "a" else 3000)
         content = batch(project, answer(label=label), id=page, origin=began)
         post(client, content | {"sent": clock * 1000, "received": clock * 1000})
     [row] = store.answers(project)
-    assert (row.label, row.repeats) == ("yes", 1)
+    assert (row.label, row.repeats) == ("no", 0)
 
 
 def test_previews_are_kept_but_are_no_answers(client, store, project):

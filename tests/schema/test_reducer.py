@@ -55,12 +55,12 @@ def test_every_behavior_of_an_answer():
             show(1000),
             *view(2000, 4500),
             choose(5000, "no"),
-            ev.Activity(0, 5000, "a", 100, 20, 3, 1),
+            ev.Activity(0, 5000, "a", 100, 20, 3, 1, 2),
             ev.Away(0, 6000),
             ev.Back(0, 8000),
             *view(8000, 8250),
             choose(9000, "yes"),
-            ev.Activity(0, 9000, "a", 50),
+            ev.Activity(0, 9000, "a", 50, copies=1),
             submit(11_000, input_mode="touch", automated=False),
             variant="hold",
             batch="pilot",
@@ -90,6 +90,7 @@ def test_every_behavior_of_an_answer():
         "scroll_pixels": 20,
         "keys": 3,
         "pastes": 1,
+        "copies": 3,
         "automated": False,
         "lost_events": 0,
     }
@@ -131,29 +132,94 @@ def test_previews_give_no_answers():
     assert rows(load(*USUAL, preview=True)) == []
 
 
-def test_the_first_submission_stands_even_from_a_tab_that_was_opened_later():
+def test_submits_are_ordered_by_their_time_and_not_by_when_their_tab_was_opened():
     older_tab = load(show(0), submit(HOUR, "no"))
-    [row] = rows(older_tab, load(*USUAL, origin=NOON + 1000))
+    [row] = rows(older_tab, load(*USUAL, ev.Done(0, 6000), origin=NOON + 1000))
     assert pick(row, "label", "seconds", "repeats") == ["yes", 5, 1]
 
 
+def test_the_first_release_counted_no_copies():
+    assert rows(load(show(0), ev.Activity(0, 0, "a"), submit(1)))[0].copies is None
+
+
+def turn(t, task, replaces):
+    return ev.Show(0, t, task, replaces=replaces)
+
+
 WHY = [ev.Answer("why", "text", "Because")]
+STANDS, IS_REPLACED = ["no", 1, 1], ["yes", 2, 0]
 
 
 @pytest.mark.parametrize(
-    ("ending", "expected"),
+    ("between", "expected"),
     [
-        ([], ["no", 1, 0]),
-        ([submit(3000, tentative=True)], ["no", 1, 1]),
-        ([ev.Accept(0, 1000, "a"), show(1000), submit(3000)], ["no", 1, 1]),
-        ([submit(3000)], ["yes", 3, 0]),
-        ([submit(3000, tentative=True), ev.Accept(0, 3000, "a")], ["yes", 3, 0]),
-        ([submit(3000, tentative=True, corrects=True)], ["yes", 3, 0]),
-        ([submit(3000, tentative=True, others=WHY)], ["yes", 3, 0]),
+        ([], IS_REPLACED),
+        ([ev.Accept(0, 1000, "a"), ev.Leave(0, 1000)], IS_REPLACED),
+        ([turn(1000, "b", False), choose(1500, "no", "b")], IS_REPLACED),
+        ([show(1000, "b")], IS_REPLACED),
+        ([turn(1000, "earlier", True), submit(1500, task="earlier")], IS_REPLACED),
+        ([submit(1001, task="b")], IS_REPLACED),
+        ([submit(1500, task="b")], STANDS),
+        ([turn(1000, "b", True)], STANDS),
+        ([ev.Done(0, 1000)], STANDS),
+    ],
+    ids=[
+        "nothing",
+        "the task gone for a while",
+        "a task beside it",
+        "a task beside it, in an old log",
+        "back to an answered task",
+        "a task in the same form",
+        "a new task submitted",
+        "a new task in its place",
+        "the end",
     ],
 )
-def test_a_canceled_submit_stands_unless_it_is_seen_to_be_corrected(ending, expected):
-    row = rows(load(show(0), submit(1000, "no", tentative=True), show(1000), *ending))[0]
+def test_the_last_submit_before_moving_on_stands(between, expected):
+    earlier = load(submit(0, task="earlier"), origin=NOON - HOUR)
+    events = show(0), submit(1000, "no", tentative=True), *between, show(2000), submit(3000)
+    [row] = [row for row in rows(earlier, load(*events)) if row.task == "a"]
+    assert pick(row, "label", "seconds", "repeats") == expected
+
+
+@pytest.mark.parametrize(("second", "label"), [("b", "no"), ("a", "yes")])
+def test_in_an_old_log_a_page_load_without_the_task_is_moving_on(second, label):
+    loads = [[show(0), submit(1000, "no")], [show(0, "c"), show(1, second)], USUAL]
+    assert (
+        rows(*(load(*own, origin=NOON + n * HOUR) for n, own in enumerate(loads)))[0].label == label
+    )
+
+
+def test_an_answer_that_was_taken_back_goes_with_its_submit():
+    assert [row.question for row in rows(load(submit(0, others=WHY), submit(900)))] == ["label"]
+
+
+def test_a_tasks_questions_may_come_one_at_a_time():
+    first, second = rows(load(*USUAL, show(7000), ev.Submit(0, 9000, "a", WHY)))
+    assert [first.seconds, second.seconds] == [5, 2]
+
+
+def test_the_same_answer_sent_again_changes_nothing():
+    assert rows(load(*USUAL), load(submit(0), origin=NOON + HOUR)) == rows(load(*USUAL))
+
+
+def on_hosted_page(label, opened, received):
+    batch = load(show(0), submit(1000, label), origin=NOON + opened, hosted=True)
+    return msgspec.structs.replace(batch, received=NOON + received)
+
+
+@pytest.mark.parametrize(
+    ("batches", "expected"),
+    [
+        ([on_hosted_page("yes", 0, 1100), on_hosted_page("no", 2000, 3100)], ["yes", 1, 1]),
+        ([on_hosted_page("yes", 0, HOUR), on_hosted_page("no", 2000, 3100)], ["no", 2, 0]),
+        ([on_hosted_page("yes", 0, HOUR), load(submit(0, "no"), origin=NOON + 5000)], ["no", 1, 0]),
+        ([on_hosted_page("yes", 0, HOUR), load(submit(0), origin=NOON + 500)], ["yes", 1, 0]),
+    ],
+    ids=["twice", "the first came late", "another answer in the form", "the same in the form"],
+)
+def test_on_a_hosted_page_the_first_answer_to_arrive_stands(batches, expected):
+    [row] = rows(*batches)
     assert pick(row, "label", "seconds", "repeats") == expected
 
 
@@ -167,9 +233,9 @@ def test_an_impossible_time_leaves_times_missing_and_the_rest_intact(t):
     assert other.seconds == 2
 
 
-def test_an_impossible_time_does_not_let_a_second_answer_replace_the_first():
+def test_an_impossible_time_does_not_reorder_submits():
     [row] = rows(load(show(-1), submit(1000, "yes"), show(1000), submit(500, "no")))
-    assert pick(row, "label", "repeats") == ["yes", 1]
+    assert pick(row, "label", "repeats") == ["no", 0]
 
 
 @pytest.mark.parametrize("origin", [-5, 0, math.nan, 1e300])
@@ -186,14 +252,14 @@ def test_an_impossible_date_is_missing_and_durations_stand(origin):
 def test_a_slow_clock_does_not_put_a_later_submission_first(evidence):
     later = load(show(0), submit(1000, "no"), origin=NOON - HOUR, **evidence)
     [row] = rows(load(*USUAL, behind=80), later)
-    assert pick(row, "label", "repeats") == ["yes", 1]
+    assert pick(row, "label", "repeats") == ["no", 0]
     assert rows(later)[0].submitted_at == NOON + HOUR + 1000
 
 
 def test_a_slow_request_does_not_reorder_a_browsers_page_loads():
     first = load(*USUAL, behind=HOUR + 30_000)
     second = load(show(0), submit(1000, "no"), origin=NOON + 7000, behind=HOUR)
-    assert rows(first, second)[0].label == "yes"
+    assert rows(first, second)[0].label == "no"
 
 
 @pytest.mark.parametrize("missing", range(4))
@@ -260,7 +326,7 @@ any_event = st.one_of(
     st.builds(ev.Submit, st.just(0), times, tasks, st.just([])),
     st.builds(ev.Lost, st.just(0), times, tasks, st.integers(0, 3)),
     *(st.builds(kind, st.just(0), times, tasks) for kind in (ev.Reveal, ev.Conceal, ev.Accept)),
-    *(st.builds(kind, st.just(0), times) for kind in (ev.Away, ev.Back, ev.Leave)),
+    *(st.builds(kind, st.just(0), times) for kind in (ev.Away, ev.Back, ev.Leave, ev.Done)),
 )
 
 

@@ -1,74 +1,51 @@
 import { conceal } from "../page/reveal.js";
 import { actOn, current, leave, measure, tasks, turnAway, turnToFirstInView } from "./attention.js";
-import { readAnswers, taskAround } from "./fields.js";
-import { inputMode, touched } from "./input.js";
-import { now, outlet, record } from "./log.js";
-
-const DOUBLE_CLICK = 1000;
-/** How a page says that it did not take a submit. */
-const COMPLAINT = ":invalid,[aria-invalid=true],[role=alert]:not(:empty)";
+import { isSkip, readAnswers, taskAround } from "./fields.js";
+import { inputMode, pressed, touched } from "./input.js";
+import { outlet, record } from "./log.js";
+import { previous, setPrevious } from "./previous.js";
 
 /**
  * @param {Task} task
  * @param {Answer} answer
+ * @param {unknown} [draft] the worker may still be on the way to a value, so it is left out
  */
-function isNew({ choices }, { question, label }) {
-  const before = choices.get(question);
-  choices.set(question, JSON.stringify(label));
-  return choices.get(question) !== before;
-}
-
-/**
- * @param {Task} task
- * @param {Answer} answer
- */
-export function choose(task, answer) {
-  if (!isNew(task, answer)) return;
-  const { question, kind, label } = answer;
-  if (task.pending && task.element?.querySelector(COMPLAINT)) task.refused = true;
+export function choose(task, { question, kind, label }, draft) {
+  if (task.choices.get(question) === JSON.stringify(label)) return;
+  task.choices.set(question, JSON.stringify(label));
   actOn(task);
-  task.submittedAt = 0;
+  task.submitted = false;
   task.inputMode ??= inputMode;
-  record("choose", task, { question, label: kind === "text" ? undefined : label });
+  record("choose", task, { question, label: draft || kind === "text" ? undefined : label });
 }
 
 /**
- * With nothing chosen there is no answer yet, and the attempt goes on.
- * @param {Task} task
- * @param {Answer[]} answers
- * @param {true} [tentative] the page may yet refuse this submit
+ * Records tasks that are sent together. One with nothing chosen has no answer yet, and goes on.
+ * @param {[Task, Answer[]][]} all
  */
-export function submit(task, answers, tentative) {
-  if (!answers.length) return;
-  // Pages often cancel the submit event, then pass the same answer on by script.
-  const again = task.submittedAt && (!tentative || now() - task.submittedAt < DOUBLE_CLICK);
-  const changed = answers.filter((answer) => isNew(task, answer)).length;
-  if (again && !changed) return tentative || accept(task);
-  conceal(task);
-  if (current === task) {
-    actOn(task);
-    turnAway();
+export function submit(all) {
+  const submits = all.filter(([, answers]) => answers[0]);
+  /** @type {[string, Answer[]][]} */
+  const sent = submits.map(([{ id }, answers]) => [id, answers]);
+  const again = JSON.stringify(sent) === JSON.stringify(previous);
+  // A double click, or a page that cancels the submit event and then sends the form by script.
+  if (submits.every(([task]) => again && task.submitted)) return;
+  for (const [task, answers] of submits) {
+    conceal(task);
+    if (current === task) {
+      actOn(task);
+      turnAway();
+    }
+    record("submit", task, {
+      answers,
+      chars: measure(task),
+      input_mode: task.inputMode ?? inputMode,
+      automated: navigator.webdriver || !touched,
+    });
+    task.submitted = true;
   }
-  const event = record("submit", task, {
-    answers,
-    tentative,
-    corrects: task.refused,
-    chars: measure(task),
-    input_mode: task.inputMode ?? inputMode,
-    automated: navigator.webdriver || !touched,
-  });
-  task.pending = tentative && event;
-  task.submittedAt = event.t;
-  task.refused = undefined;
-}
-
-/**
- * The page has taken the task's latest submit.
- * @param {Task} task
- */
-function accept(task) {
-  if (task.pending) record("accept", task);
-  task.pending = undefined;
+  setPrevious(sent);
+  turnToFirstInView();
 }
 
 /**
@@ -78,7 +55,6 @@ function accept(task) {
 export function close(task) {
   conceal(task);
   if (current === task) leave();
-  accept(task);
   task.life.abort();
   tasks.delete(task);
 }
@@ -94,12 +70,9 @@ export function submitForm(form, event) {
   const submitted = [...tasks].filter(({ element }) =>
     inside.size ? inside.has(/** @type {Element} */ (element)) : element === around,
   );
-  for (const task of submitted) {
-    const answers = readAnswers(task, event?.submitter);
-    if (!submitted[1] && !task.submittedAt) actOn(task);
-    submit(task, answers, event && true);
+  if (!isSkip(form, event?.submitter ?? pressed)) {
+    if (submitted.length === 1 && !submitted[0].submitted) actOn(submitted[0]);
+    submit(submitted.map((task) => [task, readAnswers(task, event?.submitter)]));
   }
-  turnToFirstInView();
-  outlet?.send(submitted[0] && form);
-  return submitted;
+  outlet?.send(submitted[0] && form, event);
 }

@@ -1,6 +1,7 @@
 // Which task the worker is at. Time and activity count toward one task at once.
 import { collectCounts } from "./input.js";
 import { mark, markNow, record } from "./log.js";
+import { previous } from "./previous.js";
 
 /** @type {Set<Task>} */
 export const tasks = new Set();
@@ -23,7 +24,7 @@ export function measure(task) {
 
 /** Stops counting toward the current task, as of the moment the worker was last seen at it. */
 export function turnAway() {
-  if (current) record("activity", current, activity, mark);
+  if (current) record("activity", current, { copies: 0, ...activity }, mark);
   current = undefined;
   activity = {};
 }
@@ -36,7 +37,10 @@ export function turnTo(task) {
   if (current !== task) {
     turnAway();
     current = task;
-    const fields = { chars: measure(task), concealed: task.button && true };
+    const submitted = new Map(previous);
+    const stays = [...tasks].some(({ id, element }) => element && submitted.has(id));
+    const replaces = previous[0] && !stays;
+    const fields = { chars: measure(task), concealed: task.button && true, replaces };
     record("show", task, fields, Math.max(mark, task.seenAt));
   }
 }
@@ -57,7 +61,7 @@ export function actOn(task) {
 export function turnToFirstInView() {
   if (current || document.hidden) return;
   for (const task of tasks) {
-    if (task.element && task.seenAt && !task.submittedAt) {
+    if (task.element && task.seenAt && !task.submitted) {
       collectCounts({});
       return turnTo(task);
     }

@@ -1,6 +1,8 @@
 // Which form fields are answers, and what they hold.
 // A field's name hides a form's property of that name, so only unlikely ones are used on tasks.
 
+import { isUnanswered } from "./defaults.js";
+
 const MAX_TEXT_LENGTH = 20000;
 
 /**
@@ -12,8 +14,9 @@ export function toAnswer(question, value) {
   /** The collector refuses longer text. @param {unknown} text */
   const clean = (text) => `${text}`.slice(0, MAX_TEXT_LENGTH);
   if (Array.isArray(value)) return { question, kind: "multi", label: value.map(clean) };
-  if (typeof value === "object") return { question, kind: "text", label: clean(value.text) };
-  return { question, kind: "single", label: clean(value) };
+  if (typeof value !== "object") return { question, kind: "single", label: clean(value) };
+  if ("rating" in value) return { question, kind: "rating", label: clean(value.rating) };
+  return { question, kind: "text", label: clean(value.text) };
 }
 
 /** @param {Element} element */
@@ -43,12 +46,45 @@ const fieldsOf = (element) =>
     ? Reflect.get(HTMLFormElement.prototype, "elements", element)
     : element.querySelectorAll("input,select,textarea,button");
 
+/** @param {any} button */
+const isAside = (button) =>
+  button.closest("[data-ct-ignore]") ||
+  (button.formNoValidate && !button.hasAttribute("data-ct-answer"));
+
 /**
- * Choices are answers unless ignored. Typed text is one only where it is marked as one.
+ * Whether a button such as Skip sends the form, while another one is there to give the answer.
+ * @param {HTMLFormElement} form
+ * @param {Element?} [button]
+ */
+export const isSkip = (form, button) =>
+  button &&
+  isAside(button) &&
+  [...fieldsOf(form)].some(
+    (field) =>
+      /submit|button/.test(field.type) && !isAside(field) && !field.matches("[data-ct-button]"),
+  );
+
+/** The mark makes no answer of text, such as a comment beside a scale. @param {any} field */
+const isRating = (field) =>
+  field.type === "range" ||
+  (/radio|select|submit|number/.test(field.type) && field.closest("[data-ct-kind=rating]"));
+
+/**
+ * @param {any} field
+ * @param {string} value
+ */
+function labelOf(field, value) {
+  if (isRating(field) || field.type === "number") return { rating: value };
+  return /radio|select|submit/.test(field.type) ? value : { text: value };
+}
+
+/**
+ * Choices and sliders are answers unless ignored. What is typed is one only where it is marked.
  * @param {Task} task
  * @param {Element | null} [submitter] the button that submits the form
  */
-export function readAnswers({ element }, submitter) {
+export function readAnswers(task, submitter) {
+  const { element } = task;
   /** @type {Map<string, any>} */
   const values = new Map();
   /** @type {any} */
@@ -59,6 +95,8 @@ export function readAnswers({ element }, submitter) {
     const { type, value, checked } = field;
     const question = questionOf(field);
     const marked = field.closest("[data-ct-answer]");
+    if (isUnanswered(task, field, question)) continue;
+    const label = value && labelOf(field, value);
     if (type === "checkbox" || type === "select-multiple") {
       // A lone box that must be ticked is a consent, and says nothing of the task.
       if (field.required && !marked && !sharesName(field)) continue;
@@ -70,23 +108,24 @@ export function readAnswers({ element }, submitter) {
       values.set(question, [values.get(question) ?? [], labels].flat());
     } else if (type === "radio") {
       hasSingleChoice = true;
-      values.set(question, checked ? value : values.get(question));
+      values.set(question, checked ? label : values.get(question));
     } else if (type === "submit") {
       if (field === submitter && value) pressed = field;
     } else if (type === "select-one") {
       hasSingleChoice = true;
       const prompts = !field.selectedIndex && isPrompt(field[0]) && !isPrompt(field[1]);
-      values.set(question, !prompts && value);
-    } else if (marked && value && !/password|hidden|file|button|reset|output/.test(type)) {
+      values.set(question, !prompts && label);
+    } else if (marked || isRating(field)) {
+      if (!value || /password|hidden|file|button|reset|output/.test(type)) continue;
       // A page's "show password" switch turns the field into plain text.
       if (/password/.test(field.autocomplete)) continue;
-      values.set(question, type === "range" ? value : { text: value });
+      values.set(question, label);
     }
   }
   // <button name="label" value="yes"> is an answer, unless it looks like a mere "Save" or "Skip".
   const isChoice = pressed?.name && (!values.size || (!hasSingleChoice && sharesName(pressed)));
   if (isChoice || pressed?.hasAttribute("data-ct-answer")) {
-    values.set(questionOf(pressed), pressed.value);
+    values.set(questionOf(pressed), labelOf(pressed, pressed.value));
   }
   return [...values].filter(([, value]) => value).map((entry) => toAnswer(...entry));
 }

@@ -5,6 +5,8 @@ import { now } from "./log.js";
 export let inputMode;
 /** Whether the page has had any input that a script did not make. */
 export let touched = false;
+/** @type {any} The control that was clicked, if that was the last thing that the worker did. */
+export let pressed;
 /** @type {Record<string, number>} */
 let counts = {};
 
@@ -12,7 +14,7 @@ let counts = {};
  * @param {string} name
  * @param {number} amount
  */
-function count(name, amount) {
+export function count(name, amount) {
   counts[name] = (counts[name] ?? 0) + amount;
 }
 
@@ -56,8 +58,9 @@ export function watchInput() {
     inputMode = "keyboard";
     actedAt = now();
   });
-  listen(window, "click keydown pointerdown", (/** @type {UIEvent} */ event) => {
+  listen(window, "click keydown pointerdown", (event) => {
     touched ||= event.isTrusted;
+    pressed = event.type === "click" && event.composedPath()[0].closest?.("a,button,input");
     // A screen reader clicks with no pointer or key before it.
     if (event.type === "click" && now() - actedAt > 500) inputMode = "assistive";
   });

@@ -1,7 +1,10 @@
-const PANEL = `position:fixed;right:8px;bottom:8px;z-index:2147483647;box-sizing:border-box;
-  width:min(460px,100vw - 16px);max-height:45vh;overflow:auto;padding:10px 12px;border-radius:8px;
-  background:#15202b;color:#e8edf2;font:12px/1.5 ui-monospace,monospace;text-align:left;
-  overflow-wrap:anywhere`;
+const PANEL = `box-sizing:border-box;max-height:45vh;overflow:auto;overflow-wrap:anywhere;
+  padding:10px 12px;background:#15202b;color:#e8edf2;font:12px/1.5 ui-monospace,monospace;
+  text-align:left;`;
+const IN_CORNER =
+  "position:fixed;right:8px;bottom:8px;z-index:2147483647;width:460px;border-radius:8px";
+/** In pixels. A narrower window, or a lower one, has no corner to spare. */
+const [ROOMY_WIDTH, ROOMY_HEIGHT] = [1000, 500];
 
 /**
  * @param {string} tag
@@ -15,17 +18,19 @@ function element(tag, style, ...children) {
   return node;
 }
 
-/** A corner of the page that lists problems, and then events with the newest first. */
+/** Lists problems, and then events with the newest first: in a corner, or above a small page. */
 export function openPanel() {
   const title = element("summary", "cursor:pointer;font-weight:bold");
   const problems = element("ul", "margin:6px 0;padding-left:18px;color:#ffc078");
-  const events = element("div", "");
-  const details = element("details", PANEL, title, problems, events);
-  details.setAttribute("open", "");
+  const roomy = innerWidth >= ROOMY_WIDTH && innerHeight >= ROOMY_HEIGHT;
+  // Above the page, a list that grew would move the fields under the worker's finger.
+  const events = element("div", roomy ? "" : "height:15vh;overflow:auto");
+  const details = element("details", PANEL + (roomy ? IN_CORNER : ""), title, problems, events);
+  details.toggleAttribute("open", roomy);
   const host = element("aside", "");
   host.setAttribute("aria-label", "crowdtell debug");
   host.attachShadow({ mode: "open" }).append(details);
-  document.documentElement.append(host);
+  document.documentElement.insertBefore(host, document.body);
 
   let shown = "";
   return {

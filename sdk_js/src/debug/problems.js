@@ -2,10 +2,13 @@
 import { tasks } from "../capture/attention.js";
 import { questionOf } from "../capture/fields.js";
 import { outlet } from "../capture/log.js";
-import { variantsOf } from "../identity.js";
+import { isFilled, variantsOf } from "../identity.js";
+import { namingProblems } from "./naming.js";
 
 const VARIANTS = ["hold", "toggle", "hover", "none"];
 const MAX_ID_LENGTH = 512;
+/** What is left of a template or a script in a part of an id. */
+const PLACEHOLDER = /[$#]\{|\{[{%]|<[%?]|\[object |(^|[^a-z])(undefined|null|None|NaN)$/;
 
 /** @param {Options} options @param {Page | undefined} page */
 function* setupProblems(options, page) {
@@ -29,6 +32,9 @@ function* pageProblems() {
   const seen = new Set();
   for (const { id } of tasks) {
     if (seen.has(id)) yield `Two tasks have the id "${id}".`;
+    if (!isFilled(id) || PLACEHOLDER.test(id)) {
+      yield `The task id "${id}" was never filled in, so all tasks would count as one.`;
+    }
     if (id.length > MAX_ID_LENGTH) yield `A task's id is over ${MAX_ID_LENGTH} characters long.`;
     seen.add(id);
   }
@@ -46,9 +52,12 @@ function* fieldProblems() {
       yield `Task "${id}" has no answer in a form, so the page must call crowdtell.submit().`;
     }
     for (const field of fields) {
-      if (/^text/.test(field.type) && !field.closest("[data-ct-answer]")) {
-        yield `The text in "${questionOf(field)}" is not recorded. If it is an answer, add data-ct-answer; if not, data-ct-ignore.`;
+      const marks = field.type === "number" ? ",[data-ct-kind=rating]" : "";
+      if (/^text|number/.test(field.type) && !field.closest(`[data-ct-answer]${marks}`)) {
+        yield `What is typed in "${questionOf(field)}" is not recorded. If it is an answer, add data-ct-answer; if not, data-ct-ignore.`;
       }
+      const kind = field.closest("[data-ct-kind]")?.getAttribute("data-ct-kind") ?? "rating";
+      if (kind !== "rating") yield `data-ct-kind can only be "rating", not "${kind}".`;
       if (field.type !== "radio") continue;
       if (!field.hasAttribute("value")) yield `A radio button of "${field.name}" has no value.`;
       const owners = radios.get(field.form) ?? new Map();
@@ -65,6 +74,7 @@ export const findProblems = (options, page) => [
   ...setupProblems(options, page),
   ...pageProblems(),
   ...fieldProblems(),
+  ...namingProblems(),
 ];
 
 /**

@@ -3,18 +3,21 @@ import { openQueue } from "./queue.js";
 
 const BATCH_EVENTS = 50;
 const MAX_REQUESTS = 4;
-/** In characters. Requests that outlive the page share 64 KiB, and a larger one never starts. */
-const MAX_KEEPALIVE = 16000;
-/** Not 404: a collector that was started on the wrong database knows no key until it is put right. */
+/** In bytes. Requests that outlive the page share 64 KiB, and one past that never starts. */
+const MAX_KEEPALIVE = 60000;
+/** Not 404: an unknown key is a slip in the page, or a collector on the wrong database. */
 const FINAL = [200, 400, 403, 413];
 
 /**
  * Sends events to the collector until it acknowledges them.
  * @type {OpenOutlet}
  */
-export function toCollector({ project, collector = "" }, page) {
+export function toCollector({ project: given, collector = "" }, page) {
+  // With no key the collector would refuse for good. As an unknown one, the events wait.
+  const project = given || "missing";
   const url = collector.replace(/\/?$/, "/events");
-  const queue = openQueue(`crowdtell:${project}:`, page);
+  const prefix = `crowdtell:${project}:`;
+  const queue = openQueue(prefix, page);
   /** @type {Set<string>} */
   const inFlight = new Set();
   /** @type {Set<(delivered: boolean) => void>} */
@@ -24,6 +27,7 @@ export function toCollector({ project, collector = "" }, page) {
   /** Its key in the queue. */
   let draft = "";
   let due = false;
+  let keptAlive = 0;
   let saveTimer = 0;
   let retryTimer = 0;
   let failures = 0;
@@ -62,14 +66,18 @@ export function toCollector({ project, collector = "" }, page) {
   /** @type {(key: string, body: string) => Promise<void>} */
   const post = async (key, body) => {
     inFlight.add(key);
+    // The collector compares `sent` with its own clock, to correct a wrong one.
+    const text = `{"sent":${Date.now() + page.skew},${body.slice(1)}`;
+    const { size } = new Blob([text]);
+    const keepalive = keptAlive + size < MAX_KEEPALIVE;
+    if (keepalive) keptAlive += size;
     let status = 0;
     try {
       // A string goes as text/plain, which needs no preflight; one would be lost at unload.
       ({ status } = await fetch(url, {
         method: "POST",
-        // The collector compares this with its own clock, to correct a wrong one.
-        body: `{"sent":${Date.now() + page.skew},${body.slice(1)}`,
-        keepalive: body.length < MAX_KEEPALIVE,
+        body: text,
+        keepalive,
         credentials: "omit",
         referrerPolicy: "origin",
         signal: AbortSignal.timeout?.(30000),
@@ -79,9 +87,13 @@ export function toCollector({ project, collector = "" }, page) {
       await new Promise((resolve) => setTimeout(resolve, 100));
     }
     inFlight.delete(key);
-    if (FINAL.includes(status)) {
+    if (keepalive) keptAlive -= size;
+    // A batch that waited under a key which the collector does not know now takes this page's.
+    const mended = status === 404 && !key.startsWith(prefix);
+    if (mended || FINAL.includes(status)) {
       failures = 0;
       queue.remove(key);
+      if (mended) queue.add({ ...JSON.parse(body), project });
       drain();
     } else if (!retryTimer) {
       const backoff = Math.min(500 * 2 ** failures++, 30000);

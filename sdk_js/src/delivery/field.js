@@ -1,3 +1,4 @@
+import { listen } from "../guard.js";
 import { read, write } from "../storage.js";
 import { pack } from "./pack.js";
 import { shed } from "./shed.js";
@@ -71,8 +72,11 @@ export function toField({ field = "crowdtell", limit = DEFAULT_LIMIT }, page) {
   let taken = false;
   let carried = -1;
 
-  /** @param {HTMLFormElement} [form] */
-  function send(form) {
+  /**
+   * @param {HTMLFormElement} [form]
+   * @param {Event} [event] which the page may yet cancel
+   */
+  function send(form, event) {
     const value = fit(loads, limit);
     const selector = `[name="${CSS.escape(field)}"]`;
     if (form && !form.querySelector(selector)) {
@@ -83,7 +87,14 @@ export function toField({ field = "crowdtell", limit = DEFAULT_LIMIT }, page) {
       for (const input of root.querySelectorAll(selector)) Object.assign(input, { value });
     }
     const last = own.events.filter(isSubmit).pop();
-    if (form && last && !last.tentative) carried = last.seq;
+    if (form && last && !event) carried = last.seq;
+    if (form && event) {
+      // Added now, this runs after the page's own listeners and before anything is sent.
+      const settle = (/** @type {Event} */ ended) =>
+        ended === event && !event.defaultPrevented && send(form);
+      const root = /** @type {EventTarget} */ (event.currentTarget);
+      listen(root, "submit", settle, { capture: false, once: true });
+    }
     const rest = { page, events: own.events.filter((event) => event.seq > carried) };
     const kept = carried < 0 || taken ? loads : [rest];
     write(

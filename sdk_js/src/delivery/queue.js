@@ -15,6 +15,7 @@ export function openQueue(prefix, page) {
   const bodies = new Map();
   /** @type {Set<string>} */
   const alreadyShed = new Set();
+  const path = `:${location.pathname}`;
   let size = 0;
   let dropped = 0;
 
@@ -63,15 +64,21 @@ export function openQueue(prefix, page) {
     /** @param {Batch} batch */
     add(batch) {
       const { seq, t } = batch.events[batch.events.length - 1];
-      const key = `${prefix}${page.origin + t}:${page.id}:${seq}`;
+      const key = `${prefix}${batch.page.origin + t}:${batch.page.id}:${seq}${path}`;
       put(key, JSON.stringify(batch));
       makeRoom();
       return key;
     },
-    /** Takes on what earlier page loads and closed tabs left behind. */
+    /**
+     * Takes on what earlier page loads and closed tabs left behind. That includes the batches of
+     * any other key that this very page has had, since the key may have been wrong.
+     */
     adopt: guard(() => {
-      for (const key of Object.keys(localStorage).sort()) {
-        if (key.startsWith(prefix)) put(key, localStorage[key]);
+      const keys = Object.keys(localStorage).sort();
+      const prefixOf = (/** @type {string} */ key) => /^crowdtell:.*?:/.exec(key)?.[0];
+      const prefixes = new Set([prefix, ...keys.filter((key) => key.endsWith(path)).map(prefixOf)]);
+      for (const key of keys) {
+        if (prefixOf(key) && prefixes.has(prefixOf(key))) put(key, localStorage[key]);
       }
     }),
   };

@@ -8,7 +8,7 @@ export function shed(events) {
   return events.flatMap((event) => {
     const { type, seq, t, task, count = 1 } = event;
     if (type === "submit") lost.delete(task);
-    if (!task || type === "submit" || type === "accept") return event;
+    if (!task || type === "submit") return event;
     if (lost.has(task)) {
       lost.get(task).count += count;
       return [];

@@ -8,7 +8,7 @@ import { scriptOptions } from "../script-options.js";
 import { start } from "../start.js";
 
 guard(() => {
-  const options = { ...scriptOptions(), preview: true };
+  const options = { ...scriptOptions(), preview: true, previewText: "" };
   const panel = openPanel();
   if (window.crowdtell?.flush) {
     return panel.report("crowdtell", ["Load crowdtell-debug.js in place of the other script."]);

@@ -37,8 +37,11 @@ export function addButton(task, element, content) {
     button.setAttribute("data-ct-button", "");
     // Beside a table's cell, the button would push the row out of its columns.
     const cell = content.parentNode?.querySelector(":scope>td:not([data-ct-reveal])");
-    if (cell) cell.prepend(button);
-    else content.before(button);
+    // A label works the first control inside it, which must stay the page's own.
+    const label = content.closest("label");
+    if (label?.contains(element)) element.append(button);
+    else if (cell) cell.prepend(button);
+    else (label ?? content).before(button);
   }
   button.setAttribute("type", "button");
   task.button = button;

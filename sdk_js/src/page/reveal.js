@@ -67,7 +67,7 @@ export function reveal(task, latch) {
   if (revealed) return paint(task);
   actOn(task);
   revealed = task;
-  task.submittedAt = 0;
+  task.submitted = false;
   if (task.inputMode !== "assistive") task.inputMode = inputMode;
   announce(task, "reveal");
 }

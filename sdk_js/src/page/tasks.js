@@ -1,7 +1,9 @@
 // Finds the page's tasks, now and as they come and go.
 import { choose, close, submitForm } from "../capture/answers.js";
 import { actOn, current, tasks, turnToFirstInView } from "../capture/attention.js";
+import { noteUse, unseen } from "../capture/defaults.js";
 import { questionOf, readAnswers, taskAround } from "../capture/fields.js";
+import { count, inputMode } from "../capture/input.js";
 import { mark, now, outlet, record } from "../capture/log.js";
 import { guard, listen } from "../guard.js";
 import { addButton } from "./button.js";
@@ -26,7 +28,6 @@ export function addTask(id, element) {
     contents: new Set(),
     life: new AbortController(),
     seenAt: element ? now() : 0,
-    submittedAt: 0,
     choices: new Map(),
   };
   tasks.add(task);
@@ -47,34 +48,31 @@ export function addTask(id, element) {
  * @param {Task} task
  * @param {Event} event
  */
-function onInput(task, { type, target }) {
-  const field = /** @type {HTMLInputElement} */ (target);
+function onInput(task, event) {
+  const { type } = event;
+  const field = /** @type {HTMLInputElement} */ (event.target);
+  // The window does not hear all that happens in a shadow root.
+  noteUse(event);
   if (taskAround(field) !== task.element) return;
   // React acts on a tick at the click, and may have removed the task before `change`.
-  const picks = type === "click" && field.value && /radio|checkbox|submit/.test(field.type);
+  const picks = type === "click" && field.value && /radio|checkbox|submit|range/.test(field.type);
   if (picks || type === "change") {
     const answer = readAnswers(task, field).find(({ question }) => question === questionOf(field));
     if (revealed !== task) conceal();
-    if (answer) choose(task, answer);
+    // Each press of an arrow key is a `change`, and yet no change of mind.
+    const draft = field.type === "number" || (field.type === "range" && inputMode === "keyboard");
+    if (answer) choose(task, answer, draft);
   }
-  if (!task.submittedAt) actOn(task);
+  if (!task.submitted) actOn(task);
 }
 
 /** One function, so that a root with many tasks gets it once. */
-const onSubmit = guard((/** @type {any} */ event) => {
-  const form = event.target;
-  const submitted = submitForm(form, event);
-  // Added now, this runs after the page's own listeners and before anything is sent.
-  const settle = (/** @type {Event} */ bubbled) => {
-    if (bubbled !== event || event.defaultPrevented) return;
-    for (const task of submitted) {
-      delete task.pending?.tentative;
-      task.pending = undefined;
-    }
-    outlet?.send(submitted[0] && form);
-  };
-  listen(event.currentTarget, "submit", settle, { capture: false, once: true });
-});
+const onSubmit = guard((/** @type {any} */ event) => submitForm(event.target, event));
+
+/** Counts a copy that starts in a task. What the worker typed themselves is not its content. */
+function onCopy(/** @type {any} */ { target }) {
+  if (taskAround(target) && !target.select && `${getSelection()}`) count("copies", 1);
+}
 
 /** @param {HTMLElement} content */
 function addContent(content) {
@@ -96,6 +94,8 @@ function scan(node) {
     const id = element.getAttribute?.("data-ct-task");
     if (id && !byElement.has(element)) addTask(id, element);
     if (element.hasAttribute?.("data-ct-reveal")) addContent(element);
+    if (element.hasAttribute?.("data-ct-done")) viewport.observe(element);
+    if (/checkbox|radio|select/.test(/** @type {any} */ (element).type)) unseen.add(element);
     if (element.shadowRoot) observe(element.shadowRoot);
   }
 }
@@ -139,10 +139,17 @@ export function watchPage() {
       for (const { target, isIntersecting } of entries) {
         const task = byElement.get(target);
         if (task) task.seenAt = isIntersecting ? task.seenAt || now() : 0;
+        if (isIntersecting && target.hasAttribute("data-ct-done")) {
+          record("done");
+          outlet?.send();
+        }
       }
       turnToFirstInView();
     }),
   );
   addEventListener("submit", onSubmit, true);
+  // Before the page's own listeners, which may show the next task.
+  listen(window, "click keydown pointerup change", noteUse);
+  listen(window, "copy", onCopy);
   observe(document);
 }

@@ -1,0 +1,13 @@
+// Clicks go through it, so that it never keeps anyone from the page beneath.
+const STYLE =
+  "position:fixed;top:0;right:0;z-index:99999;pointer-events:none;" +
+  "padding:4px;color:#000;background:#fd0";
+
+/** @param {Options} options */
+export function markPreview({ previewText = "Preview: not counted" }) {
+  const mark = document.createElement("aside");
+  mark.textContent = previewText;
+  mark.style.cssText = STYLE;
+  // Outside the body, which many pages replace.
+  if (previewText) document.documentElement.append(mark);
+}
