@@ -166,26 +166,38 @@ def list_(db: str) -> None:
 @click.option(
     "--ids", type=click.File(encoding="utf-8-sig"), help="A file with an id on each line."
 )
-@click.option("--page", metavar="URL", help="The task page, to print each worker's own link.")
+@click.option("--page", metavar="URL", help="Your own task page, to print each one's link.")
 @db_option
 def sign(
     name: str, workers: tuple[str, ...], ids: TextIO | None, page: str | None, db: str
 ) -> None:
     """Print workers' signatures as CSV, for a project that takes only signed ids.
 
+    A hosted job's links are printed too.
+
     \b
     Example:
       crowdtell project sign tweets w1 w2 --page https://example.org/task
     """
-    project = open_store(db).projects.named(name)
+    from crowdtell.collector.hosted.pool import Pool
+    from crowdtell.collector.pages import workers_link
+
+    store = open_store(db)
+    project = store.projects.named(name)
+    with store.read() as connection:
+        hosted = Pool.of(connection, project.id)
     try:
         names = [name for line in (*workers, *(ids or ())) if (name := line.strip())]
     except UnicodeDecodeError as error:
         raise InputError("--ids must be a UTF-8 text file with an id on each line.") from error
     if not names:
         raise InputError("Name the workers to sign, or give a file of them with --ids.")
-    rows = [(name, project.link(page, name) if page else project.sign(name)) for name in names]
-    click.echo(csv_lines([("worker", "link" if page else "signature"), *rows]), nl=False)
+    columns = {"worker": names}
+    if not page:
+        columns["signature"] = [project.sign(worker) for worker in names]
+    if page or hosted:
+        columns["link"] = [project.link(page or workers_link(project), worker) for worker in names]
+    click.echo(csv_lines([tuple(columns), *zip(*columns.values(), strict=True)]), nl=False)
 
 
 @command.command()
@@ -207,6 +219,28 @@ def payments(name: str, db: str) -> None:
         if not (pool := Pool.of(connection, project.id)):
             raise InputError(f"{name!r} hosts no tasks; `analyze` counts its workers' answers.")
         click.echo(payments_csv(pool, project), nl=False)
+
+
+@command.command()
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@db_option
+def delete(name: str, yes: bool, db: str) -> None:
+    """Remove a project for good, with its events, items and record of who is to be paid.
+
+    \b
+    Example:
+      crowdtell project delete tweets
+    """
+    from crowdtell.collector.store.delete import delete_project
+
+    store = open_store(db)
+    project = store.projects.named(name)
+    if not yes:
+        answers = sum(1 for _ in store.answers(project))
+        click.confirm(f"Delete {name!r} for good? Answers in it: {answers:,}.", abort=True)
+    delete_project(store, project)
+    click.echo(f"Deleted {name!r}. Earlier exports and backups still hold its data.")
 
 
 def _describe(store: "Store", project: "Project") -> None:

@@ -1,10 +1,13 @@
 """A project in a few lines, for the terminal and the dashboard."""
 
 from dataclasses import replace
+from ipaddress import ip_address
+from math import ceil
 from urllib.parse import urlsplit
 
 from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.pool import Pool
+from crowdtell.collector.hosted.pool.seats import count_seats
 from crowdtell.collector.pages import workers_link
 from crowdtell.collector.store.projects import DEFAULT_URL
 from crowdtell.estimators.phrases import count, some
@@ -20,6 +23,9 @@ OWN_PAGE = """\
 3. Give workers the page's address with ?worker=ID, or let Prolific or Connect add theirs.
    While you try it yourself, add ct_preview to the query, to stay out of the answers.
    To check the markup, load crowdtell-debug.js in place of crowdtell.js."""
+LOCAL_SCRIPT = """\
+Current Chrome does not let a public page, such as a Qualtrics survey, load the script from a
+loopback or private address like this one. Even to try such a page, set a public HTTPS --url."""
 
 
 def describe_project(store: Store, project: Project) -> str:
@@ -28,8 +34,11 @@ def describe_project(store: Store, project: Project) -> str:
     markup = embed_markup(project.url, project.key, project.variants)
     lines = _hosted(pool, project) if pool else [OWN_PAGE.format(markup=markup)]
     lines.append(f"\nRun `crowdtell serve` on {store.name}, and watch at {project.url}/admin/")
-    if urlsplit(project.url).hostname in ("127.0.0.1", "localhost", "::1"):
+    host = urlsplit(project.url).hostname or ""
+    if host in ("127.0.0.1", "localhost", "::1"):
         lines.append("That address works only on this machine. For another, or a port, set --url.")
+    if not pool and _is_local(host):
+        lines.append(LOCAL_SCRIPT)
     if project.origins:
         lines.append(f"Events are taken only from: {', '.join(project.origins)}")
     if project.signed:
@@ -55,6 +64,13 @@ def describe_served(store: Store, url: str) -> str:
 def at(project: Project, url: str) -> Project:
     """Where the project's address was never set, the one in use is the better guess."""
     return replace(project, url=url) if project.url == DEFAULT_URL else project
+
+
+def _is_local(host: str) -> bool:
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".localhost", ".local", ".internal"))
 
 
 def _hosted(pool: Pool, project: Project) -> list[str]:
@@ -87,4 +103,15 @@ def describe_spending(pool: Pool) -> str:
     extras = [(pool.golds, "gold"), (pool.practices, "practice")]
     besides = " and ".join(count(number, f"{name} item") for number, name in extras if number)
     tasks = count(pool.tasks, "task") + (f", besides {besides}" if besides else "")
-    return f"{tasks}. Each gets {answers}."
+    sentences = [f"{tasks}. Each gets {answers}."]
+    if job.cap:
+        sentences.append(f"The job stops at {count(job.cap, 'answer')}.")
+    if seats := count_seats(pool):
+        sentences.append(
+            f"Buy {count(seats, 'place')}, at {job.tasks_per_worker:,} tasks a worker."
+        )
+    elif job.tasks_per_worker:
+        most = job.limit or pool.tasks * job.max_answers
+        seats = ceil(most / min(job.tasks_per_worker, pool.tasks))
+        sentences.append(f"It may need up to {count(seats, 'place')}: buy them a few at a time.")
+    return " ".join(sentences)

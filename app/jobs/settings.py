@@ -12,6 +12,19 @@ from crowdtell.schema import InputError
 from crowdtell.schema.kinds import SETTINGS
 
 FILES = ("items", "practice")
+TAKES = {
+    "target_confidence": "a share between 0.5 and 1, such as 0.9",
+    "retrain": "off, manual or automatic",
+    "exclude": "off, manual or automatic",
+}
+WORDS = {
+    "`int`": "a whole number",
+    "`float`": "a number",
+    "`bool`": "true or false",
+    "`str`": "text",
+    "`array`": "a list",
+    "`object`": "a table",
+}
 
 
 def parse_job(settings: dict[str, Any]) -> Job:
@@ -21,21 +34,32 @@ def parse_job(settings: dict[str, Any]) -> Job:
     try:
         return msgspec.convert(settings, Job, strict=False)
     except msgspec.ValidationError as error:
-        cause = str(error).replace("`$.", "`")
-        if unknown := re.search(r"unknown field `(.*?)`", cause):
-            known = (*Job.__struct_fields__, *SETTINGS, *FILES)
-            near = get_close_matches(unknown[1], known, 1)
-            cause = f"there is no setting `{unknown[1]}`" + "".join(f"; try `{n}`" for n in near)
-        elif "`target_confidence`" in cause:
-            cause = "`target_confidence` is a share between 0.5 and 1, such as 0.9"
-        raise InputError(f"The job's settings are not valid: {cause}.") from error
+        raise InputError(f"The job's settings are not valid: {_cause(str(error))}.") from error
+
+
+def _cause(message: str) -> str:
+    """A message of msgspec's, in a requester's words."""
+    if unknown := re.search(r"unknown field `(.*?)`", message):
+        near = get_close_matches(unknown[1], (*Job.__struct_fields__, *SETTINGS, *FILES), 1)
+        return f"there is no setting `{unknown[1]}`" + "".join(f"; try `{n}`" for n in near)
+    fault = re.fullmatch(r"(.*) - at `\$.*\.(\w+)(\[\d+\])?`", message, re.DOTALL)
+    if not fault:
+        return message
+    wanted, name = fault[1], fault[2]
+    if name in TAKES:
+        return f"`{name}` is {TAKES[name]}"
+    wanted = re.sub(r", got `.*`| \| null", "", wanted).replace("Expected", "must be")
+    for code, words in WORDS.items():
+        wanted = wanted.replace(code, words)
+    return f"`{name}` {wanted}"
 
 
 def check_job(job: Job, tasks: int, practices: int) -> None:
     """Refuse settings that these items cannot serve."""
-    if job.budget is not None and job.budget < tasks:
+    if job.limit is not None and job.limit < tasks:
+        name = "budget" if job.limit == job.budget else "cap"
         raise InputError(
-            f"The budget counts answers, and {job.budget:,} is less than one for each of the "
+            f"`{name}` counts answers, and {job.limit:,} is less than one for each of the "
             f"{tasks:,} tasks."
         )
     if job.retrain != "off" and not (practices or job.instructions):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from crowdtell.collector import Project, Store
@@ -14,12 +15,14 @@ from crowdtell.schema.kinds import is_report
 def without_overruled_reports(
     store: Store, project: Project, answers: pd.DataFrame
 ) -> pd.DataFrame:
-    """Keep "not displayed" from outvoting the answers bought for an item that does display."""
+    """Keep "not displayed" from deciding the label of an item that is taken to display."""
     with store.read() as connection:
         overruled = tasks_with_overruled_reports(connection, project.id)
     labels = answers.loc[answers["task"].isin(overruled), "label"]
     reports = [row for row, label in labels.items() if is_report(label)]
-    return answers.drop(reports).reset_index(drop=True) if reports else answers
+    if len(reports) in (0, len(answers)):  # with nothing left, there would be no results at all
+        return answers
+    return answers.drop(reports).reset_index(drop=True)
 
 
 def doubt_undisplayed(store: Store, project: Project, result: Analysis) -> Analysis:
@@ -27,7 +30,11 @@ def doubt_undisplayed(store: Store, project: Project, result: Analysis) -> Analy
     labels, expected = result.labels.copy(), result.summary["expected_accuracy"]
     with store.read() as connection:
         reported = reported_tasks(connection, project.id)
-    blank = labels.index.get_level_values("task").isin(reported)
+    tasks = labels.index.get_level_values("task")
+    blank = tasks.isin(reported) & ~labels["gold"].to_numpy(bool)
+    unanswered = blank & tasks.isin([task for task, answers in reported.items() if not answers])
+    if unanswered.any():
+        labels = _label_as_reported(labels, unanswered, result.answers)
     blank[blank] = [is_report(label) for label in labels["label"][blank]]
     if not blank.any():
         return result
@@ -37,6 +44,17 @@ def doubt_undisplayed(store: Store, project: Project, result: Analysis) -> Analy
         summary["expected_accuracy"] = max(
             expected - labels["confidence"][blank].sum() / len(labels), 0
         )
-    tasks = count(labels.index[blank].get_level_values("task").nunique(), "task")
-    note = f"Counted {tasks} that workers could not see as in need of review, and not as right."
+    unseen = count(tasks[blank].nunique(), "task")
+    note = f"Counted {unseen} that workers could not see as in need of review, and not as right."
     return replace(result, labels=labels, summary=summary, notes=[*result.notes, note])
+
+
+def _label_as_reported(
+    labels: pd.DataFrame, rows: np.ndarray, answers: pd.DataFrame
+) -> pd.DataFrame:
+    """With nothing but reports, whatever else the model makes of a task is a guess."""
+    keys = list(labels.index.names)
+    reported = answers.drop_duplicates(keys).set_index(keys)["label"].astype(object)
+    label = labels["label"].astype(object).mask(rows, reported.reindex(labels.index))
+    scores = {name: labels[name].mask(rows) for name in labels.columns if name.startswith("score")}
+    return labels.assign(label=label, **scores)

@@ -34,7 +34,8 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     target_confidence: Annotated[float, Meta(gt=0.5, lt=1)] | None = None
     target_width: Annotated[float, Meta(gt=0, le=10**15)] | None = None  # of a score's interval
     min_priority: Annotated[float, Meta(gt=0, le=0.2)] | None = None  # a tie has about 0.25
-    budget: Count | None = None
+    budget: Count | None = None  # answers to spend, where they help most
+    cap: Count | None = None  # only ever stops the buying
     max_answers: Annotated[int, Meta(ge=1, le=10**6)] = 10
     retrain: Switch = "off"
     exclude: Switch = "off"
@@ -61,6 +62,16 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def adaptive(self) -> bool:
         """Whether a model decides how many answers each task gets."""
         return bool(self.target_confidence or self.target_width or self.min_priority or self.budget)
+
+    @property
+    def limit(self) -> int | None:
+        """The most answers to buy."""
+        return min(filter(None, (self.budget, self.cap)), default=None)
+
+    @property
+    def rationed(self) -> bool:
+        """Whether tasks with no answer are queued apart, so that each is sure of one."""
+        return self.adaptive or bool(self.cap)
 
     @property
     def needs_model(self) -> bool:

@@ -9,10 +9,11 @@ from crowdtell.schema.events import Label, Page, Submit
 
 from ..store import Project
 from .lookup import find_item
-from .measures import follow_verdict
+from .measures import follow_reports, follow_verdict
 from .participant import Participant
 from .pool import Pool
-from .pool.assign import assign, release
+from .pool.assign import assign, has_work, release
+from .pool.looks import recent_answer
 from .pool.pool import LAG_SECONDS
 from .pool.record import FIND_ASSIGNMENTS
 from .receive import receive
@@ -38,14 +39,15 @@ def introductory_step(pool: Pool, index: int) -> Step:
 
 def next_step(pool: Pool, person: Participant) -> Step:
     """What this worker is to see now. A task is thereby assigned to them."""
+    follow_reports(pool, person)
     follow_verdict(pool, person, introduction(pool))
-    done = person.tasks >= (pool.job.tasks_per_worker or float("inf"))
-    if done or person.measure == "exclude":
+    if person.has_done_all(pool.job) or person.measure == "exclude":
         release(pool, person)
         return Step("finished")
-    if person.step < len(introduction(pool)) and not (pool.complete or pool.paused):
-        return introductory_step(pool, person.step)
-    if (number := assign(pool, person)) is not None:
+    if person.step < len(introduction(pool)):
+        if not pool.paused and has_work(pool, person):
+            return introductory_step(pool, person.step)
+    elif (number := assign(pool, person)) is not None:
         return Step("task", pool.item(number))
     if pool.complete:
         return Step("finished")
@@ -62,6 +64,16 @@ def assignment(pool: Pool, worker: str, task: str) -> Any:
     item = find_item(pool.connection, pool.project_id, task)
     found = item and pool.run(FIND_ASSIGNMENTS, who=worker, numbers=[item.number]).first()
     return (item, found.outcome) if found else (None, None)
+
+
+def contradicts(pool: Pool, worker: str, task: str, labels: dict[str, Label]) -> bool:
+    """Whether another answer of theirs to this task already stands."""
+
+    def unordered(label: Label) -> Label:
+        return sorted(label) if isinstance(label, list) else label
+
+    rows = recent_answer(pool, worker, task)
+    return any(unordered(row.label) != unordered(labels.get(row.question, "")) for row in rows)
 
 
 def keep_answer(

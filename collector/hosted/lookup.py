@@ -54,19 +54,19 @@ def undisplayed_items(connection: Connection, project_id: int, limit: int) -> li
     return list(connection.execute(query.order_by("turn", "number").limit(limit)))
 
 
-def reported_tasks(connection: Connection, project_id: int) -> set[str]:
-    """Those that any worker said were not displayed."""
-    query = _items(project_id, items.c.reports > 0)
-    return set(connection.scalars(query.with_only_columns(items.c.task)))
+def reported_tasks(connection: Connection, project_id: int) -> dict[str, int]:
+    """Those that any worker said were not displayed, each with its count of real answers."""
+    query = _items(project_id, items.c.reports > 0).with_only_columns(*items.c["task", "answers"])
+    return dict(connection.execute(query).all())
 
 
 def tasks_with_overruled_reports(connection: Connection, project_id: int) -> set[str]:
-    """Those that do display, and whose reports could outvote their answers."""
+    """Those that are taken to display, and whose reports could decide their label."""
     query = _items(
         project_id,
         items.c.queue != Queue.UNDISPLAYED.value,
-        items.c.answers > 0,
-        (items.c.dismissed > 0) | (items.c.reports >= items.c.answers),
+        items.c.reports > 0,
+        (items.c.dismissed > 0) | (items.c.reports >= items.c.answers - items.c.unseen),
     )
     return set(connection.scalars(query.with_only_columns(items.c.task)))
 

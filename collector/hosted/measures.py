@@ -1,14 +1,27 @@
-"""What a job does about a verdict: send the worker through practice again, or let them go."""
+"""What a job does about a worker: retrain them, let them go, or stop taking their reports."""
 
 from ..oversight.log import log
 from ..oversight.overrides import verdict_in_force
 from .participant import Participant
 from .pool import Pool
-from .pool.assign import release
+from .pool.assign import has_work, release
+from .pool.reports import weigh_reports
 
 # The model is asked again and again, so a run of bad luck at the start must not be enough.
 TASKS_BEFORE_ACTING = 20
 TASKS_BETWEEN_RETRAININGS = 30  # a verdict needs new answers before it can change
+RETRAINING = {"instructions": "the instructions", "practice": "the practice round"}
+
+
+def follow_reports(pool: Pool, person: Participant) -> None:
+    if not person.reports:
+        return
+    record = weigh_reports(pool, person.worker)
+    # A button that is on their page already must still work.
+    if record.discredited and not person.lost_button and person.current is None:
+        person.lost_button = True
+        text = f"Lost the “Not displayed” button: others saw {record.disproved} such items."
+        log(pool.connection, pool.project_id, text, person.worker)
 
 
 def follow_verdict(pool: Pool, person: Participant, steps: list[str]) -> None:
@@ -24,20 +37,29 @@ def follow_verdict(pool: Pool, person: Participant, steps: list[str]) -> None:
         note("Was let back in.")
     elif person.measure == "retrain" and person.step < len(steps):
         person.step = len(steps)
-        note("Was excused the rest of the practice round.")
-    last = person.retrained_after
+        note("Was excused the rest of the retraining.")
     if measure == "exclude":
-        note(f"Was thanked and given the completion code. {grounds}")
-    elif measure == "retrain" and (
-        last is None or person.tasks >= last + TASKS_BETWEEN_RETRAININGS
-    ):
+        thanked = "Was thanked and given the completion code."
+        note(f"{thanked if person.tasks else 'Was sent away before any task.'} {grounds}")
+    elif measure == "retrain" and _can_retrain(pool, person, steps):
         release(pool, person)
-        person.step = min(person.step, steps.count("consent"))
+        person.step = steps.count("consent")
         person.retrained_after = person.tasks
-        note(f"Was sent through the practice round again. {grounds}")
+        again = " and ".join(name for step, name in RETRAINING.items() if step in steps)
+        note(f"Was sent through {again} again. {grounds}")
     elif measure == "retrain":
         measure = ""
     person.measure = measure
+
+
+def _can_retrain(pool: Pool, person: Participant, steps: list[str]) -> bool:
+    """Only if they will see it now, and there are tasks to use it on."""
+    last = person.retrained_after
+    if last is not None and person.tasks < last + TASKS_BETWEEN_RETRAININGS:
+        return False
+    if person.step < len(steps) or RETRAINING.keys().isdisjoint(steps):
+        return False
+    return not (pool.paused or person.has_done_all(pool.job)) and has_work(pool, person)
 
 
 def _measure_due(pool: Pool, person: Participant) -> tuple[str, str]:

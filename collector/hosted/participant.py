@@ -31,11 +31,19 @@ class Participant:
     current: int | None = None
     measure: str = ""
     retrained_after: int | None = None
+    reports: int = 0  # of their tasks, those that they said were not displayed
+    seen: int = 0  # answers known to be given with a look at the content
+    unseen: int = 0  # and without
+    lost_button: bool = False  # "Not displayed" is no longer offered to them
+    seat: int | None = None
 
     @property
     def has_begun(self) -> bool:
-        """Whether they have given the job any time, and so are owed its completion code."""
+        """Whether they have given the job any time."""
         return bool(self.step or self.tasks)
+
+    def has_done_all(self, job: Job) -> bool:
+        return self.tasks >= (job.tasks_per_worker or float("inf"))
 
     def digest(self, purpose: str) -> bytes:
         """Bits that a worker cannot foresee. No id holds a NUL, so they are no id's signature."""
@@ -43,6 +51,9 @@ class Participant:
         return hmac.digest(self.project.secret.encode(), message, "sha256")
 
     def completion_code(self, job: Job) -> str:
+        """Empty until they have done a task."""
+        if not self.tasks:
+            return ""
         return job.completion_code or base64.b32encode(self.digest("code")[:5]).decode()
 
     def columns(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Put a job and its items into the store."""
 
 import secrets
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -54,6 +55,7 @@ def host(connection: Connection, project: Project, job: Job, given: Sequence[Ite
         for table in (assignments, participants, items, images, jobs):
             connection.execute(delete(table).where(table.c.project_id == project.id))
     row = {"project_id": project.id, "settings": msgspec.json.encode(job).decode(), "paused": False}
+    row["replaced_at"] = time.time() if earlier else None
     connection.execute(insert(jobs), row | dict.fromkeys(COUNTS.split(), 0))
     pool = Pool.of(connection, project.id)
     assert pool
@@ -113,7 +115,7 @@ def _insert(pool: Pool, project: Project, given: Sequence[Item]) -> None:
         tasks=pool.tasks + roles["task"],
         golds=pool.golds + roles["gold"],
         practices=pool.practices + roles["practice"],
-        untouched=pool.untouched + roles["task"] * job.adaptive,
+        untouched=pool.untouched + roles["task"] * job.rationed,
     )
 
 

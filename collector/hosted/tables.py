@@ -10,6 +10,7 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
+    false,
 )
 
 from ..store.tables import metadata, project_column
@@ -17,6 +18,14 @@ from ..store.tables import metadata, project_column
 
 def _counts(*names: str) -> list[Column[int]]:
     return [Column(name, Integer, nullable=False) for name in names]
+
+
+def _later_counts(*names: str) -> list[Column[int]]:
+    return [Column(name, Integer, nullable=False, server_default="0") for name in names]
+
+
+def _flag(name: str) -> Column[bool]:
+    return Column(name, Boolean, nullable=False, server_default=false())
 
 
 # The counts are kept as items change, so that no request has to add them up.
@@ -29,6 +38,8 @@ jobs = Table(
     *_counts("tasks", "golds", "practices", "untouched", "finished", "undisplayed", "held"),
     *_counts("spent", "received"),
     Column("unjudged_since", Double),  # when the oldest answer that no fit has seen arrived
+    Column("replaced_at", Double),  # pages opened before this are of the job that it replaced
+    _flag("looks_needed"),  # a fair share of workers look before they answer
 )
 
 # Practice items come first.
@@ -47,6 +58,7 @@ items = Table(
     Column("priority", Double, nullable=False),
     Column("queue", Text, nullable=False),
     Column("turn", Double, nullable=False),
+    *_later_counts("unseen", "doubted"),
     Index("items_by_task", "project_id", "task", unique=True),
     Index("items_by_turn", "project_id", "queue", "turn", "number"),
 )
@@ -69,6 +81,9 @@ assignments = Table(
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("held_until", Double),  # set while it takes one of the item's places
     Column("outcome", Text),  # "answered" or "reported"
+    # The content was "seen" or "unseen". With a report, the page may say it "loaded" or "failed".
+    Column("evidence", Text),
+    _flag("doubted"),  # a report that does not help to close its item
     Index("assignments_by_expiry", "project_id", "held_until"),
     sqlite_with_rowid=False,
 )
@@ -84,4 +99,7 @@ participants = Table(
     Column("current", Integer),  # the item last given, until it is answered
     Column("measure", Text, nullable=False),  # "retrain", "exclude" or none
     Column("retrained_after", Integer),  # tasks
+    *_later_counts("reports", "seen", "unseen"),
+    _flag("lost_button"),
+    Column("seat", Integer),
 )

@@ -19,7 +19,8 @@ from ..hosted.journey import Step
 from ..hosted.lookup import find_image, first_tasks
 from ..hosted.participant import Participant, visiting
 from ..hosted.pool import Pool
-from ..hosted.pool.assign import release
+from ..hosted.pool.assign import release, reserve
+from ..hosted.pool.reports import note_browser
 from ..store import Connection, Project
 from ..store.projects import by_keys
 from ..web import current_store
@@ -29,9 +30,12 @@ blueprint = Blueprint(
     "hosted", __name__, url_prefix="/work", static_folder="static", template_folder="templates"
 )
 
-WORKER_PARAMETERS = ("worker", "PROLIFIC_PID", "participantId", "workerId")
+WORKER_PARAMETERS = ("worker", "PROLIFIC_PID", "participantId", "workerId", "participant")
+GUEST = re.compile(r"guest-[0-9a-z]+")
 UNFILLED = re.compile(r"^([{$[<%]\D*|undefined|null|None)$")  # as the snippet has it
-PREVIEW = re.compile(rb"\bct_preview|_ID_NOT_AVAILABLE")  # the second is Mechanical Turk's
+PREVIEW = re.compile(
+    rb"(?i)\bct_preview(?!=(false|0|no|off)\b)|_ID_NOT_AVAILABLE"
+)  # the second is Mechanical Turk's
 PREVIEW_TASKS = 3
 STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
 POLICY = (
@@ -63,26 +67,44 @@ def show(key: str) -> ResponseReturnValue:
 def act(key: str) -> ResponseReturnValue:
     if _is_preview():
         return _preview(key)
-    action = request.form.get("ct_action")
     with _visit(key) as (pool, person):
-        if action == "stop":
+        if request.form.get("ct_action") == "stop":
             release(pool, person)
             return _page(person.project, pool, Step("stopped"), person)
-        if "ct_task" in request.form:
-            item, outcome = journey.assignment(pool, person.worker, request.form["ct_task"])
-            if not item:
-                abort(409, "This task was not given to you.")
-            if not outcome:
-                journey.keep_answer(pool, person.project, person.worker, item.task, _labels(pool))
-        elif request.form.get("ct_step", type=int) == person.step < len(journey.introduction(pool)):
-            step = journey.introductory_step(pool, person.step)
-            if action == "decline":
-                return _page(person.project, pool, Step("declined"))
-            person.step, person.seen_at = person.step + 1, time.time()
-            if step.item:
-                feedback = Step("feedback", step.item)
-                return _page(person.project, pool, feedback, person, given=_labels(pool))
-    return redirect(_here(key), 303)
+        if request.form.get("ct_job", _edition(pool)) != _edition(pool):
+            return _page(person.project, pool, Step("changed")), 409
+        page = _answer(pool, person) if "ct_task" in request.form else _go_on(pool, person)
+    return page or redirect(_here(key), 303)
+
+
+def _answer(pool: Pool, person: Participant) -> str | None:
+    """Keep the form's answer, unless the snippet has delivered it. Returns any page to show."""
+    worker = person.worker
+    item, outcome = journey.assignment(pool, worker, request.form["ct_task"])
+    if not item:
+        abort(409, "This task was not given to you.")
+    labels = _labels(pool, may_report=bool(outcome) or not person.lost_button)
+    if not outcome:
+        journey.keep_answer(pool, person.project, worker, item.task, labels)
+    elif journey.contradicts(pool, worker, item.task, labels):
+        return _page(person.project, pool, Step("repeated"))
+    note_browser(pool, worker, item.number, request.form.get("ct_content", ""))
+    return None
+
+
+def _go_on(pool: Pool, person: Participant) -> str | None:
+    """From consent, instructions or practice. Returns any page to show."""
+    if not request.form.get("ct_step", type=int) == person.step < len(journey.introduction(pool)):
+        return None
+    if request.form.get("ct_action") == "decline":
+        return _page(person.project, pool, Step("declined"))
+    if person.measure == "exclude" or not reserve(pool, person):
+        return None
+    step = journey.introductory_step(pool, person.step)
+    person.step, person.seen_at = person.step + 1, time.time()
+    if not step.item:
+        return None
+    return _page(person.project, pool, Step("feedback", step.item), person, given=_labels(pool))
 
 
 @blueprint.get("/<key>/content")
@@ -139,7 +161,10 @@ def _visit(key: str) -> Iterator[tuple[Pool, Participant]]:
 
 def _worker() -> str:
     given = (request.args.get(name, "").strip() for name in WORKER_PARAMETERS)
-    return next((worker for worker in given if worker and not UNFILLED.search(worker)), "")
+    # A guest's id stays out of the address, which people pass on.
+    guest = request.cookies.get("crowdtell_guest", "")
+    named = (worker for worker in given if worker and not UNFILLED.search(worker))
+    return next(named, guest if GUEST.fullmatch(guest) else "")
 
 
 def _checked_worker(connection: Connection, project: Project) -> str:
@@ -183,8 +208,10 @@ def _samples(project: Project, pool: Pool) -> list[Any]:
     return first_tasks(pool.connection, project.id, PREVIEW_TASKS)
 
 
-def _labels(pool: Pool) -> dict[str, Label]:
+def _labels(pool: Pool, may_report: bool = False) -> dict[str, Label]:
     if request.form.get("ct_action") == "report" and pool.job.not_displayed:
+        if not may_report:
+            abort(400, "“Not displayed” is not offered here. Go back and answer the question.")
         return pool.job.report
     labels = {}
     for question in pool.job.questions:
@@ -193,6 +220,11 @@ def _labels(pool: Pool) -> dict[str, Label]:
             abort(400, "Go back and answer each question.")
         labels[question.name] = label
     return labels
+
+
+def _edition(pool: Pool) -> str:
+    """Tells this job's pages from those of one that it replaced."""
+    return str(pool.replaced_at or 0)
 
 
 def _here(key: str) -> str:
@@ -210,6 +242,7 @@ def _page(
         pool=pool,
         job=pool.job,
         keys=shortcuts(pool.job.questions),
+        edition=_edition(pool),
         step=step.name,
         item=step.item,
         person=person,

@@ -72,10 +72,10 @@ def test_a_job_goes_from_an_items_file_to_downloaded_labels(
         follow(tab)
         check_access(page)
 
-    labels = download("Labels")
+    labels = download("labels.csv")
     assert sorted(labels.index) == sorted(crowd.truth.index)
     assert (labels["label"] == crowd.truth[labels.index]).sum() >= 10
     assert labels.index[labels["gold"]].tolist() == [audited]
-    assert download("Verdicts").loc[worker, "verdict"] == "retrain"
-    paid = download("Payments")["tasks"]
+    assert download("workers.csv").loc[worker, "verdict"] == "retrain"
+    paid = download("payments.csv")["tasks"]
     assert paid[paid > 0].to_dict() == played.answers["worker"].value_counts().to_dict()

@@ -65,6 +65,7 @@ def test_each_page_is_accessible_on_a_phone(chromium, create, db, collector, che
         ]:
             expect(page.locator("main")).to_have_attribute("data-step", step)
             check_access(page)
+            page.wait_for_timeout(500 * (step == "task"))  # or it may count as a second tap
             with page.expect_navigation():
                 page.get_by_text(button, exact=True).tap()
         expect(page.get_by_text("completion code")).to_be_visible()

@@ -50,12 +50,13 @@ def test_opening_a_database_keeps_every_row(release, tmp_path):
     with closing(sqlite3.connect(tmp_path / "old.db")) as old:
         old.execute("ATTACH ? AS opened", [str(tmp_path / "opened.db")])
         tables = {name for (name,) in old.execute("SELECT tbl_name FROM sqlite_master")}
-        for table in tables - {VERSION_TABLE}:
+        for table in tables - {VERSION_TABLE, "sqlite_sequence"}:
             cursor = old.execute(f"SELECT * FROM main.{table}")
             columns = ", ".join(f'"{column[0]}"' for column in cursor.description)
             before = set(cursor)
             assert before, f"the fixture has nothing in {table}"
             assert set(old.execute(f"SELECT {columns} FROM opened.{table}")) == before
+        assert not old.execute("PRAGMA opened.foreign_key_check").fetchall()
 
 
 @pytest.mark.parametrize("name", ["own-page", "hosted"])
@@ -71,6 +72,7 @@ def test_a_database_and_an_event_log_give_the_same_answers(release, restored, cl
 def test_a_hosted_job_goes_on_where_it_was(release, restored, cli):
     Path("payments.csv").write_text(cli("project", "payments", "hosted"))
     assert_same_table("payments.csv", release / "payments.csv")
+    assert [row["not_displayed"] for row in rows("payments.csv")] == ["0", "0", "0", "1"]
     project, client = restored.projects.named("hosted"), create_app(restored).test_client()
     new, excluded, busy = (Worker(client, project, name) for name in ("new", "w3", "w1"))
     assert (new.step, excluded.step, busy.step) == ("consent", "finished", "task")

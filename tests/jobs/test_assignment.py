@@ -86,14 +86,15 @@ def test_an_answer_sent_by_both_snippet_and_form_counts_once(store, client, cli)
 
 
 @only_sqlite
-def test_an_answer_that_was_never_assigned_is_not_paid_or_asked_again(store, client, cli):
+def test_an_answer_that_was_never_assigned_is_not_kept_or_paid(store, client, cli):
     project = host_job(store)
     ann = Worker(client, project, "ann")
     assert ann.post(ct_task="t2", label="yes").status_code == 409
     post(client, batch(project, answer("t2"), worker="ann"))
     post(client, batch(project, answer("t3"), worker="ann", id="trial", preview=True))
-    assert ann.answer_all() == ["t1", "t3"]
-    assert paid(cli) == {"ann": 2}
+    assert (list(store.answers(project)), pool_of(store, project).received) == ([], 0)
+    assert ann.answer_all() == ["t1", "t2", "t3"]
+    assert paid(cli) == {"ann": 3}
 
 
 @only_sqlite
@@ -148,14 +149,15 @@ def test_a_job_goes_on_from_its_backup(store, client, tmp_path):
 @only_sqlite
 def test_counts_stay_exact_whatever_workers_do(store, client, later):
     names = (f"job-{n}" for n in range(10**6))
+    limits = [{}, {"budget": 7}, {"cap": 7}, {"tasks_per_worker": 3}]
     moves = st.tuples(
         st.sampled_from("abcd"), st.sampled_from(["look", "answer", "report", "stop", "wait"])
     )
 
     @settings(max_examples=20, derandomize=True, deadline=None, database=None)
-    @given(st.lists(moves, min_size=10, max_size=25), st.sampled_from([None, 7]))
-    def check(moves, budget):
-        project = host_job(store, 4, 1, name=next(names), answers_per_task=2, budget=budget)
+    @given(st.lists(moves, min_size=10, max_size=25), st.sampled_from(limits))
+    def check(moves, limit):
+        project = host_job(store, 4, 1, name=next(names), answers_per_task=2, **limit)
         for name, move in moves:
             worker = Worker(client, project, name)
             if move == "wait":

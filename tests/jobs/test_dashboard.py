@@ -174,7 +174,8 @@ def test_more_answers_a_task_reopen_a_finished_job(store, client, admin):
     Worker(client, project, "ann").answer_all()
     refused = admin.post(f"/admin/{project.key}/settings", data={"budget": "2"})
     assert "less than one for each" in refused.text
-    admin.post(f"/admin/{project.key}/settings", data={"answers_per_task": "2", "budget": ""})
+    form = {"answers_per_task": "2", "budget": "", "agreed": "3"}
+    admin.post(f"/admin/{project.key}/settings", data=form)
     assert Worker(client, project, "bob").answer_all() == ["t1", "t2", "t3"]
 
 

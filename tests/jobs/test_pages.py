@@ -127,14 +127,6 @@ def test_each_worker_has_their_own_code_which_the_requester_can_check(store, cli
     assert codes[0] != codes[1]
 
 
-def test_a_latecomer_who_did_nothing_gets_no_code(store, client):
-    project = host_job(store, 1, answers_per_task=1, instructions="Read", completion_code="C7K")
-    ann, slow, late = (Worker(client, project, name) for name in ("ann", "slow", "direct_preview"))
-    ann.go_on(), slow.go_on(), ann.answer()
-    assert ["C7K" in worker.look() for worker in (ann, slow, late)] == [True, True, False]
-    assert "This job is full" in late.look()
-
-
 def test_numbered_instructions_keep_their_lines(store, client):
     project = host_job(store, instructions="Do this\nnow:\n1. Look\n2) Choose")
     assert "Do this now: <br>1. Look <br>2) Choose</p>" in Worker(client, project, "ann").look()

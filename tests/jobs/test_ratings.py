@@ -5,6 +5,7 @@ from crowdtell.jobs.definition import define_job
 from crowdtell.schema import InputError
 from crowdtell.schema.kinds import Multi, Rating, Single, infer_question
 
+from ..collector.helpers import answer, batch, post
 from .helpers import Worker, host_job, pool_of
 
 FIVE = list("12345")
@@ -126,9 +127,16 @@ def test_a_number_out_of_range_is_not_kept_or_paid(store, client):
     assert pool_of(store, project).spent == 1
 
 
+def test_the_snippets_report_is_stored_as_a_rating(store, client):
+    project = host_job(store, questions=[Rating(labels=FIVE)])
+    report = answer(Worker(client, project, "ann").task, "not displayed")
+    post(client, batch(project, report, worker="ann"))
+    assert [(row.kind, row.views) for row in store.answers(project)] == [("rating", 1)]
+
+
 def test_the_target_width_is_offered_only_for_ratings(store, admin):
     rated, chosen = host_job(store, questions=[Rating(labels=FIVE)]), host_job(store, name="other")
     assert "Target width" in admin.get(f"/admin/{rated.key}/settings").text
     assert "Target width" not in admin.get(f"/admin/{chosen.key}/settings").text
-    admin.post(f"/admin/{rated.key}/settings", data={"target_width": "0.8"})
+    admin.post(f"/admin/{rated.key}/settings", data={"target_width": "0.8", "agreed": 30})
     assert pool_of(store, rated).job.adaptive

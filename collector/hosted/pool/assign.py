@@ -11,6 +11,7 @@ from ..tables import assignments, items
 from .places import Queue
 from .pool import Pool
 from .record import ADD, FIND_ASSIGNMENTS, SAVE_ASSIGNMENT
+from .seats import find_seat, gold_each, take_seat
 
 # A worker can be judged only on tasks that others answer too: their first ones, then a share.
 NEWCOMER_TASKS = 10
@@ -52,10 +53,11 @@ def assign(pool: Pool, person: Participant) -> int | None:
         return number
     if pool.paused or pool.unspent < 1:
         return None
-    until = time.time() + pool.job.minutes_per_task * 60
+    until = _deadline(pool)
     if number is not None and pool.places([number])[number].has_room(pool.job):
         pool.run(SAVE_ASSIGNMENT, who=person.worker, item=number, held_until=until)
-    elif (number := _choose(pool, person)) is not None:
+    elif (seat := find_seat(pool, person)) and (number := _choose(pool, person, seat.position)):
+        take_seat(pool, person, seat)
         pool.run(ADD, who=person.worker, number=number, held_until=until)
     else:
         return None
@@ -67,11 +69,36 @@ def assign(pool: Pool, person: Participant) -> int | None:
     return number
 
 
+def has_work(pool: Pool, person: Participant) -> bool:
+    """Whether `assign` would give them an item. Nothing is kept of them."""
+    _expire(pool)
+    number = person.current
+    if number is not None and _is_held(pool, person):
+        return True
+    if pool.paused or pool.unspent < 1:
+        return False
+    if number is not None and pool.places([number])[number].has_room(pool.job):
+        return True
+    seat = find_seat(pool, person)
+    return bool(seat and _choose(pool, person, seat.position))
+
+
+def reserve(pool: Pool, person: Participant) -> bool:
+    """Hold an item while the worker reads and practises, so that they do not do so for nothing."""
+    if (number := assign(pool, person)) is not None:
+        pool.run(SAVE_ASSIGNMENT, who=person.worker, item=number, held_until=_deadline(pool))
+    return number is not None
+
+
 def release(pool: Pool, person: Participant) -> None:
     """Return the worker's item to the pool. It stays theirs if they come back before it fills."""
     if person.current is not None and _is_held(pool, person):
         pool.run(SAVE_ASSIGNMENT, who=person.worker, item=person.current, held_until=0)
         _expire(pool)
+
+
+def _deadline(pool: Pool) -> float:
+    return time.time() + pool.job.minutes_per_task * 60
 
 
 def _is_held(pool: Pool, person: Participant) -> bool:
@@ -86,28 +113,51 @@ def _expire(pool: Pool) -> None:
                 places[number].held -= 1
 
 
-def _choose(pool: Pool, person: Participant) -> int | None:
+def _choose(pool: Pool, person: Participant, position: int) -> int | None:
     def first(queue: Queue, after: float = -inf, before: float = inf) -> int | None:
         bounds = {"after": after, "before": before}
         return pool.run(NEXT, who=person.worker, queue=queue.value, **bounds).scalar()
 
-    found = (first(*search) for search in _searches(pool, person))
-    number = next((number for number in found if number is not None), None)
+    if pool.job.adaptive:
+        found = (first(*search) for search in _searches(pool, person))
+    else:
+        # Going on from their last task saves passing over all that they have answered.
+        found = (
+            min(filter(None, (first(queue, *stretch) for queue in queues)), default=None)
+            for queues in _fixed_queues(pool)
+            for stretch in ((position, inf), (-inf, position + 1))
+        )
+    number = next(filter(None, found), None)
     # Gold only while there is real work, or a finished job would go on paying for it.
-    if number is not None and pool.golds and _can_spare(pool):
-        block, place = divmod(person.tasks, pool.job.gold_every)
-        if place == int.from_bytes(person.digest(f"gold {block}")) % pool.job.gold_every:
-            return first(Queue.GOLD) or number
+    at_work = number is not None or person.tasks + 1 == pool.job.tasks_per_worker
+    if at_work and pool.golds and _is_gold_due(pool, person) and _can_spare(pool):
+        return first(Queue.GOLD) or number
     return number
 
 
-def _searches(pool: Pool, person: Participant) -> Iterator[tuple[Queue, float, float]]:
-    """The stretches of the queues to look in, best first."""
-    if not pool.job.adaptive:
-        # Going on from their last task saves passing over all that they have answered.
-        yield Queue.OPEN, person.position, inf
-        yield Queue.OPEN, -inf, person.position
+def _is_gold_due(pool: Pool, person: Participant) -> bool:
+    """Once in each block of tasks. With a set number of tasks, everyone gets the same amount."""
+    length, quota = pool.job.gold_every, pool.job.tasks_per_worker
+    block, place = divmod(person.tasks, length)
+    if quota:
+        if block >= gold_each(pool):
+            return False
+        length = min(length, quota - block * length)
+    return place == int.from_bytes(person.digest(f"gold {block}")) % length
+
+
+def _fixed_queues(pool: Pool) -> Iterator[tuple[Queue, ...]]:
+    """The queues to take the next item from in order, best first."""
+    if not pool.job.rationed:
+        yield (Queue.OPEN,)
         return
+    yield (Queue.NEW, Queue.OPEN) if _can_spare(pool) else (Queue.NEW,)
+    if pool.unspent > pool.untouched:
+        yield (Queue.OPEN,)
+
+
+def _searches(pool: Pool, person: Participant) -> Iterator[tuple[Queue, float, float]]:
+    """The stretches of an adaptive job's queues to look in, best first."""
     if (person.tasks < NEWCOMER_TASKS or person.tasks % OVERLAP_EVERY == 0) and _can_spare(pool):
         # Tasks with one fresh answer come first: they are a fair sample, and open ones are hard.
         yield Queue.SPARE, -inf, 2
@@ -120,8 +170,8 @@ def _searches(pool: Pool, person: Participant) -> Iterator[tuple[Queue, float, f
 
 
 def _can_spare(pool: Pool) -> bool:
-    """A budget keeps, for the tasks not yet begun, their share of it."""
-    if pool.job.budget is None:
+    """A budget or a cap keeps, for the tasks not yet begun, their share of it."""
+    if pool.job.limit is None:
         return True
-    extra = max(pool.job.budget / pool.tasks - 1, 0) * max(pool.untouched - HEAD_START, 0)
+    extra = max(pool.job.limit / pool.tasks - 1, 0) * max(pool.untouched - HEAD_START, 0)
     return pool.unspent > pool.untouched + extra

@@ -7,10 +7,11 @@ from msgspec import Struct
 from ..job import Job
 
 REPORTS_TO_AGREE = 2
+MOST_REPORTS = 6  # believed or not, that are bought for an item which no one answers
 
 
 class Queue(StrEnum):
-    NEW = "new"  # no answer yet, in an adaptive job
+    NEW = "new"  # no answer yet, in a rationed job
     OPEN = "open"
     SPARE = "spare"  # awaits the model, and is short of the fixed number of answers
     WAITING = "waiting"  # for answers that are out, or for the model
@@ -32,6 +33,13 @@ class Places(Struct, gc=False):
     priority: float = 0
     queue: str = ""
     turn: float = 0  # the lowest in a queue goes first
+    unseen: int = 0  # answers given without a look, in a job that needs one
+    doubted: int = 0  # reports
+
+    def needed(self, job: Job) -> int:
+        """The fixed number of answers, and another for each that was given unseen."""
+        most = max(job.max_answers, job.answers_per_task)
+        return min(job.answers_per_task + self.unseen, most)
 
     def settle(self, job: Job) -> None:
         self.queue, self.turn = self._place(job)
@@ -39,22 +47,31 @@ class Places(Struct, gc=False):
     def has_room(self, job: Job) -> bool:
         return self._place(job)[0] in (Queue.NEW, Queue.OPEN, Queue.GOLD)
 
+    def _is_undisplayed(self) -> bool:
+        reports = self.reports - self.dismissed
+        believed = min(reports, self.reports - self.doubted)
+        if believed >= REPORTS_TO_AGREE and believed > self.answers:
+            return True
+        return reports >= MOST_REPORTS and not self.answers
+
     def _place(self, job: Job) -> tuple[Queue, float]:
-        taken, reports = self.answers + self.held, self.reports - self.dismissed
+        taken, needed = self.answers + self.held, self.needed(job)
         if self.role == "practice":
             return Queue.PRACTICE, 0
-        if reports >= REPORTS_TO_AGREE and reports > self.answers:
+        if self._is_undisplayed():
             return Queue.UNDISPLAYED, 0
         if self.role == "gold":
             return Queue.GOLD, taken
-        if not job.adaptive:
-            if taken < job.answers_per_task:
-                return Queue.OPEN, self.number
-            return Queue.WAITING if self.answers < job.answers_per_task else Queue.FINISHED, 0
-        if not taken:
+        if not taken and job.rationed:
             return Queue.NEW, self.number
+        if not job.adaptive:
+            if taken < needed:
+                return Queue.OPEN, self.number
+            return Queue.WAITING if self.answers < needed else Queue.FINISHED, 0
+        if taken == self.unseen and taken < job.max_answers:
+            return Queue.OPEN, -1  # ahead of any priority, since nothing is known of it
         if taken < self.wanted:
             return Queue.OPEN, -self.priority
         if taken > self.judged:
-            return (Queue.SPARE, taken) if taken < job.answers_per_task else (Queue.WAITING, 0)
+            return (Queue.SPARE, taken) if taken < needed else (Queue.WAITING, 0)
         return Queue.FINISHED, 0

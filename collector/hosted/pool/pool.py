@@ -10,22 +10,16 @@ from functools import lru_cache
 from typing import Any, Self
 
 import msgspec
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
 
 from ..job import Job
-from ..tables import assignments, items, jobs
+from ..tables import assignments, items, jobs, participants
 from .places import Places, Queue
 
 LAG_SECONDS = 30  # that an answer may wait for the model, before the job goes on without it
 TALLIES = {Queue.NEW: "untouched", Queue.FINISHED: "finished", Queue.UNDISPLAYED: "undisplayed"}
-SPENDING = (
-    "answers_per_task",
-    "target_confidence",
-    "target_width",
-    "min_priority",
-    "budget",
-    "max_answers",
-)
+FAIR_SHARE = 0.2  # of workers who usually look, below which the question is taken to need no look
+AT_ONCE = 5000  # below the databases' limits on a statement's parameters
 
 PLACES = select(*(items.c[name] for name in Places.__struct_fields__)).where(
     items.c.project_id == bindparam("project")
@@ -36,6 +30,9 @@ SAVE_ITEM = update(items).where(
 )
 FIND_JOB = select(jobs).where(jobs.c.project_id == bindparam("project"))
 SAVE_JOB = update(jobs).where(jobs.c.project_id == bindparam("project"))
+
+ANSWERED, REPORTED = assignments.c.outcome == "answered", assignments.c.outcome == "reported"
+UNSEEN = ANSWERED & (assignments.c.evidence == "unseen")
 
 decode_job = lru_cache(64)(msgspec.json.Decoder(Job).decode)
 
@@ -56,6 +53,8 @@ class Pool:
     spent: int  # answers paid for, gold included. Erasing a worker gives none back
     received: int  # those, and answers that came unassigned, as by an import
     unjudged_since: float | None
+    replaced_at: float | None
+    looks_needed: bool
 
     @classmethod
     def of(cls, connection: Connection, project_id: int) -> Self | None:
@@ -69,18 +68,18 @@ class Pool:
 
     @property
     def unspent(self) -> float:
-        """How many more assignments the budget allows."""
-        return (self.job.budget or float("inf")) - self.spent - self.held
+        """How many more assignments the budget and the cap allow."""
+        return (self.job.limit or float("inf")) - self.spent - self.held
 
     @property
     def complete(self) -> bool:
-        spent = self.job.budget is not None and self.spent >= self.job.budget
+        spent = self.job.limit is not None and self.spent >= self.job.limit
         return spent or self.finished + self.undisplayed == self.tasks
 
     @property
     def progress(self) -> float:
         settled = (self.finished + self.undisplayed) / self.tasks
-        spent = self.spent / (self.job.budget or float("inf"))
+        spent = self.spent / (self.job.limit or float("inf"))
         return 1 if self.complete else max(settled, spent)
 
     def count_out(self) -> int:
@@ -128,8 +127,11 @@ class Pool:
         return {row.task: row.number for row in self.connection.execute(query)}
 
     def places(self, numbers: Iterable[int] | None = None) -> dict[int, Places]:
-        rows = self.run(PLACES) if numbers is None else self.run(NUMBERED, numbers=list(numbers))
-        return {row[0]: Places(*row) for row in rows}
+        if numbers is None:
+            return {row[0]: Places(*row) for row in self.run(PLACES)}
+        wanted = list(numbers)
+        chunks = (wanted[start : start + AT_ONCE] for start in range(0, len(wanted), AT_ONCE))
+        return {row[0]: Places(*row) for own in chunks for row in self.run(NUMBERED, numbers=own)}
 
     @contextmanager
     def changing(self, numbers: Iterable[int] | None = None) -> Iterator[dict[int, Places]]:
@@ -155,10 +157,10 @@ class Pool:
 
     def configure(self, job: Job) -> None:
         """Change the settings of a job that may be running."""
-        earlier, self.job = self.job, job
+        self.job = job
         self.run(SAVE_JOB, settings=msgspec.json.encode(job).decode())
-        if any(getattr(earlier, name) != getattr(job, name) for name in SPENDING):
-            self.recount()
+        with self.changing():
+            pass  # each item finds its queue anew, and those that the model finished stay so
         self.await_model()
 
     def reopen(self, number: int) -> None:
@@ -167,25 +169,47 @@ class Pool:
             places[number].dismissed = places[number].reports
         self.await_model()
 
+    def weigh_looks(self) -> None:
+        """Count the answers given unseen, unless almost no one looks."""
+        query = select(
+            func.count().filter(participants.c.seen > participants.c.unseen),
+            func.count().filter(participants.c.seen + participants.c.unseen > 0),
+        ).where(participants.c.project_id == self.project_id)
+        lookers, workers = self.connection.execute(query).one()
+        needed = lookers >= FAIR_SHARE * max(workers, 1)
+        if needed == self.looks_needed:
+            return
+        self.set(looks_needed=needed)
+        counts = self._count_assignments(UNSEEN)
+        with self.changing(counts) as places:
+            for number, count in counts.items():
+                places[number].unseen = count * needed
+
     def recount(self) -> None:
         """Count every item's answers anew, and forget what the model made of them."""
-        query = (
-            select(
-                assignments.c.number,
-                func.count().filter(assignments.c.outcome == "answered"),
-                func.count().filter(assignments.c.outcome == "reported"),
-                func.count(assignments.c.held_until),
-            )
-            .where(assignments.c.project_id == self.project_id)
-            .group_by(assignments.c.number)
-        )
-        counts = {number: rest for number, *rest in self.connection.execute(query)}
+        self.weigh_looks()
+        counts = {
+            "answers": self._count_assignments(ANSWERED),
+            "reports": self._count_assignments(REPORTED),
+            "held": self._count_assignments(assignments.c.held_until.is_not(None)),
+            "doubted": self._count_assignments(assignments.c.doubted),
+            "unseen": self._count_assignments(UNSEEN) if self.looks_needed else {},
+        }
         with self.changing() as everything:
             for number, places in everything.items():
-                places.answers, places.reports, places.held = counts.get(number, (0, 0, 0))
+                for name, by_item in counts.items():
+                    setattr(places, name, by_item.get(number, 0))
                 places.dismissed = min(places.dismissed, places.reports)
                 places.judged, places.wanted = 0, 1
         self.await_model()
+
+    def _count_assignments(self, condition: ColumnElement[bool]) -> dict[int, int]:
+        """By item."""
+        query = select(assignments.c.number, func.count()).group_by(assignments.c.number)
+        rows = self.connection.execute(
+            query.where(assignments.c.project_id == self.project_id, condition)
+        )
+        return dict(rows.all())
 
 
 def awaiting_model(connection: Connection) -> set[int]:

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
@@ -11,9 +12,9 @@ from crowdtell.schema.kinds import is_report
 
 from ...store import Project
 from ..tables import assignments, items, participants
-from .pool import Pool
-
-AT_ONCE = 5000  # below the databases' limits on a statement's parameters
+from .looks import look_evidence
+from .pool import AT_ONCE, Pool
+from .reports import weigh_reports
 
 FIND_ITEMS = select(items.c.task, items.c.number).where(
     items.c.project_id == bindparam("project"),
@@ -33,9 +34,13 @@ CREDIT = (
     )
     .values(
         tasks=participants.c.tasks + 1,
+        reports=participants.c.reports + bindparam("reported"),
+        seen=participants.c.seen + bindparam("looked"),
+        unseen=participants.c.unseen + bindparam("blind"),
         seen_at=bindparam("now"),
         current=func.nullif(participants.c.current, bindparam("item")),
     )
+    .returning(participants.c.seen, participants.c.unseen)
 )
 
 
@@ -53,30 +58,49 @@ def record_submits(connection: Connection, submits: Sequence[tuple[Project, Page
 
 def _record(pool: Pool, submits: list[tuple[str, Submit]]) -> None:
     numbers = dict(pool.run(FIND_ITEMS, tasks=[submit.task for _, submit in submits]).all())
-    outcomes = defaultdict[str, dict[int, str]](dict)
+    firsts = defaultdict[str, dict[int, Submit]](dict)
     for worker, submit in submits:
         if submit.task in numbers:
-            outcome = "reported" if is_report(submit.answers[0].label) else "answered"
-            outcomes[worker].setdefault(numbers[submit.task], outcome)
+            firsts[worker].setdefault(numbers[submit.task], submit)
 
-    now, assigned, unasked = time.time(), [], []
+    assigned: list[dict[str, Any]] = []
+    imported = []  # only an import brings answers that were not assigned
     with pool.changing(numbers.values()) as places:
-        for worker, own in outcomes.items():
+        for worker, own in firsts.items():
             found = pool.run(FIND_ASSIGNMENTS, who=worker, numbers=list(own))
             known = {row.number: row for row in found}
-            for number, outcome in own.items():
+            for number, submit in own.items():
+                outcome = "reported" if is_report(submit.answers[0].label) else "answered"
                 if number not in known:
-                    unasked.append({"who": worker, "number": number, "outcome": outcome})
+                    imported.append({"who": worker, "number": number, "outcome": outcome})
                 elif known[number].outcome:
                     continue
                 else:
-                    assigned.append({"who": worker, "item": number, "outcome": outcome})
+                    evidence = look_evidence(pool, worker, submit.task)
+                    assigned.append(
+                        {"who": worker, "item": number, "outcome": outcome, "evidence": evidence}
+                    )
                     places[number].held -= known[number].held_until is not None
+                    if outcome == "answered" and evidence == "unseen":
+                        places[number].unseen += pool.looks_needed
                 places[number].answers += outcome == "answered"
                 places[number].reports += outcome == "reported"
-    pool.run_each(ADD, unasked)
+    pool.run_each(ADD, imported)
     pool.run_each(SAVE_ASSIGNMENT, [row | {"held_until": None} for row in assigned])
-    pool.run_each(CREDIT, [{"who": r["who"], "item": r["item"], "now": now} for r in assigned])
-    pool.set(spent=pool.spent + len(assigned), received=pool.received + len(assigned + unasked))
-    if assigned or unasked:
+    pool.set(spent=pool.spent + len(assigned), received=pool.received + len(assigned + imported))
+    for row in assigned:
+        _credit(pool, **row)
+    if assigned or imported:
         pool.await_model()
+
+
+def _credit(pool: Pool, who: str, item: int, outcome: str, evidence: str | None) -> None:
+    reported = outcome == "reported"
+    looked, blind = (int(evidence == name and not reported) for name in ("seen", "unseen"))
+    counts = {"reported": int(reported), "looked": looked, "blind": blind}
+    person = pool.run(CREDIT, who=who, item=item, now=time.time(), **counts).first()
+    if person and reported:
+        weigh_reports(pool, who)
+    # Only near a tie can this answer have changed whether they usually look.
+    elif person and (looked or blind) and abs(person.seen - person.unseen) <= 1:
+        pool.weigh_looks()

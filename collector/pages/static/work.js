@@ -1,59 +1,37 @@
 // What the workers' pages add to plain forms, which work without it.
-import { loadOnPress } from "./content.js";
+import { contentState, loadOnPress } from "./content.js";
 import { watchKeys } from "./keys.js";
+import { ignoreSecondPress } from "./second-press.js";
+import { send, sending, unsentAnswer, untilReachable } from "./send.js";
 
-const RETRY = 1500;
 const TIME_TO_READ = 3000;
+const YEAR = 365 * 86400;
 
 /** @type {(selector: string) => any} */
 const find = (selector) => document.querySelector(selector);
 
-async function isReachable() {
-  const reply = await fetch("../health", { cache: "no-store" }).catch(() => null);
-  return reply?.ok;
-}
-
-/** @param {() => void} [meanwhile] */
-async function untilReachable(meanwhile) {
-  while (!(await isReachable())) {
-    meanwhile?.();
-    await new Promise((resolve) => setTimeout(resolve, RETRY));
-  }
-}
-
-let sending = false;
-
-/**
- * The snippet's events go first. The form then carries the answer too, in case they did not arrive.
- * @param {HTMLFormElement} form
- */
-async function send(form) {
-  sending = true;
-  find("main").setAttribute("aria-busy", "true");
-  if (!(await window.crowdtell?.flush(RETRY))) {
-    await untilReachable(() => {
-      find("[role=status]").textContent =
-        "The connection is lost. Keep this page open, and your answer will be sent when it is back.";
-    });
-    await window.crowdtell?.flush();
-  }
-  HTMLFormElement.prototype.submit.call(form);
+/** @param {SubmitEvent} event */
+function onSubmit(event) {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (form.getAttribute("method") !== "post") return;
+  event.preventDefault();
+  if (sending) return;
+  if (form === find("#report")) reportUndisplayed(form);
+  const fields = /** @type {[string, string][]} */ ([...new FormData(form)]);
+  const button = /** @type {HTMLButtonElement?} */ (event.submitter);
+  if (button?.name) fields.push([button.name, button.value]);
+  send(fields);
 }
 
 /** @param {HTMLFormElement} form */
 function runTask(form) {
-  /** @type {HTMLFormElement?} */
-  const report = find("#report");
-  for (const own of [form, report]) {
-    own?.addEventListener("submit", (event) => {
-      event.preventDefault();
-      if (sending) return;
-      if (own === report) reportUndisplayed(form, own);
-      send(own);
-    });
-  }
   // An answer that is on its way can no longer be changed.
   form.addEventListener("click", (event) => sending && event.preventDefault(), true);
+  const unsent = unsentAnswer(form);
+  if (unsent) {
+    find("main").classList.add("answered");
+    return send(unsent);
+  }
   watchKeys(form, () => sending);
   loadOnPress(form);
   const button = find("[data-ct-button]");
@@ -63,49 +41,46 @@ function runTask(form) {
   find("[data-hint=box]").hidden = !find("label:not([data-key]) [type=checkbox]");
 }
 
-/**
- * @param {HTMLFormElement} form
- * @param {HTMLFormElement} report
- */
-function reportUndisplayed(form, report) {
+/** @param {HTMLFormElement} report */
+function reportUndisplayed(report) {
+  const task = find("[data-ct-task]").getAttribute("data-ct-task");
   const answers = JSON.parse(report.dataset.answers ?? "[]");
-  window.crowdtell?.submit(form.getAttribute("data-ct-task") ?? "", Object.fromEntries(answers));
+  // The empty entry keeps a lone question named "text" from being read as a typed answer.
+  window.crowdtell?.submit(task, Object.fromEntries([...answers, ["ct_", ""]]));
+  find("[name=ct_content]").value = contentState();
 }
 
 /** A link with no id gets a random one, which this browser keeps so that the worker can resume. */
-function enterAnonymously() {
+function enterAsGuest() {
   const key = `crowdtell-worker:${location.pathname}`;
   let worker = `guest-${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
   try {
     worker = localStorage.getItem(key) ?? worker;
     localStorage.setItem(key, worker);
   } catch {
-    // The id is still in the address.
+    // The cookie alone will do.
   }
-  const address = new URL(location.href);
-  address.searchParams.set("worker", worker);
+  const cookie = `crowdtell_guest=${worker}`;
+  // Where no cookie reaches the collector, the page's form asks for a name.
+  if (document.cookie.includes(cookie)) return;
+  const inFrames = location.protocol === "https:" ? "; samesite=none; secure; partitioned" : "";
+  // biome-ignore lint/suspicious/noDocumentCookie: the newer interface needs HTTPS
+  document.cookie = `${cookie}; path=${location.pathname}; max-age=${YEAR}${inFrames}`;
+  if (!document.cookie.includes(cookie)) return;
   find("#welcome").hidden = true;
-  location.replace(address);
+  location.reload();
 }
 
-/**
- * The second half of a double click can land on the next page, and answer a task unseen.
- * @param {MouseEvent} event
- */
-function ignoreSecondClick(event) {
-  const target = /** @type {Element} */ (event.target);
-  if (event.detail > 1 && target.matches("button:not([data-ct-button])")) event.preventDefault();
-}
-
-addEventListener("click", ignoreSecondClick, true);
+ignoreSecondPress();
+addEventListener("submit", onSubmit);
+// Back and Reload then ask for the worker's present step, and not to send a form again.
+history.replaceState(null, "", location.href);
 if (find("[data-ct-task]")) runTask(find("[data-ct-task]"));
-if (find("#welcome")) enterAnonymously();
+if (find("#welcome")) enterAsGuest();
 if (find("[data-leave]")) setTimeout(() => find("[data-leave]").click(), TIME_TO_READ);
 if (find("[data-retry]")) {
   const seconds = find("[data-retry]").dataset.retry;
-  setTimeout(() => untilReachable().then(() => location.reload()), seconds * 1000);
+  setTimeout(() => untilReachable().then(() => sending || location.reload()), seconds * 1000);
 }
-// Back and Reload then ask for the worker's present step, and not to send a form again.
-history.replaceState(null, "", location.href);
 // A page restored by the Back button shows a task that is already answered.
 addEventListener("pageshow", (event) => event.persisted && location.replace(location.href));
