@@ -1,21 +1,22 @@
+import json
 import os
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from crowdtell.estimators.aggregators.methods import METHOD_HELP, method_name
 from crowdtell.estimators.phrases import first
 from crowdtell.schema import InputError
 
 from ._options import FOLDER, TABLE
+from ._reading import reading_options
 from ._store import db_option, open_store
 
-
-def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
-    kinds = {question: kind for question, _, kind in (text.rpartition("=") for text in given)}
-    return kinds[""] if list(kinds) == [""] else kinds
+TOO_INACCURATE = 3  # the exit status; 1 is for bad input, and 2 for bad options
+NOT_REPEATED = ("files", "dry_run")  # in the commands that a refusal prints
 
 
 @click.command("analyze", short_help="Find the right labels, and whom to trust.")
@@ -52,33 +53,15 @@ def _kinds(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any
 @click.option("--method", metavar="NAME", help=f"In place of the default model: {METHOD_HELP}")
 @click.option("--xlsx", is_flag=True, help="Also write the tables as one Excel workbook.")
 @click.option("--title", help="The report's heading.")
-@click.option("--task", metavar="COLUMN", help="The column that names the task.")
-@click.option("--worker", metavar="COLUMN", help="The column that names the worker.")
+@click.option("--dry-run", is_flag=True, help="Only show how the files are understood.")
+@click.option("--json", "as_json", is_flag=True, help="Print only the summary, as JSON.")
 @click.option(
-    "--label",
-    multiple=True,
-    metavar="COLUMN",
-    help="A column of answers. May be repeated, and * matches any text.",
+    "--fail-under",
+    type=click.FloatRange(0, 1),
+    metavar="SHARE",
+    help=f"Exit with {TOO_INACCURATE} if expected or measured accuracy is lower, as with 0.9.",
 )
-@click.option("--question", metavar="COLUMN", help="The column that names the question.")
-@click.option("--seconds", metavar="COLUMN", help="The column with the time that an answer took.")
-@click.option("--gold-column", metavar="COLUMN", help="A column of known labels.")
-@click.option(
-    "--kind",
-    multiple=True,
-    callback=_kinds,
-    metavar="[QUESTION=]KIND",
-    help="single, multi, rating or text, where the guess is wrong.",
-)
-@click.option("--missing", metavar="TEXT", help="A label, such as NA, that stands for no answer.")
-@click.option("--wide", is_flag=True, help="The table has a column for each worker.")
-@click.option(
-    "--sheet",
-    multiple=True,
-    metavar="NAME",
-    help="Of a workbook. May be repeated, and * matches any text.",
-)
-@click.option("--encoding", metavar="NAME", help="Of files that are not UTF-8, such as cp1252.")
+@reading_options
 @db_option
 def command(
     files: tuple[Path, ...],
@@ -91,19 +74,24 @@ def command(
     method: str | None,
     xlsx: bool,
     title: str | None,
+    dry_run: bool,
+    as_json: bool,
+    fail_under: float | None,
     db: str,
     **reading: Any,
 ) -> None:
     """Find the right labels, and whom to trust, in a finished or running job.
 
     FILES are tables (CSV, TSV, xlsx, JSON Lines, Parquet) or exports of Mechanical Turk, Toloka,
-    CrowdFlower/Appen, Label Studio, Zooniverse, jsPsych or Qualtrics. Add Prolific's export to
-    join workers to their submissions. Columns are found by their usual names.
+    CrowdFlower/Appen, Label Studio, Prodigy, Argilla, doccano, Potato, Zooniverse, jsPsych,
+    Gorilla or Qualtrics. Add Prolific's export to join workers to their submissions. A file that
+    can be read in several ways is refused, with the command for each.
 
     \b
     Examples:
       crowdtell analyze answers.csv --out results
       crowdtell analyze survey.csv prolific_export.csv --gold gold.csv --xlsx
+      crowdtell analyze votes.jsonl --unnest labels --worker :none --dry-run
       crowdtell analyze --project tweets --out results
     """
     if bool(files) == bool(project):
@@ -117,10 +105,11 @@ def command(
     from crowdtell.estimators import analyze
     from crowdtell.estimators.preparation.values.shrink import shrink
     from crowdtell.estimators.readers import Options, read_dataset, read_gold, read_table
+    from crowdtell.estimators.readers.formats import files_in
     from crowdtell.outputs.progress import Progress
     from crowdtell.outputs.results import write_results
 
-    _refuse_to_overwrite([*files, *gold, *history], out)
+    _refuse_to_overwrite([*files_in(files), *gold, *history], out)
     progress = Progress(steps=3)
     findings: list[str] = []
     with progress.step("Reading the answers"):
@@ -138,8 +127,11 @@ def command(
             dataset = read_project(store, stored, previews)
             analyze = partial(analyze_project, store, stored)
         else:
-            dataset = read_dataset(files, Options(**reading))
+            dataset = read_dataset(files, Options(**reading), _arguments_besides(reading))
             shrink(dataset.answers)
+    if dry_run:
+        click.echo(_understood(dataset.answers, options["gold"], as_json))
+        return
     with progress.step(f"Weighing {len(dataset.answers):,} answers"):
         result = analyze(answers=dataset.answers, **options)
     with progress.step("Writing the report"):
@@ -147,7 +139,47 @@ def command(
         report = write_results(
             result, out, title=title, dataset=dataset, xlsx=xlsx, tell=findings.append
         )
-    click.echo("\n\n".join([*findings, f"Report: {report}"]))
+    click.echo("\n\n".join([*findings, f"Report: {report}"]), err=as_json)
+    if as_json:
+        click.echo(json.dumps(json.loads((out / "summary.json").read_bytes()), indent=2))
+    if fail_under is not None and (shortfall := _shortfall(result.summary, fail_under)):
+        click.echo(f"{shortfall}, and --fail-under is {fail_under:g}.", err=True)
+        raise SystemExit(TOO_INACCURATE)
+
+
+def _arguments_besides(reading: dict[str, Any]) -> list[str]:
+    """The options that are not about reading, as the user gave them, for a refusal's commands."""
+    context, words = click.get_current_context(), []
+    for option in context.command.params:
+        name = str(option.name)
+        given = context.get_parameter_source(name) == ParameterSource.COMMANDLINE
+        if given and name not in (*reading, *NOT_REPEATED):
+            value = context.params[name]
+            for each in value if isinstance(value, tuple) else [value]:
+                words += [option.opts[0]] if each is True else [option.opts[0], str(each)]
+    return words
+
+
+def _understood(answers: Any, gold: Any, as_json: bool) -> str:
+    from crowdtell.estimators.preparation import prepare
+    from crowdtell.estimators.readers.preview import counts, preview
+
+    prepared = prepare(answers, gold)
+    if as_json:
+        return json.dumps(counts(prepared.answers) | {"notes": prepared.notes}, indent=2)
+    return "\n".join([*prepared.notes, "", *preview(prepared.answers)]).strip()
+
+
+def _shortfall(summary: dict[str, Any], least: float) -> str | None:
+    figures = {
+        "Expected": summary["expected_accuracy"],
+        "Measured": (summary["measured_accuracy"] or {}).get("accuracy"),
+    }
+    known = {name: figure for name, figure in figures.items() if figure is not None}
+    if not known:
+        return "Accuracy is unknown"
+    name = min(known, key=known.__getitem__)
+    return f"{name} accuracy is {known[name]:.4f}" if known[name] < least else None
 
 
 def _refuse_to_overwrite(inputs: list[Path], out: Path) -> None:

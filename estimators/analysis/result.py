@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ..kinds import Labelling
+from .display import as_html, as_text
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,12 @@ class Analysis:
     behavior: pd.DataFrame
     labellings: list[Labelling] = field(repr=False)
     items: pd.Index = field(repr=False)
+
+    def __repr__(self) -> str:
+        return as_text(self.summary, self.notes)
+
+    def _repr_html_(self) -> str:
+        return as_html(self.summary, self.notes)
 
     @cached_property
     def questions(self) -> list[Labelling]:

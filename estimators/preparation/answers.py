@@ -1,6 +1,8 @@
 """Which answers count."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +12,10 @@ from crowdtell.schema.columns import KNOWN, require_columns
 from crowdtell.schema.strings import STR
 
 from ..phrases import count, some
+from .frames import as_frame
 from .gold import Gold, match_gold
 from .kinds import settle_kinds
-from .spelling import fold, merge_spellings
+from .spelling import CASE_SENSITIVE, fold, merge_spellings
 from .values.moments import read_moments
 from .values.numbers import settle_behaviors
 
@@ -33,14 +36,17 @@ class Prepared:
     notes: list[str]
 
 
-def prepare(answers: pd.DataFrame, gold: Gold | None = None) -> Prepared:
-    if not isinstance(answers, pd.DataFrame):
+def prepare(table: Any, gold: Gold | None = None) -> Prepared:
+    """`table` is a data frame of pandas or another library, or a list of records."""
+    answers = as_frame(table)
+    if answers is None:
         raise InputError("the answers must be a data frame; read_answers makes one from a file")
     require_columns(answers.columns)
     if not answers.columns.is_unique:
         twice = answers.columns[answers.columns.duplicated()]
         raise InputError(f"the answers have more than one column named {some(twice)}")
     notes = list(answers.attrs.get("notes", ()))
+    spellings = partial(merge_spellings, keep_case=answers.attrs.get(CASE_SENSITIVE, False))
     answers = answers.reset_index(drop=True)
     answers.attrs = {}
     for step in (
@@ -49,7 +55,7 @@ def prepare(answers: pd.DataFrame, gold: Gold | None = None) -> Prepared:
         _plain_classes,
         _choices,
         _first_answers,
-        merge_spellings,
+        spellings,
     ):
         if answers.empty:
             raise InputError(" ".join(["there are no answers.", *notes]).removesuffix("."))
@@ -58,7 +64,9 @@ def prepare(answers: pd.DataFrame, gold: Gold | None = None) -> Prepared:
     matched = match_gold(answers, gold, notes)
     if "question" in answers and (answers["question"] == answers["question"].iloc[0]).all():
         answers, matched = answers.drop(columns="question"), matched.droplevel("question")
-    return Prepared(answers.drop(columns=KNOWN, errors="ignore"), matched, notes)
+    return Prepared(
+        answers.drop(columns=KNOWN, errors="ignore"), matched, list(dict.fromkeys(notes))
+    )
 
 
 def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
@@ -69,7 +77,9 @@ def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     if "question" in answers and answers["question"].hasnans:
         answers["question"] = answers["question"].astype(STR).fillna("")
     ids = pd.Series(answers["worker"].dropna().unique())
-    if len(twins := ids[ids.map(fold).duplicated(keep=False)]):
+    if len(
+        twins := ids[ids.map(lambda worker: str(worker).strip().casefold()).duplicated(keep=False)]
+    ):
         notes.append(
             f"Kept apart worker ids that differ only in case: {some(sorted(twins, key=fold))}."
         )

@@ -14,8 +14,9 @@ from crowdtell.schema.strings import STR
 
 from ..phrases import count, some
 from ..sets import SETS, distinct_labels
+from .frames import as_frame
 from .spelling import fold, label_order, near
-from .values.kinds import BAR, find_separator, read_set
+from .values.sets import BAR, find_separator, read_set
 
 Gold = pd.Series | pd.DataFrame | Mapping[Any, Any]
 NUMBER = r"[-+]?\d*\.?\d+(e-?\d+)?"
@@ -59,8 +60,8 @@ def match_gold(answers: pd.DataFrame, gold: Gold | None, notes: list[str]) -> pd
 
 
 def _as_table(gold: Gold) -> pd.DataFrame:
-    if isinstance(gold, pd.DataFrame):
-        table = gold.reset_index(drop="task" in gold)
+    if (frame := as_frame(gold)) is not None:
+        table = frame.reset_index(drop="task" in frame)
         if not {"task", "label"} <= set(table.columns):
             raise InputError("gold as a data frame needs the columns task and label")
         return table
@@ -129,7 +130,7 @@ def _adopt(readings: list[Reading], known: dict[str, Hashable]) -> dict[str, Has
     unknown = [part for reading in readings for part in reading.unknown]
     if not unknown or len(unknown) > max(1, sum(len(reading.labels) for reading in readings)):
         return {}
-    slips = {key for text in known for key in near(text)}
+    slips = {key for text in known for key in near(fold(text))}
     numeric = all(re.fullmatch(NUMBER, text) for text in known)
     typed = not any(isinstance(label, str) for label in known.values())
     adopted: dict[str, Hashable] = {}
@@ -152,7 +153,7 @@ def _asks(item: Item, question: object) -> bool:
 def _read(label: Any, item: Item, kind: str, separator: str, known: dict[str, Hashable]) -> Reading:
     whole = isinstance(label, str) and fold(label) in known
     given = [label] if whole else _labels(label, kind, separator)
-    labels = {known[fold(part)] for part in given if fold(part) in known}
+    labels = {known.get(fold(x, True), known[fold(x)]) for x in given if fold(x) in known}
     unknown = [part for part in given if fold(part) not in known]
     if kind == "rating" and len(unknown) == 1 and re.fullmatch(NUMBER, fold(unknown[0])):
         # A true value may lie between the points that workers chose.
@@ -187,15 +188,14 @@ def _asked(
 
 
 def _options(answers: pd.DataFrame) -> dict[Item, dict[str, Hashable]]:
-    """For each question, the labels that someone chose, by their folded spelling."""
+    """For each question, the labels that someone chose, by spelling with and without case."""
     codes, distinct = distinct_labels(answers["label"])
     groups = answers.groupby("question").indices if "question" in answers else {None: slice(None)}
     options: dict[Item, dict[str, Hashable]] = {}
     for question, rows in groups.items():
         values = (distinct[code] for code in pd.unique(codes[rows]))
         labels = (x for value in values for x in (value if isinstance(value, tuple) else [value]))
-        options[() if question is None else (question,)] = spellings = {fold(x): x for x in labels}
-        # A column of gold with gaps has often been through floats.
-        for text in [text for text in spellings if text.lstrip("-").isdigit()]:
-            spellings.setdefault(f"{text}.0", spellings[text])
+        cased = {fold(label, keep_case=True): label for label in labels}
+        folded = {fold(spelling): label for spelling, label in cased.items()}
+        options[() if question is None else (question,)] = folded | cased
     return options

@@ -1,104 +1,145 @@
 """Each answer's kind, with multi-select labels as lists and empty answers gone."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from crowdtell.schema import InputError
-from crowdtell.schema.strings import STR
 
 from ..encoding import rows_by
 from ..phrases import count, quote, some
-from ..sets import SETS
-from .values.kinds import KINDS, SAMPLE, find_separator, infer_kind, read_set
-from .values.labels import read_sets
+from ..sets import distinct_labels
+from .inference import SAMPLE, infer_kind, shown
+from .values.sets import BAR, COMMA, find_separator, read_set
+
+KINDS = ("single", "multi", "rating", "text")
+KINDS_IN_WORDS = f"{', '.join(KINDS[:-1])} or {KINDS[-1]}"
+ONE_CHOICE = "one choice"  # a platform's word for `single` or `rating`, where it cannot tell which
 
 Named = str | Mapping[str, str] | None
 Rows = np.ndarray | slice
 
-KINDS_IN_WORDS = f"{', '.join(KINDS[:-1])} or {KINDS[-1]}"
+
+@dataclass(frozen=True)
+class Group:
+    """The answers to one question. `codes` are positions in `labels`, or -1 for a missing one."""
+
+    question: str
+    declared: str
+    rows: Rows
+    codes: np.ndarray
+    labels: list[Any]
+
+    def counts(self) -> dict[Any, int]:
+        times = np.bincount(self.codes + 1)[1:].tolist()
+        return {x: n for x, n in zip(self.labels, times, strict=True) if not _is_blank(x)}
+
+    def where(self, labels: list[Any]) -> np.ndarray:
+        """Which answers are one of `labels`, blank or missing."""
+        wanted = set(labels)
+        return np.array([x in wanted or _is_blank(x) for x in self.labels] + [True])[self.codes]
 
 
 def settle_kinds(
-    answers: pd.DataFrame, notes: list[str], named: Named = None, split: bool = False
+    answers: pd.DataFrame,
+    notes: list[str],
+    named: Named = None,
+    split: bool = False,
+    separator: str | None = None,
 ) -> pd.DataFrame:
     """Give each question the kind that the user named, its `kind` column says, or its labels show.
 
-    `split` says that the labels come from cells, where text such as `a|b` may be a set.
+    named: for all questions or by question, where "" stands for the rest.
+    split: the labels come from a file's cells, where text such as `a|b` is a set.
+    separator: what joins a set. A question in whose cells it occurs is a multi-select.
     """
-    labels, listed = answers["label"], _listed(answers["label"])
     groups = list(_groups(answers))
-    chosen = _chosen(named, [question for question, _, _ in groups])
-    kinds = np.zeros(len(answers), np.int8)
-    sets: list[tuple[Rows, np.ndarray]] = []
-    for question, declared, rows in groups:
-        cells, tasks = labels.iloc[rows], answers["task"].iloc[rows]
-        kind = chosen.get(question) or declared or ("multi" if listed[rows].any() else "")
-        if not kind:
-            kind = _infer(question, cells, tasks, len(groups) == 1, split, notes)
-        kinds[rows] = KINDS.index(kind)
-        if kind == "multi" and not listed[rows].all():
-            # A file that declares its kinds is ours, in which a comma is part of a label.
-            commas = True if question in chosen else False if declared and split else None
-            sets.append((rows, read_sets(cells, commas)))
-        elif kind not in ("multi", "text") and listed[rows].any():
+    chosen = _chosen(named, [group.question for group in groups])
+    kinds, unused = np.zeros(len(answers), np.int8), np.zeros(len(answers), bool)
+    sets, odd, skipped = None, [], 0
+    for group in groups:
+        kind = chosen.get(group.question) or group.declared
+        slips: list[Any] = []
+        if not kind and separator and any(separator in str(cell) for cell in group.labels):
+            kind = "multi"
+        elif kind in ("", ONE_CHOICE):
+            kind, slips = _infer(answers, group, len(groups) == 1, split, notes)
+        elif kind not in ("multi", "text") and any(isinstance(x, tuple) for x in group.labels):
             raise InputError(f"some labels are lists, but their kind is {kind!r}; make it 'multi'")
-    answers = answers.assign(kind=pd.Index(KINDS).array.take(kinds))
-    empty = _empty(labels, listed) & (kinds != KINDS.index("multi"))
-    if sets:
-        lists = labels.to_numpy(object, copy=True)
-        for rows, found in sets:
-            lists[rows] = found
-        answers["label"] = lists
-    if empty.any():
-        notes.append(f"Skipped {count(empty.sum(), 'empty cell')}: no answer was given there.")
-        answers = answers[~empty].reset_index(drop=True)
+        kinds[group.rows] = KINDS.index(kind)
+        if kind == "multi":
+            sets = answers["label"].to_numpy(object, copy=True) if sets is None else sets
+            joiner = separator or _separator(group, group.question in chosen, split)
+            sets[group.rows] = _as_lists(group, joiner)
+        else:
+            unused[group.rows] = group.where(slips)
+            odd += slips
+            skipped += sum(map(group.counts().__getitem__, slips)) if slips else 0
+    answers = answers.copy(deep=False)
+    answers["kind"] = pd.Index(KINDS).array.take(kinds)
+    if sets is not None:
+        answers["label"] = sets
+    if skipped:
+        notes.append(
+            f"Left out {count(skipped, 'answer')} with several labels, where nearly all give one: "
+            f"{some(map(shown, odd), 3)}. Pass --kind multi if several were allowed."
+        )
+    if empty := int(unused.sum()) - skipped:
+        notes.append(f"Skipped {count(empty, 'empty cell')}: no answer was given there.")
+    if unused.any():
+        answers = answers[~unused].reset_index(drop=True)
     return _singles_as_sets(answers, notes) if len(groups) > 1 else answers
 
 
 def _infer(
-    question: str, cells: pd.Series, tasks: pd.Series, alone: bool, split: bool, notes: list[str]
-) -> str:
-    if not pd.api.types.is_string_dtype(cells.dtype):
-        return "single"
-    text = cells.fillna("").astype(STR)
-    kind = infer_kind(question, text, tasks, alone)
-    if kind != "multi" or split:
-        return kind
-    distinct = text[:SAMPLE].unique()
-    if separator := find_separator(distinct):
-        joined = next((cell for cell in distinct if len(read_set(cell, separator)) > 1), None)
-        if joined:
-            notes.append(
-                f"Took {quote(joined)} as one label. If it joins several, pass read_answers(table)."
-            )
-    return "single"
+    answers: pd.DataFrame, group: Group, alone: bool, split: bool, notes: list[str]
+) -> tuple[str, list[Any]]:
+    """The kind, and the labels that are slips."""
+    if group.declared == ONE_CHOICE:
+        return "single", []
+    cells, tasks = (answers[name].iloc[group.rows] for name in ("label", "task"))
+    found = infer_kind(group.question, cells, tasks, group.counts(), alone)
+    if found.kind == "multi" and not split and isinstance(found.joined[0], str):
+        notes.append(
+            f"Took {quote(found.joined[0])} as one label. "
+            "If it joins several, pass read_answers(table)."
+        )
+        return "single", []
+    return found.kind, [] if found.kind == "multi" else found.joined
 
 
-def _listed(labels: pd.Series) -> np.ndarray:
-    if labels.dtype != object:
-        return np.zeros(len(labels), bool)
-    return np.fromiter((isinstance(label, SETS) for label in labels.to_numpy()), bool)
+def _separator(group: Group, named: bool, split: bool) -> str:
+    texts = [cell for cell in group.labels if isinstance(cell, str)]
+    found = find_separator(texts[:: 1 + len(texts) // SAMPLE], declared=True) or BAR
+    if named:
+        joined = any(cell[:1] == "[" or not {*cell}.isdisjoint("|;\n") for cell in texts)
+        return COMMA if found == BAR and not joined else found
+    # A file that declares its kinds is ours, in which a comma is part of a label.
+    return BAR if group.declared and split and found.startswith(COMMA) else found
 
 
-def _empty(labels: pd.Series, listed: np.ndarray) -> np.ndarray:
-    empty = labels.isna().to_numpy(copy=True)
-    if pd.api.types.is_string_dtype(labels.dtype):
-        plain = labels[~listed] if listed.any() else labels
-        if blanks := [x for x in plain.unique() if isinstance(x, str) and not x.strip()]:
-            empty[~listed] |= plain.isin(blanks).to_numpy()
-    return empty
+def _as_lists(group: Group, separator: str) -> np.ndarray:
+    def as_list(cell: Any) -> list:
+        if isinstance(cell, str):
+            return read_set(cell, separator)
+        return list(cell) if isinstance(cell, tuple) else [cell]
+
+    return np.fromiter(map(as_list, [*group.labels, ()]), object)[group.codes]
+
+
+def _is_blank(label: Any) -> bool:
+    return isinstance(label, str) and not label.strip()
 
 
 def _singles_as_sets(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Tasks may ask the same question with radio buttons here and checkboxes there."""
     single, multi = ((answers["kind"] == kind).to_numpy() for kind in ("single", "multi"))
-    if not (single.any() and multi.any()):
-        return answers
-    if "question" in answers:
+    if "question" in answers and multi.any():
         single = single & answers["question"].isin(answers["question"][multi].unique()).to_numpy()
-    if not single.any():
+    if not (single.any() and multi.any()):
         return answers
     notes.append(f"Took {count(single.sum(), 'single choice')} in a multi-select as sets of one.")
     pairs = zip(answers["label"], single, strict=True)
@@ -106,26 +147,24 @@ def _singles_as_sets(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     return answers.assign(kind=answers["kind"].mask(single, "multi"), label=labels)
 
 
-def _groups(answers: pd.DataFrame) -> Iterator[tuple[str, str, Rows]]:
-    """Each question, the kind that its table declares, and its rows."""
+def _groups(answers: pd.DataFrame) -> Iterator[Group]:
     keys = answers[[name for name in ("question", "kind") if name in answers]]
     gaps = [name for name in keys.columns if keys[name].hasnans]
     keys = keys.assign(**{name: keys[name].astype(object).fillna("") for name in gaps})
     varied = [name for name in keys.columns if (keys[name] != keys[name].iloc[0]).any()]
     for rows in rows_by(keys, *varied).values() if varied else [slice(None)]:
-        first = {name: cells.iloc[rows].iloc[0] for name, cells in keys.items()}
-        declared = str(first.get("kind", ""))
-        if declared and declared not in KINDS:
-            raise InputError(f"the column 'kind' takes {KINDS_IN_WORDS}, not {quote(declared)}")
-        yield str(first.get("question", "")), declared, rows
+        at = 0 if isinstance(rows, slice) else rows[0]
+        question, kind = (str(keys[n].iloc[at]) if n in keys else "" for n in ("question", "kind"))
+        if kind not in (*KINDS, ONE_CHOICE, ""):
+            raise InputError(f"the column 'kind' takes {KINDS_IN_WORDS}, not {quote(kind)}")
+        yield Group(question, kind, rows, *distinct_labels(answers["label"].iloc[rows]))
 
 
 def _chosen(named: Named, questions: list[str]) -> Mapping[str, str]:
-    chosen = dict.fromkeys(questions, named) if isinstance(named, str) else named or {}
+    chosen = {"": named} if isinstance(named, str) else named or {}
     if wrong := set(chosen.values()) - set(KINDS):
         raise InputError(f"--kind takes {KINDS_IN_WORDS}, not {some(sorted(wrong))}")
-    if unknown := set(chosen) - set(questions):
-        raise InputError(
-            f"--kind names {some(sorted(unknown))}; the questions are {some(questions)}"
-        )
-    return chosen
+    if unknown := set(chosen) - {*questions, ""}:
+        known = f"the questions are {some(questions)}" if any(questions) else "leave the name out"
+        raise InputError(f"there is no question named {some(sorted(unknown))}; {known}")
+    return {name: kind for name in questions if (kind := chosen.get(name, chosen.get("")))}

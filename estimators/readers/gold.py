@@ -9,13 +9,15 @@ from crowdtell.schema import InputError
 from crowdtell.schema.cells import read_cell
 
 from ..phrases import count
-from .dataset import naming
+from .cells import all_text
 from .formats import load
 from .layouts.checkboxes import gather_checkboxes
 from .layouts.fields import stack
-from .layouts.long import find_task
+from .layouts.keys import find_task
 from .names import USUAL, is_bookkeeping
-from .source import Options, Source
+from .options import Options
+from .reading import naming
+from .source import Source
 
 AUDIT_COLUMN = "your_label"  # of a sheet to fill in, where an empty cell is yet to be done
 
@@ -36,18 +38,20 @@ def _read(path: Path, encoding: str | None, notes: list[str]) -> pd.DataFrame:
     with naming(path):
         [source] = load(path, Options(encoding=encoding))
         notes += source.notes
-        source.table = _as_meant(source.table)
+        source.table = _as_meant(all_text(source.table))
         if source.has("needs_review", "gold") and not source.has(AUDIT_COLUMN):
             _keep_marked(source, notes)
         table = source.table
         if table.empty:
             raise InputError("the gold file has a header but no rows")
-        task = find_task(source, besides=None) or str(table.columns[0])
+        task = find_task(source, None) or str(table.columns[0])
         question = source.find(*USUAL["question"])
         keys = {"task": task} | ({"question": question} if question and question != task else {})
         rows = pd.DataFrame({role: table[name].str.strip() for role, name in keys.items()})
         label = _label_column(source)
-        fields = table[[label]] if label else gather_checkboxes(table.drop(columns=keys.values()))
+        fields = (
+            table[[label]] if label else gather_checkboxes(table.drop(columns=keys.values()), notes)
+        )
         if fields.empty:
             raise source.lacks("no label column", "gold needs a task and a label in each row")
     if len(fields.columns) > 1:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+import pandas as pd
+
 
 def _with_ids(names: str) -> list[str]:
     return [name + suffix for name in names.split() for suffix in ("", "id", "no", "number")]
@@ -14,10 +16,10 @@ USUAL = {
     "task": _with_ids("task item hit unit example instance sample object stimulus"),
     "worker": [
         *_with_ids("worker annotator rater coder labeler labeller judge contributor performer"),
-        *("prolificpid", "prolificid", "turkerid"),
+        *("prolificpid", "prolificid", "turkerid", "turkid", "mturkid"),
         *(f"{role}name" for role in ("annotator", "worker", "rater", "coder", "labeler", "judge")),
         *_with_ids("participant respondent reviewer assessor grader observer user"),
-        *("username", "subject", "subjectid", "pid", "emailaddress"),
+        *("username", "subject", "subjectid", "pid", "emailaddress", "email"),
     ],
     "label": [
         *("label", "labels", "answer", "answers", "response", "annotation", "judgment"),
@@ -46,22 +48,53 @@ USUAL = {
 # These name the task only where nothing above does.
 TASK_AT_A_PINCH = [
     *_with_ids("question image tweet document doc sentence review post video clip audio pair"),
-    *("subject", "subjectid", "id", "imageurl", "url", "filename", "file", "text"),
+    *("subject", "subjectid", "id", "uid", "imageurl", "url", "filename", "file", "text"),
     *("trialid", "trial"),
 ]
 
-# These describe the worker, unless they differ among one worker's answers.
-PERSONAL = {"age", "gender", "sex", "country", "education"}
-
+# As likely to be a text's author or a patient as someone who answered.
+MAYBE_WORKER = {
+    "user",
+    "userid",
+    "username",
+    "subject",
+    "subjectid",
+    "pid",
+    "reviewer",
+    "reviewerid",
+}
+RATER = "annotat[oe]r|rater|coder|judge|worker|labell?er|assessor|observer|grader|turker|evaluator"
+AN_ID = re.compile(r"(?:^|[\W_])(?i:id|idx|index|uid|uuid|key|hash|no|number)$|[a-z]I[Dd]$")
 ASKS_FOR_ID = re.compile(r"(prolific|worker|participant|m?turk) ?id\b", re.I)
+
+# These describe the worker, unless they differ among one worker's answers.
+TRAITS = "age|gender|sex|education|language|country|ethnicity|race|income|political|religion"
+# Searched for in a question's name and its wording, a line each.
+PERSONAL = re.compile(
+    rf"^({TRAITS}|consent)\W*$|\byour (\w+ ){{0,3}}({TRAITS})\b|old are you|highest (level|degree)"
+    r"|\bI (agree to|consent)|do you consent|^(informed )?consent\b"
+    r"|(enjoy|find) th\w+ (study|survey)"
+    r"|\bhow (confident|sure|certain) (are|were) you"
+    rf"|^({RATER}|participant)[\W_]?({TRAITS}|politics|minority|ideology)",
+    re.I | re.M,
+)
 
 # What people keep beside their answers. Such a column is read as answers only if they name it.
 BOOKKEEPING = {
     *(name for role in ("gold", "seconds", "submitted_at", "started_at") for name in USUAL[role]),
     *USUAL["variant"],
-    *("id", "index", "row", "rownumber", "order", "trial", "block", "session"),
+    *("id", "index", "row", "rownumber", "order", "trial", "trialindex", "block", "session"),
     *("batch", "fold", "split", "reward", "bonus", "payment", "iscorrect", "isgold"),
     *("surveycode", "completioncode", "workerid", "assignmentid", "useragent"),
+}
+TIMES = {"timestamp", "duration", "seconds", "ms", "elapsed", "rt", "latency"}
+
+# A word that marks a column as computed from the answers, or as no person's.
+SUMMARIES = {
+    *("gold", "truth", "majority", "maj", "mv", "consensus", "final", "adjudicated", "aggregate"),
+    *("aggregated", "mean", "avg", "average", "median", "mode", "sd", "std", "stdev", "variance"),
+    *("sum", "total", "count", "counts", "counter", "num", "agreement", "disagreement", "entropy"),
+    *("pred", "prediction", "predicted"),
 }
 
 
@@ -76,19 +109,46 @@ def stem(name: str) -> str:
     return re.sub(r"\d+", "", plain(name))
 
 
-def is_bookkeeping(name: str) -> bool:
+def words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def is_nameless(name: str) -> bool:
     """An index that pandas or R wrote has no name, or the one it got on being read back."""
-    nameless = re.fullmatch(r"\(column \d+\)|Unnamed: [\d.]+|\.\.\.\d+|level_\d", name)
-    return bool(nameless) or plain(name) in BOOKKEEPING
+    return bool(re.fullmatch(r"\(column \d+\)|Unnamed: [\d.]+|\.\.\.\d+|level_\d", name))
+
+
+def is_bookkeeping(name: str) -> bool:
+    return is_nameless(name) or plain(name) in BOOKKEEPING or _has_word(name, TIMES)
+
+
+def is_summary(name: str) -> bool:
+    return _has_word(name, SUMMARIES)
+
+
+def _has_word(name: str, among: set[str]) -> bool:
+    """In a short name. A question's whole wording may have any word."""
+    found = words(name)
+    return len(found) <= 4 and "?" not in name and not among.isdisjoint(found)
+
+
+class Spellings:
+    """A table's columns by their plain names. Those that start with `:` must be named exactly."""
+
+    def __init__(self, columns: pd.Index) -> None:
+        self.columns = columns
+        self._exact = set(names := columns.tolist())
+        self._plain = {plain(name): name for name in reversed(names) if name[:1] != ":"}
+
+    def find(self, names: Iterable[str]) -> str | None:
+        for name in names:
+            if name in self._exact:
+                return name
+            if name[:1] != ":" and plain(name) and plain(name) in self._plain:
+                return self._plain[plain(name)]
+        return None
 
 
 def find(columns: Iterable[str], names: Iterable[str]) -> str | None:
     """The column that bears the earliest of `names`, however either is spelled."""
-    columns = list(columns)
-    spelled = {plain(column): column for column in reversed(columns)}
-    for name in names:
-        if name in columns:
-            return name
-        if plain(name) and plain(name) in spelled:
-            return spelled[plain(name)]
-    return None
+    return Spellings(pd.Index(list(columns), dtype=object)).find(names)

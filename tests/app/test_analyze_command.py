@@ -1,4 +1,5 @@
 import json
+import shlex
 import threading
 
 import openpyxl
@@ -269,3 +270,30 @@ def test_gold_that_the_whole_crowd_missed_stands_and_counts_as_a_miss(method, an
     output = analyze(SMALL, "--gold", "gold.csv", *(["--method", method] if method else []))
     assert table("labels").loc["1", "label"] == "fish"
     assert "50% right on 2 gold tasks" in output
+
+
+def test_a_dry_run_shows_the_reading_and_writes_nothing(analyze, folder):
+    output = analyze(SMALL, "--dry-run")
+    assert "12 tasks, 3 workers, 36 answers\nLabels (single): 'a', 'b'" in output
+    assert not (folder / "out").exists()
+
+
+def test_a_refusals_command_keeps_the_other_options_and_runs(analyze, folder):
+    content = SMALL.replace("task,worker,label\n0,x,a", "the pic,who's there,pet\n0,x,b")
+    command = analyze(content, "--title", "My $pets", "--xlsx", fails=True).splitlines()[-1]
+    assert CliRunner().invoke(main, shlex.split(command)[1:]).exit_code == 0
+    assert table("labels")["label"].tolist() == list("ab" * 6)
+    assert "My $pets" in (folder / "out/report.html").read_text("utf-8")
+
+
+def test_a_pipeline_gets_json_and_an_exit_status(folder):
+    def run(*options):
+        return CliRunner().invoke(main, ["analyze", "in.csv", "--json", "--fail-under", *options])
+
+    (folder / "in.csv").write_text(SMALL)
+    (folder / "gold.csv").write_text("task,label\n0,a\n1,a\n")
+    assert (run("0.6").exit_code, json.loads(run("0.6").stdout)["answers"]) == (0, 36)
+    assert run("1").exit_code == run("0.6", "--opinion", "all").exit_code == 3
+    missed = run("0.6", "--gold", "gold.csv")
+    assert (missed.exit_code, json.loads(missed.stdout)["tasks"]) == (3, 12)
+    assert "Measured accuracy is 0.5000" in missed.stderr

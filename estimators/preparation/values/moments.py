@@ -34,7 +34,7 @@ def read_moments(cells: pd.Series) -> pd.Series:
 
 def guessed_order(cells: pd.Series, moments: pd.Series) -> str | None:
     """How dates were read where day and month could be either way round, and otherwise None."""
-    if not is_str(cells) or not cells.head(1000).str.match(DAY_AND_MONTH).any():
+    if not is_str(cells.head(100)) or not cells.head(100).str.match(DAY_AND_MONTH).any():
         return None
     parts = cells.str.extract(DAY_AND_MONTH)[[0, 2]].dropna().astype(int)
     differing = parts[0][parts[0] != parts[2]]

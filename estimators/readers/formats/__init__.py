@@ -1,24 +1,38 @@
-"""A file of any supported format, as a table of text."""
+"""A file of any supported format, as a table."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from crowdtell.schema import InputError
 
-from ..source import Options, Source
-from .arrow import read_parquet
+from ..options import Options
+from ..source import Source
 from .delimited import read_delimited
+from .frame import read_parquet
 from .records import holds_json, read_records
-from .text import open_text
+from .text import read_utf8
 from .workbook import read_workbook
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+PARQUET = {".parquet", ".pq"}
+TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", *WORKBOOKS, *PARQUET}
 ARCHIVES = {".zip", ".gz", ".bz2", ".xz", ".7z", ".zst"}
+
+
+def files_in(paths: Iterable[Path]) -> list[Path]:
+    """With each folder replaced by the tables that lie directly in it."""
+    files = []
+    for path in paths:
+        inside = sorted(path.iterdir()) if path.is_dir() else []
+        tables = [x for x in inside if x.suffix.lower() in TABLES and x.name[0] not in ".~"]
+        files += tables or [path]
+    return files
 
 
 def load(path: Path, options: Options) -> list[Source]:
     """One table, but for a workbook of which several sheets were named."""
     if path.is_dir():
-        raise InputError(f"it is a folder; name the files in it, as in {path / '*.csv'}")
+        raise InputError("it is a folder; name the files that hold the table")
     if not path.exists():
         raise InputError("there is no such file")
     if not path.is_file():
@@ -30,8 +44,8 @@ def load(path: Path, options: Options) -> list[Source]:
         raise InputError("the file is compressed; unpack it first")
     if suffix in WORKBOOKS:
         return read_workbook(path, options)
-    if suffix in {".parquet", ".pq"}:
-        return [read_parquet(path, options)]
-    with open_text(path, options.encoding) as stream:
-        read = read_records if holds_json(path, stream) else read_delimited
-        return [read(path, stream, options)]
+    if suffix in PARQUET:
+        return [Source(path, read_parquet(path), options)]
+    data = read_utf8(path, options.encoding)
+    read = read_records if holds_json(path, data) else read_delimited
+    return [Source(path, read(data, options), options)]

@@ -1,63 +1,50 @@
-"""CSV and TSV, with any usual separator."""
+"""CSV and TSV, with any usual separator. The first rows show the shape, and Arrow reads all."""
 
 import csv
 import io
+import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
-from typing import BinaryIO
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from crowdtell.schema import InputError
-from crowdtell.schema.strings import STR
 
-from ..source import Options, Source
-from .grid import HEAD_ROWS, column_names, find_header, numeric_columns, roles, tidy
+from ..options import Options
+from .grid import HEAD_ROWS, find_header, numeric_columns, roles, tidy
 
 SEPARATORS = ",\t;|"
 LONGEST_CELL = 100_000_000
 HEAD_LINES = 2_000
-BLOCK_BYTES = 2**22
+ONE_BLOCK_BYTES = 2**27
+BLOCK_BYTES = 2**24  # in a larger file, where a row must fit in one
 
 
 @dataclass(frozen=True)
 class Shape:
     separator: str
-    header: list[str]
-    lines: int  # down to the end of the header
+    names: list[str]
+    start: int  # the first byte below the header
+    padded: bool  # typed as `task, worker, label`
     fit: tuple[int, ...]
-    quoted: bool = True
-
-    @property
-    def padded(self) -> bool:
-        """Typed as `task, worker, label`."""
-        return len(self.header) > 1 and all(cell[:1] == " " for cell in self.header[1:])
 
 
-def read_delimited(path: Path, stream: BinaryIO, options: Options) -> Source:
+def read_delimited(data: bytes, options: Options) -> pd.DataFrame:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
-    start = stream.tell()
-    text = io.TextIOWrapper(stream, "utf-8", newline="")
-    head = list(islice(text, HEAD_LINES))
-    shape = max((_shape(head, sep, options) for sep in SEPARATORS), key=lambda shape: shape.fit)
-    start += len("".join(head[: shape.lines]).encode())
-    names = column_names(shape.header)
-    table = None
-    for numeric in dict.fromkeys([tuple(numeric_columns(names)), ()]):
-        if table is None and not shape.padded:
-            stream.seek(start)
-            table = _read_regular(stream, shape.separator, names, numeric)
-    if table is None:
-        table = _read_any(text, start, shape, names)
-    text.detach()
-    return Source(path, tidy(table), options)
+    head = list(islice(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), HEAD_LINES))
+    present = [each for each in SEPARATORS if any(each in line for line in head[:HEAD_ROWS])]
+    shape = max((_shape(head, each, options) for each in present or ","), key=lambda x: x.fit)
+    if shape.padded:
+        spaces = b'("[^"]*")|(%b) +' % re.escape(shape.separator.encode())
+        data = data[: shape.start] + re.sub(spaces, rb"\1\2", data[shape.start :])
+    if len(data) == shape.start:
+        return pd.DataFrame(columns=shape.names)
+    return tidy(_read(data, shape, _is_quoted(data, shape)).to_pandas(split_blocks=True))
 
 
 def _shape(head: list[str], separator: str, options: Options) -> Shape:
@@ -68,94 +55,118 @@ def _shape(head: list[str], separator: str, options: Options) -> Shape:
     except csv.Error as error:
         raise InputError(f"line {reader.line_num} is not part of a table ({error})") from error
     rows = [row for row, _ in found]
-    at = find_header(rows, options)
-    width, regular = Counter(len(row) for row in rows[at:]).most_common(1)[0]
-    fit = (roles(rows[at], options) > 1, width > 1, regular > 0.8 * len(rows[at:]), width)
-    header, body = rows[at], rows[at + 1 :]
-    # R's write.table quotes its header, and gives the row names no cell in it.
+    below, names = find_header(rows, options)
+    header, body = rows[max(below - 1, 0)], rows[below:]
+    width, regular = Counter(map(len, [header, *body])).most_common(1)[0]
+    fit = (roles(header, options) > 1, width > 1, regular > 0.8 * (len(body) + 1), width)
+    lines = found[below - 1][1] if below else 0
+    # R's write.table gives the row names no cell in the header, which it quotes.
     longer = all(len(row) == len(header) + 1 for row in body) and any(row[-1] for row in body)
-    if longer and head[found[at][1] - 1].startswith('"'):
-        header = ["", *header]
-    return Shape(separator, header, found[at][1], fit)
+    if longer and head[lines - 1].startswith('"'):
+        names = ["(column 0)", *names]
+    padded = len(header) > 1 and all(cell[:1] == " " for cell in header[1:])
+    return Shape(separator, names, len("".join(head[:lines]).encode()), padded, fit)
 
 
-def _read_regular(
-    stream: BinaryIO, separator: str, names: list[str], numeric: tuple[str, ...]
-) -> pd.DataFrame | None:
-    """The fast way, for files with one whole row on each line. None for any other."""
-    types = {name: pa.float64() if name in numeric else pa.large_string() for name in names}
-    numbers = {name: bytearray() for name in numeric}  # these grow without being copied
-    texts: dict[str, list[pa.Array]] = {name: [] for name in names if name not in numeric}
-    while block := stream.read(BLOCK_BYTES) + stream.readline():
-        try:
-            part = arrow_csv.read_csv(
-                pa.BufferReader(block),
-                arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**30),
-                arrow_csv.ParseOptions(delimiter=separator),
-                arrow_csv.ConvertOptions(column_types=types, null_values=[""]),
-            )
-        except pa.ArrowInvalid:
-            return None
-        # Arrow lets a stray quote swallow the lines after it.
-        breaks = (pc.any(pc.match_substring_regex(part[name], "[\r\n]")).as_py() for name in texts)
-        if b'"' in block and (block.count(b'"') % 2 or any(breaks)):
-            return None
-        for name, buffer in numbers.items():
-            buffer += part[name].to_numpy().tobytes()
-        for name, chunks in texts.items():
-            chunks += part[name].chunks
-    columns = {name: np.frombuffer(buffer) for name, buffer in numbers.items()} | {
-        name: pa.chunked_array(chunks, pa.large_string()).to_pandas()
-        for name, chunks in texts.items()
-    }
-    return pd.DataFrame({name: columns[name] for name in names}, copy=False)
-
-
-def _read_any(text: io.TextIOWrapper, start: int, shape: Shape, names: list[str]) -> pd.DataFrame:
-    text.seek(start)
-    rows = _checked_rows(text, shape)
-    parts = [pd.DataFrame(columns=names, dtype=STR)]
-    try:
-        while block := list(islice(rows, 1 + 1_000_000 // len(names))):
-            parts.append(pd.DataFrame(block, columns=names, dtype=STR))
-    except InputError as error:
-        # Much TSV is written with no quoting, so that a cell may begin with a quote of its own.
-        if shape.separator == "\t" and "expected after" in str(error.__cause__):
-            return _read_any(text, start, replace(shape, quoted=False), names)
-        raise
-    return pd.concat(parts, ignore_index=True)
-
-
-def _checked_rows(text: io.TextIOWrapper, shape: Shape) -> Iterator[list[str]]:
-    """Rows as wide as the header. Some writers leave out the empty cells at a row's end."""
-    last_line = ""
-    lines = (last_line := line for line in text)
-    reader = csv.reader(
-        lines,
-        delimiter=shape.separator,
-        skipinitialspace=shape.padded,
-        quoting=csv.QUOTE_MINIMAL if shape.quoted else csv.QUOTE_NONE,
-        strict=True,
-    )
-    width, line, shortest = len(shape.header), shape.lines + 1, None
-    try:
-        for row in reader:
-            if "".join(row[width:]).strip():
-                raise InputError(
-                    f"line {line} has {len(row)} cells but the header has {width}; "
-                    f"put quotes around any cell that holds {shape.separator!r}"
-                )
-            if "".join(row).strip():
-                if len(row) < min(shortest or 0, width) and last_line[-1] not in "\r\n":
-                    raise InputError(
-                        f"the file is cut off in line {line}, which has {len(row)} of {width} "
-                        "cells; download it again, or delete that line"
-                    )
-                shortest = min(shortest or len(row), len(row))
-                yield row[:width] + [""] * (width - len(row))
-            line = shape.lines + reader.line_num + 1
-    except csv.Error as error:
+def _is_quoted(data: bytes, shape: Shape) -> bool:
+    """Whether quotes enclose cells. Arrow would let a stray one swallow the rows after it."""
+    if data.find(b'"', shape.start) < 0:
+        return True
+    inside = b"[^%b\\r\\n]" % re.escape(shape.separator.encode())
+    sound = rb'(?:[^"]++|(?<!%b)"(?:[^"]++|"")*+"(?!%b)|(?<=%b)")*+' % ((inside,) * 3)
+    end = re.compile(sound).match(data, shape.start).end()  # type: ignore[union-attr]
+    # Much TSV is written with no quoting, so that a cell may begin with a quote of its own.
+    if end < len(data) and shape.separator != "\t":
         raise InputError(
-            f"a quote in line {line} is not closed properly; the file may be cut off, "
+            f"a quote in line {_line(data, end)} is not closed properly; the file may be cut off, "
             'or a " inside a cell needs doubling'
-        ) from error
+        )
+    return end == len(data)
+
+
+def _read(data: bytes, shape: Shape, quoted: bool) -> pa.Table:
+    uneven: dict[int, str] = {}
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        uneven[row.number - 1] = row.text
+        return "skip"
+
+    numeric = set(numeric_columns(shape.names))
+    chunks: list[list[pa.Array]] = [[] for _ in shape.names]
+    try:
+        for batch in arrow_csv.open_csv(
+            pa.BufferReader(memoryview(data)[shape.start :]),
+            arrow_csv.ReadOptions(
+                column_names=shape.names,
+                use_threads=False,
+                block_size=len(data) + 1 if len(data) < ONE_BLOCK_BYTES else BLOCK_BYTES,
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=shape.separator,
+                quote_char=quoted and '"',
+                newlines_in_values=True,
+                invalid_row_handler=set_aside,
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(shape.names, pa.large_string()),
+                check_utf8=False,
+                null_values=[""],
+                strings_can_be_null=bool(numeric),
+            ),
+        ):
+            for name, own, cells in zip(shape.names, chunks, batch.columns, strict=True):
+                own.append(_numbers(cells) if name in numeric else cells)
+    except pa.ArrowInvalid as error:
+        raise InputError(f"the file is not a table, or a row is over 16 MB ({error})") from error
+    if not uneven:
+        return pa.table(list(map(_column, chunks)), shape.names)
+    rows = _evened(list(uneven.values()), data, shape, quoted)
+    for own, cells in zip(chunks, zip(*rows, strict=True), strict=True):
+        own.append(pa.array(cells, pa.large_string()))
+    table = pa.table(list(map(_column, chunks)), shape.names)
+    even = np.delete(np.arange(len(table)), list(uneven))
+    return table.take(np.argsort(np.append(even, list(uneven))))
+
+
+def _numbers(cells: pa.Array) -> pa.Array:
+    try:
+        cells[:100].cast(pa.float64())  # since a cast fails only after it has read every cell
+        return cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        return cells
+
+
+def _column(chunks: list[pa.Array]) -> pa.ChunkedArray:
+    if chunks and all(chunk.type == pa.float64() for chunk in chunks):
+        return pa.chunked_array(chunks)
+    texts = [x if x.type == pa.large_string() else x.cast(pa.large_string()) for x in chunks]
+    return pa.chunked_array([x.fill_null("") if x.null_count else x for x in texts], "large_string")
+
+
+def _evened(lines: list[str], data: bytes, shape: Shape, quoted: bool) -> list[list[str]]:
+    """Rows as wide as the header. Some writers leave out the empty cells at a row's end."""
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    rows, width = (
+        list(csv.reader(lines, delimiter=shape.separator, quoting=quoting)),
+        len(shape.names),
+    )
+    for line, row in zip(lines, rows, strict=True):
+        if "".join(row[width:]).strip():
+            raise InputError(
+                f"line {_line(data, data.find(line.encode(), shape.start))} has {len(row)} cells "
+                f"but the header has {width}; put quotes around any cell that holds "
+                f"{shape.separator!r}"
+            )
+    shortest = min([width, *(len(row) for row in rows[:-1] if len(row) > 1)])
+    last = data[max(data.rfind(b"\n"), data.rfind(b"\r")) + 1 :]
+    alone = len(data) - shape.start == len(last)
+    if last and not alone and lines[-1].encode().endswith(last) and 1 < len(rows[-1]) < shortest:
+        raise InputError(
+            f"the file is cut off in line {_line(data, len(data))}, which has {len(rows[-1])} of "
+            f"{width} cells; download it again, or delete that line"
+        )
+    return [row[:width] + [""] * (width - len(row)) for row in rows]
+
+
+def _line(data: bytes, position: int) -> int:
+    return max(data.count(b"\n", 0, position), data.count(b"\r", 0, position)) + 1

@@ -6,48 +6,46 @@ from collections.abc import Sequence
 import pandas as pd
 
 from crowdtell.schema import REQUIRED, InputError, behavior_columns
-from crowdtell.schema.strings import is_str
 
+from ..cells import filled, is_text, stripped
 from ..names import USUAL, plain
-from ..source import Options
+from ..options import Options
 
 HEAD_ROWS = 60
+TITLE_ROWS = 20
 MOST_COLUMNS = 100_000
 
 
 def roles(row: Sequence[str], options: Options) -> int:
     """How many of task, worker and label a row names."""
     cells = {plain(cell) for cell in row if len(cell) < 100}
-    named: dict[str, Sequence[str | None]] = {
-        "task": [options.task],
-        "worker": [options.worker],
-        "label": options.labels,
-    }
     return sum(
-        not cells.isdisjoint([*USUAL[role], *(plain(name) for name in names if name)])
-        for role, names in named.items()
+        not cells.isdisjoint([*USUAL[role], *map(plain, options.listed(role))]) for role in REQUIRED
     )
 
 
-def find_header(rows: Sequence[Sequence[str]], options: Options) -> int:
-    """The position of the header, below any titles and blank rows."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    if not any(filled):
+def find_header(rows: Sequence[Sequence[str]], options: Options) -> tuple[int, list[str]]:
+    """How many rows lie above the data, titles included, and the columns' names."""
+    sizes = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    if not any(sizes):
         raise InputError("the file is empty")
-    widths = sorted(width for width in filled if width)
+    if options.no_header:
+        return 0, column_names([f"column{at + 1}" for at in range(max(map(len, rows)))])
+    widths = sorted(width for width in sizes if width)
     usual = widths[len(widths) * 3 // 4]
     # The corner above a column of row names may be empty.
     full = next(
         index
         for index, row in enumerate(rows)
-        if filled[index] and filled[index] + (not row[0].strip()) >= usual
+        if sizes[index] and sizes[index] + (not row[0].strip()) >= usual
     )
-    named = [roles(row, options) for row in rows]
+    named = [roles(row, options) for row in rows[: full + TITLE_ROWS]]
     best = named.index(max(named))
     # Labels may be words like `subject` and `object`, but those come again in other rows.
     others = {cell for row in rows[full + 1 :] if row != rows[best] for cell in row}
     labels = best > full and roles([c for c in rows[best] if c not in others], options) < 2
-    return best if named[best] >= 2 and not labels else full
+    at = best if named[best] >= 2 and not labels else full
+    return at + 1, column_names(rows[at])
 
 
 def column_names(header: Sequence[str]) -> list[str]:
@@ -70,19 +68,16 @@ def numeric_columns(names: Sequence[str]) -> list[str]:
 
 def tidy(table: pd.DataFrame) -> pd.DataFrame:
     """Without blank rows, headers repeated by joining files, or empty columns with no name."""
-    text = [name for name in table.columns if is_str(table[name])]
-    blank = header = table.index
-    for name in text:
-        blank = blank[_cells(table[name], blank).str.strip() == ""]
-        header = header[_cells(table[name], header).str.strip(" \ufeff").isin([name, ""])]
-        if header.empty and blank.empty:
+    suspects = table.index
+    for name in table.columns:
+        cells = table[name] if len(suspects) == len(table) else table[name].loc[suspects]
+        if is_text(cells):
+            cells = stripped(cells)
+            suspects = suspects[(cells == "") | (cells == name) | (cells == f"\ufeff{name}")]
+        else:
+            suspects = suspects[cells.isna()]
+        if suspects.empty:
             break
-    unnamed = [name for name in text if name.startswith("(column ") and (table[name] == "").all()]
-    table = table.drop(columns=unnamed)
-    if header.empty and blank.empty:
-        return table
-    return table.drop(index=blank.union(header)).reset_index(drop=True)
-
-
-def _cells(column: pd.Series, rows: pd.Index) -> pd.Series:
-    return column if len(rows) == len(column) else column.loc[rows]
+    unnamed = [n for n in table.columns if n.startswith("(column ") and not filled(table[n]).any()]
+    table = table.drop(columns=unnamed) if unnamed else table
+    return table.drop(index=suspects).reset_index(drop=True) if len(suspects) else table

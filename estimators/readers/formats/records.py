@@ -5,7 +5,7 @@ import re
 from itertools import chain
 from pathlib import Path
 from types import NoneType
-from typing import Any, BinaryIO
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -13,9 +13,10 @@ from pyarrow import json as arrow_json
 
 from crowdtell.schema import InputError
 
-from ..source import Options, Source
-from .arrow import read_arrow
-from .cells import by_column, typed_table
+from ...preparation.frames import from_arrow
+from ..cells import by_column, typed_column
+from ..options import KEY, Options
+from .frame import read_frame
 from .grid import MOST_COLUMNS, numeric_columns, roles
 
 WRAPPERS = ("trials", "answers", "data", "items", "records", "rows", "results")
@@ -28,24 +29,20 @@ ARROW_TYPES = {
     bool: pa.bool_(),
 }
 WIDEST_REGULAR = 200
+MOST_SECTIONS = 5  # an object with more lists than this has one for each task or worker
 
 _SPACE = re.compile(r"\s*")
 
 
-def holds_json(path: Path, stream: BinaryIO) -> bool:
-    start = stream.tell()
-    head = stream.read(1024)
-    stream.seek(start)
+def holds_json(path: Path, data: bytes) -> bool:
     named = path.suffix.lower() in {".json", ".jsonl", ".ndjson"}
-    return named or bool(re.match(rb'\s*(\[\s*)?\{\s*"', head))
+    return named or bool(re.match(rb'\s*(\[\s*)?\{\s*"', data))
 
 
-def read_records(path: Path, stream: BinaryIO, options: Options) -> Source:
-    start = stream.tell()
-    if regular := _read_regular(stream):
-        return read_arrow(path, regular, options)
-    stream.seek(start)
-    values = _values(stream.read().decode())
+def read_records(data: bytes, options: Options) -> pd.DataFrame:
+    if regular := _read_regular(data):
+        return read_frame(from_arrow(regular))
+    values = _values(data.decode())
     if len(values) == 1 and isinstance(values[0], dict):
         values = _unwrap(values[0], options)
     records = [row for value in values for row in (value if isinstance(value, list) else [value])]
@@ -54,28 +51,21 @@ def read_records(path: Path, stream: BinaryIO, options: Options) -> Source:
     if not _is_table(records):
         raise InputError("the JSON is not a list of objects, nor one object on each line")
     names = set(chain.from_iterable(records))
-    if len(names) > MOST_COLUMNS or len(names) * len(records) > 100 * stream.tell():
+    if len(names) > MOST_COLUMNS or len(names) * len(records) > 100 * len(data):
         raise InputError("the JSON objects share too few keys to be the rows of a table")
-    columns = dict(by_column(records))
-    integers = [
-        name for name, cells in columns.items() if {*map(type, cells)} - {NoneType} == {int}
-    ]
-    return Source(path, typed_table(columns), options, frozenset(integers))
+    return pd.DataFrame({name or " ": typed_column(cells) for name, cells in by_column(records)})
 
 
-def _read_regular(stream: BinaryIO) -> pa.Table | None:
+def _read_regular(data: bytes) -> pa.Table | None:
     """The fast way, for JSON Lines that all have the first one's keys and types. Otherwise None."""
-    start = stream.tell()
     try:
-        first = json.loads(stream.readline(2**20))
+        first = json.loads(data[: 2**20].partition(b"\n")[0])
         numeric = dict.fromkeys(numeric_columns(list(first)), pa.float64())
         types = {name: ARROW_TYPES[type(value)] for name, value in first.items()} | numeric
         if len(types) > WIDEST_REGULAR:
             return None
-        stream.seek(start)
         parsing = arrow_json.ParseOptions(pa.schema(types), unexpected_field_behavior="error")
-        table = arrow_json.read_json(pa.BufferReader(stream.read()), parse_options=parsing)
-        table.validate(full=True)
+        table = arrow_json.read_json(pa.BufferReader(data), parse_options=parsing)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
     return table if len(table) > 1 else None  # one object may be a wrapper around the rows
@@ -84,18 +74,28 @@ def _read_regular(stream: BinaryIO) -> pa.Table | None:
 def _unwrap(value: dict[str, Any], options: Options) -> list[Any]:
     """The rows in one object: under a key, or in any of the arrangements that pandas writes."""
     parts = list(value.values())
-    if _is_table(parts) and all(part.keys() == parts[0].keys() for part in parts):
-        by_row = roles(list(parts[0]), options) > roles(list(value), options)
-        return parts if by_row else pd.DataFrame(value, dtype=object).to_dict("records")
-    if parts and all(isinstance(part, list) for part in parts):
+    if len(parts) > 1 and _is_table(parts) and not _named(value, options):
+        numbered = all(key.isdigit() for key in parts[0]) and not all(map(str.isdigit, value))
+        alike = all(part.keys() == parts[0].keys() for part in parts)
+        if alike and (numbered or roles(list(value), options) > roles(list(parts[0]), options)):
+            return pd.DataFrame(value, dtype=object).to_dict("records")
+        return [{KEY: key} | part for key, part in value.items()]
+    if parts and all(isinstance(part, list) for part in parts) and not _named(value, options):
         if "columns" in value and all(isinstance(row, list) for row in value.get("data", [0])):
             return [
                 dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]
             ]
+        if len(parts) > MOST_SECTIONS and not roles(list(value), options):
+            return [{KEY: key, "items": part} for key, part in value.items()]
         if len(parts) > 1 and len(set(map(len, parts))) == 1 and not any(map(_is_table, parts)):
             return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
     inner = (value.get(key) for key in WRAPPERS if "id" not in value)
     return next(filter(_is_table, inner), None) or [value]
+
+
+def _named(value: dict[str, Any], options: Options) -> bool:
+    """Whether the user's path starts at this object."""
+    return any(path.partition(".")[0] in value for path in options.listed("unnest"))
 
 
 def _is_table(rows: Any) -> bool:

@@ -3,12 +3,15 @@
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from crowdtell.schema import InputError
 
 from ...phrases import quote, some
-from ..source import Options, Source, choose
-from .cells import as_text, typed_table
-from .grid import HEAD_ROWS, column_names, find_header, roles, tidy
+from ..cells import as_text, text_column, typed_column
+from ..options import Options
+from ..source import Source, choose
+from .grid import HEAD_ROWS, find_header, numeric_columns, roles, tidy
 
 
 def read_workbook(path: Path, options: Options) -> list[Source]:
@@ -19,7 +22,8 @@ def read_workbook(path: Path, options: Options) -> list[Source]:
         with CalamineWorkbook.from_path(path) as book:
             sheets = {
                 name: _rows(book, name, merges=path.suffix.lower() != ".ods")
-                for name in choose(book.sheet_names, options.sheets, "sheet") or book.sheet_names
+                for name in choose(book.sheet_names, options.listed("sheet"), "sheet")
+                or book.sheet_names
             }
     except CalamineError as error:
         raise InputError(
@@ -30,13 +34,18 @@ def read_workbook(path: Path, options: Options) -> list[Source]:
         raise InputError("the file is empty")
 
     def read(name: str) -> Source:
-        at = find_header(heads[name], options)
-        header, rows = column_names(heads[name][at]), sheets[name][at + 1 :]
-        columns = zip(*rows, strict=True) if rows else [()] * len(header)
-        table = tidy(typed_table(dict(zip(header, columns, strict=True))))
-        return Source(path, table, options, sheet=name)
+        below, names = find_header(heads[name], options)
+        rows, numeric = sheets[name][below:], numeric_columns(names)
+        columns = zip(*rows, strict=True) if rows else [()] * len(names)
+        table = {
+            name: typed_column([x if x != "" else None for x in cells])
+            if name in numeric
+            else text_column(cells)
+            for name, cells in zip(names, columns, strict=True)
+        }
+        return Source(path, tidy(pd.DataFrame(table)), options, sheet=name)
 
-    if options.sheets:
+    if options.listed("sheet"):
         return [read(name) for name in heads]
     source = read(max(heads, key=lambda name: _promise(heads[name], len(sheets[name]), options)))
     if others := [other for other in heads if other != source.sheet]:

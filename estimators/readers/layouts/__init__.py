@@ -1,30 +1,58 @@
-"""The shapes that a table of answers takes when no platform dictates one."""
+"""The shapes that a table of answers takes when no platform dictates one.
+
+A layout is read where the options, or the columns' names and contents, leave one reading. Anything
+else raises `Unclear`, and is left to `proposals`.
+"""
 
 import pandas as pd
 
-from ..names import ASKS_FOR_ID, USUAL
-from ..source import Source
-from .long import find_task, read_long
-from .pairs import unpair
+from ..names import MAYBE_WORKER, USUAL, plain
+from ..options import FILE
+from ..source import Source, Unclear
+from .families import Families
+from .keys import find_task, find_worker, looks_headless
+from .lists import expand_objects, unnest
+from .long import read_long
+from .side_by_side import unstack_answers
 from .wide import read_wide
-
-OWN_NAME = "the name of the file or sheet"
 
 
 def read_plain(source: Source) -> pd.DataFrame:
-    unpair(source)
-    asking = [name for name in source.table.columns if ASKS_FOR_ID.search(name)]
-    worker = None if source.options.wide else source.column("worker", *USUAL["worker"], *asking[:1])
-    task = find_task(source, besides=worker)
-    labelled = bool(source.options.labels or source.find(*USUAL["label"]))
-    if task and worker:
-        return read_long(source, task, worker)
-    if (answers := read_wide(source, task, worker)) is not None:
-        return answers
-    if task and labelled and source.own_name:
-        source.table = source.table.assign(**{OWN_NAME: source.own_name})
-        return read_long(source, task, OWN_NAME)
-    missing = [role for role, name in (("task", task), ("worker", worker)) if not name]
-    fix = "name " + ("them" if len(missing) > 1 else "it") + " with --" + ", --".join(missing)
-    wide = "" if worker else ", or pass --wide if each worker has a column"
-    raise source.lacks(f"no {' or '.join(missing)} column", fix + wide)
+    options = source.options
+    described = options.given().keys() & {"no_header", "task", "worker", "label"}
+    if not described and looks_headless(source.table):
+        raise source.lacks("no task or worker column", "the first row may be no header")
+    expand_objects(source)
+    unnest(source)
+    unstack_answers(source)
+    source.keep_rows()
+    if options.wide:
+        return read_wide(source)
+    worker = find_worker(source)
+    task = find_task(source, worker)
+    if worker and not task and source.has("left", "right"):  # each row is a comparison
+        return read_long(source, None, worker)
+    if not (task and worker):
+        return read_wide(source)
+    unsure = plain(worker) in MAYBE_WORKER and not (options.worker or source.own_name)
+    if unsure and len(source.table) > 3 and source.table[task].is_unique:
+        raise Unclear(f"no task has two rows, so {worker!r} may not name workers", source)
+    return read_long(source, task, worker)
+
+
+def is_one_workers(source: Source) -> bool:
+    """Whether a file is one of several that each hold a worker's answers, under their name."""
+    options = source.options
+    if options.listed("worker"):
+        return FILE in options.listed("worker")
+    if options.wide or options.listed("unnest") or not source.own_name or find_worker(source):
+        return False
+    if not find_task(source, None):
+        return False
+    probe = source.fresh(options)
+    expand_objects(probe)
+    unnest(probe)
+    unstack_answers(probe)
+    if probe.inner or any(family.named for family in Families(probe).found):
+        return False
+    return bool(options.listed("label") or probe.find(*USUAL["label"]) or not Families(probe).found)

@@ -7,36 +7,45 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from crowdtell.schema.strings import STR
+from ...phrases import quote, some
+from ...preparation.inference import is_rare
+from ...preparation.spelling import fold
+from ..cells import TEXT, all_text, as_text
 
-TICKED = {"1", "1.0", "true", "x", "on", "checked", "selected", "✓", "✔"}
-UNTICKED = {"", "0", "0.0", "false", "off", "unchecked"}
+TICKED = {"1", "true", "x", "on", "checked", "selected", "✓", "✔"}
+UNTICKED = {"", "0", "false", "off", "unchecked"}
 UNNAMED = "choices"
+MOST_VALUES = 20
 
 _QUESTION_AND_OPTION = (r"(.+?) ?\[(.+)\]", r"(.+?)(?:___|[.:/] ?)(.+)")
 
 
-def gather_checkboxes(fields: pd.DataFrame, words: bool = True) -> pd.DataFrame:
+def gather_checkboxes(fields: pd.DataFrame, notes: list[str], words: bool = True) -> pd.DataFrame:
     """Replace each group of checkbox columns by one. With `words`, yes and no are ticks too."""
     if len(fields.columns) < 2:
         return fields
     boxes = {
-        str(name): ticks
+        str(name): box
         for name, cells in fields.items()
-        if (ticks := _ticks(str(name), cells, words)) is not None
+        if (box := _ticks(str(name), cells, words)) is not None
     }
     gathered: dict[str, pd.Series] = {}
     taken: list[str] = []
     for question, options in _groups(list(boxes)).items():
-        ticks = np.column_stack([boxes[name] for name in options])
+        ticks = np.column_stack([boxes[name][0] for name in options])
         if len(options) > 1 and ticks.any():
             cells = ticked_labels(ticks, list(options.values()))
-            blank = (fields[list(options)] == "").to_numpy()
+            blank = (all_text(fields[list(options)]) == "").to_numpy()
             # Where unticked boxes are written out, a blank row was never shown them.
             shown = ~blank.all(axis=1) | (blank == ~ticks).all()
             name = f"{question} (boxes)" if question in fields else question
-            gathered[name] = pd.Series(cells, fields.index, dtype=STR).where(shown, "")
+            gathered[name] = pd.Series(cells, fields.index, dtype=TEXT).where(shown, "")
             taken += options
+            notes += [
+                f"Took {some(boxes[column][1])} in the checkbox column {quote(column)} for no tick."
+                for column in options
+                if boxes[column][1]
+            ]
     return fields.drop(columns=taken).join(pd.DataFrame(gathered, fields.index))
 
 
@@ -49,14 +58,27 @@ def ticked_labels(ticks: np.ndarray, options: list[str]) -> np.ndarray:
     return np.array([json.dumps(labels) for labels in sets], object)[codes.ravel()]
 
 
-def _ticks(name: str, cells: pd.Series, words: bool) -> np.ndarray | None:
-    codes, distinct = cells.factorize()
-    values = pd.Index(distinct).str.strip().str.lower()
-    ticked = values.isin(TICKED | {_split(name)[1].lower()} | ({"yes", "y"} if words else set()))
-    unticked = values.isin(UNTICKED | ({"no", "n"} if words else set()))
+def _ticks(name: str, cells: pd.Series, words: bool) -> tuple[np.ndarray, list[str]] | None:
+    """Which rows are ticked, and any stray values. None where the column is no checkbox."""
+    codes, distinct = cells.factorize(use_na_sentinel=False)
+    if len(distinct) > MOST_VALUES:
+        return None
+    values = pd.Index([fold(as_text(value)) for value in distinct.tolist()])
+    option = fold(_split(name)[1])
+    if set(values) == {"", option} or (
+        option not in UNTICKED and set(values) - UNTICKED == {option}
+    ):
+        ticked = values == option  # a box may hold its own option, even where that is 0
+    else:
+        ticked = values.isin(TICKED | ({"yes", "y"} if words else set()))
+    stray = ~ticked & ~values.isin(UNTICKED | ({"no", "n"} if words else set()))
+    # A number that is seldom given is a point of a scale, and no slip.
+    slips = is_rare(int(stray[codes].sum()), len(cells)) and not values[stray].str.isdigit().any()
     digits = not words and (values.isin(["0", "1"]).any() and "." not in name)
     labels = {"x", "y"} <= set(values)  # either may be a tick, but not both
-    return ticked[codes] if (ticked | unticked).all() and not (digits or labels) else None
+    if digits or labels or (stray.any() and not slips):
+        return None
+    return ticked[codes], values[stray].tolist()
 
 
 def _split(name: str) -> tuple[str, str]:
@@ -79,7 +101,7 @@ def _groups(names: list[str]) -> dict[str, dict[str, str]]:
         loose |= {name: name for name in groups.pop(question)}
     # `topic_sport` and `topic_news` share a question; `small_dog`, `small_cat` and `bird` do not.
     stems = [name.partition("_")[0] if "_" in name and "." not in name else "" for name in loose]
-    prefixed = all(stem and stems.count(stem) > 1 for stem in stems)
+    prefixed = all(stem not in ("", "is", "has") and stems.count(stem) > 1 for stem in stems)
     for stem, (name, option) in zip(stems, loose.items(), strict=True):
         groups[stem if prefixed else UNNAMED][name] = name.partition("_")[2] if prefixed else option
     return groups

@@ -4,26 +4,28 @@ import re
 from collections.abc import Collection
 
 from crowdtell.schema.cells import read_cell
-from crowdtell.schema.strings import is_str
 
+from ..cells import is_text, text
 from ..source import Source
 
 SHOWN = re.compile(
     r"^input[.:]|(^|[\W_])(text|sentence|tweet|review|passage|title|headline|content|prompt"
-    r"|url|link|image|img|photo|audio|video|file|filename)$",
+    r"|url|link|image|img|photo|audio|video|file|filename|premise|hypothesis)\d?$",
     re.I,
 )
 GIVES_AWAY = re.compile(r"gold|truth|label|answer|correct|expected|output", re.I)
 MOST_COLUMNS = 3
 
 
+def is_content(name: str) -> bool:
+    return bool(SHOWN.search(name)) and not GIVES_AWAY.search(name) and name[0] != ":"
+
+
 def keep_content(source: Source, task: str, answers: Collection[str] = ()) -> list[str]:
     """From the columns that are named as content and are each task's own. Returns their names."""
     table = source.table
     names = [
-        name
-        for name in table.columns
-        if SHOWN.search(name) and not GIVES_AWAY.search(name) and name not in (task, *answers)
+        name for name in table.columns if is_content(name) and name != task and name not in answers
     ]
     if not names:
         return []
@@ -32,7 +34,7 @@ def keep_content(source: Source, task: str, answers: Collection[str] = ()) -> li
     own = [
         name
         for name in names
-        if is_str(tasks[name])
+        if is_text(tasks[name])
         and tasks[name].nunique() > 1
         and len(table.drop_duplicates([task, name])) <= 1.1 * rows + 1  # but for stray edits
     ]
@@ -41,5 +43,6 @@ def keep_content(source: Source, task: str, answers: Collection[str] = ()) -> li
     content = tasks[own[0]]
     for name in own[1:MOST_COLUMNS]:
         content = content + " | " + tasks[name]
-    source.content = content.set_axis(tasks[task].str.strip().map(read_cell))
-    return own[:MOST_COLUMNS]
+    source.content = content.set_axis(text(tasks[task]).str.strip().map(read_cell))
+    source.shown = own[:MOST_COLUMNS]
+    return source.shown

@@ -5,15 +5,18 @@ import re
 import numpy as np
 import pandas as pd
 
+from crowdtell.schema import InputError
 from crowdtell.schema.columns import KNOWN
-from crowdtell.schema.strings import STR
 
 from ...phrases import count, some
 from ...preparation.self_report import SELF_REPORT
+from ..cells import TEXT, all_text, filled, text
+from ..columns import distinct, varies
 from ..names import PERSONAL, is_bookkeeping, plain
 from ..source import Source
-from .content import keep_content
+from .content import GIVES_AWAY, keep_content
 
+FEWEST_ROWS = 4
 TRUTH = re.compile("true|gold|truth|groundtruth|correct.")
 
 
@@ -25,27 +28,30 @@ def stack(
     keep_empty: bool = True,
 ) -> pd.DataFrame:
     """A copy of `rows` for each field, with the field's cell as `label` and its name as `into`."""
-    kept = {
-        name: np.arange(len(cells)) if keep_empty else np.flatnonzero(cells != "")
-        for name, cells in fields.items()
-    }
-    answers = rows.take(np.concatenate(list(kept.values()))).reset_index(drop=True)
-
-    def stacked(table: pd.DataFrame) -> pd.Series:
-        parts = [table[name] if keep_empty else table[name].take(at) for name, at in kept.items()]
-        return pd.concat(parts, ignore_index=True)
-
-    names = pd.Index(list(kept), dtype=STR).array.repeat([len(at) for at in kept.values()])
-    answers[into] = answers[into] + ": " + names if into in rows else names
-    answers["label"] = stacked(fields)
+    labels = _one_below_another(fields)
+    cells = np.arange(len(labels)) if keep_empty else np.flatnonzero(filled(labels))
+    column, row = np.divmod(cells, len(rows))
+    answers = rows.take(row).reset_index(drop=True)
+    names = pd.Series(pd.Index(fields.columns, dtype=TEXT).array.take(column))
+    answers[into] = text(answers[into]) + ": " + names if into in rows else names
+    answers["label"] = labels.array.take(cells)
     if gold is not None and KNOWN not in rows:
-        answers[KNOWN] = stacked(gold.reindex(columns=list(kept), fill_value="").astype(STR))
+        known = _one_below_another(gold.reindex(columns=fields.columns, fill_value=""))
+        answers[KNOWN] = known.array.take(cells)
     return answers
+
+
+def _one_below_another(fields: pd.DataFrame) -> pd.Series:
+    types = set(fields.dtypes)
+    if len(types) > 1 and not all(each.kind in "iuf" for each in types):
+        fields = all_text(fields)
+    return pd.concat([cells for _, cells in fields.items()], ignore_index=True)
 
 
 def submissions(source: Source, task: str, worker: str, **context: pd.Series) -> pd.DataFrame:
     """A platform's columns for who did what and when, unless the user named others."""
     columns = {"task": source.require("task", task), "worker": source.require("worker", worker)}
+    source.keys = {role: source.options.listed(role) or [name] for role, name in columns.items()}
     named = {"seconds": source.column("seconds"), KNOWN: source.column("gold_column")}
     columns |= {role: name for role, name in named.items() if name}
     keep_content(source, columns["task"])
@@ -80,61 +86,53 @@ def take_gold(source: Source, answers: pd.DataFrame, marked: pd.Series) -> pd.Da
 
 
 def asked(
-    source: Source, fields: pd.DataFrame, workers: pd.Series, prefix: str = ""
+    source: Source,
+    fields: pd.DataFrame,
+    rows: pd.DataFrame,
+    prefix: str = "",
+    inputs: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """The fields that the user chose, or else all that were filled in and can be wrong."""
+    """The fields that the user chose, or else all that workers filled in and that can be wrong."""
     names = [str(name) for name in fields if (fields[name] != "").any()]
     if chosen := source.chosen(names, prefix):
-        return fields[chosen]
+        return fields[chosen].copy()
     if not names:
-        raise source.lacks("no filled-in answers", "export the finished work with its results")
-    kept = possible_answers(fields, names, workers) or names
-    if rest := [name for name in names if name not in kept]:
-        source.notes.append(
-            f"Left out {some(rest)}: what describes a worker or their work has no wrong answer. "
-            "--label chooses the questions."
-        )
-    return fields[kept]
+        raise InputError("found no filled-in answers; export the finished work with its results")
+    possible = possible_answers(fields, names, rows["worker"]) or names
+    shown = [] if inputs is None else [inputs[x] for x in inputs if not GIVES_AWAY.search(str(x))]
+    kept = [x for x in possible if not _is_hidden(fields[x], rows["task"], shown)] or possible
+    for left, why in (
+        (set(names) - set(possible), "what describes a worker or their work has no wrong answer"),
+        (set(possible) - set(kept), "they hold what the page put there, and no worker's answer"),
+    ):
+        if left:
+            source.notes.append(
+                f"Left out {some(sorted(left))}: {why}. --label chooses the questions."
+            )
+    return fields[kept].copy()
+
+
+def _is_hidden(cells: pd.Series, tasks: pd.Series, inputs: list[pd.Series]) -> bool:
+    """A field that copies an input, or has a value for each task on which no one differs."""
+    if len(cells) < FEWEST_ROWS or varies(cells, tasks):
+        return False
+    given = cells[cells != ""].str.strip()
+    if any((given == each[given.index].str.strip()).mean() > 0.98 for each in inputs):
+        return True
+    checked = len(cells) - distinct(tasks) >= 2 * FEWEST_ROWS
+    return checked and distinct(cells) > max(FEWEST_ROWS, 0.8 * distinct(tasks))
 
 
 def possible_answers(table: pd.DataFrame, names: list[str], workers: pd.Series) -> list[str]:
     """Those of `names` that do not describe the worker or their work."""
 
     def possible(name: str) -> bool:
-        if plain(name) in PERSONAL:
-            return varies(table[name], workers)
+        if SELF_REPORT.search(name) or is_bookkeeping(name):
+            return False
+        if PERSONAL.search(name):  # unless it was asked of the tasks
+            return distinct(table[name], workers) > 1.2 * distinct(workers)
         if plain(name) == "correct":  # beside the truth, it is the worker's score
             return not any(TRUTH.match(plain(other)) for other in table.columns)
-        return not (is_bookkeeping(name) or SELF_REPORT.search(name))
+        return True
 
     return list(filter(possible, names))
-
-
-def varies(cells: pd.Series, within: pd.Series) -> bool:
-    return bool((cells.groupby(within).nunique() > 1).any())
-
-
-def answer_columns(
-    table: pd.DataFrame, tasks: pd.Series, workers: pd.Series, need_one: bool = True
-) -> list[str]:
-    """The columns that workers filled in, as against those that describe the task or the worker."""
-    names = [str(name) for name, cells in table.items() if not _numbers_rows(str(name), cells)]
-    names = [name for name in names if (table[name] != "").any()]
-    by_worker = table[names].groupby(workers).nunique().max()
-    names = [name for name in names if by_worker[name] > 1 or workers.is_unique] or names
-    if disputed := [name for name in names if _disputed(table[name][tasks != ""], tasks)]:
-        return disputed
-    # With no disagreement to go by, the answers are the column with the fewest values.
-    return sorted(names, key=lambda name: table[name].nunique())[:1] if need_one else []
-
-
-def _numbers_rows(name: str, cells: pd.Series) -> bool:
-    looks_it = re.search(r"(^|[_ ])(id|index|row)$|Id$", name) or cells.str.isdigit().all()
-    return bool(looks_it) and len(cells) > 3 and cells.is_unique
-
-
-def _disputed(cells: pd.Series, tasks: pd.Series) -> bool:
-    """Whether cells differ within tasks, and are not each task's own text with a stray edit."""
-    by_task = cells.groupby(tasks)
-    share = (by_task.nunique() > 1).mean()
-    return bool(share >= 0.5 or (share > 0 and not by_task.first().is_unique))

@@ -2,111 +2,119 @@
 
 import pandas as pd
 
-from crowdtell.schema import COLUMNS, behavior_columns
+from crowdtell.schema import COLUMNS, REQUIRED, behavior_columns
 from crowdtell.schema.columns import KNOWN
-from crowdtell.schema.strings import is_str
 
 from ...phrases import count, quote, some
-from ...preparation.values.kinds import KINDS
+from ...preparation.kinds import KINDS
 from ...preparation.values.moments import seconds_between
 from ...preparation.values.numbers import read_numbers
-from ..formats.cells import text_column
-from ..names import TASK_AT_A_PINCH, USUAL, plain
+from ..cells import filled, text
+from ..columns import codes, distinct, is_long_text, repeats, varies
+from ..names import AN_ID, USUAL, plain
+from ..options import FILE, NOBODY, ROW
 from ..source import Source
-from .checkboxes import gather_checkboxes
-from .content import keep_content
-from .fields import answer_columns, possible_answers, stack, varies
+from .content import is_content, keep_content
+from .fields import stack
+from .keys import FEW_REPEATS
+from .labels import find_labels
 
-TOO_MANY_TO_AGREE = 50  # second answers, for real workers never to differ
-LOOKED_AT = 100_000
 MILLISECONDS = ("ms", "milliseconds")
-TASK_TRAITS = ("class", "category", "tags", "value")  # as likely to describe a task as to answer it
+PAIR = ("left", "right")
 
 
-def find_task(source: Source, besides: str | None) -> str | None:
-    if source.options.task:
-        return source.column("task")
-    table = source.table
-    taken = {besides, source.column("question"), *source.options.labels}
-    usual, others = (
-        [name for each in names if (name := source.find(each)) and name not in taken]
-        for names in (USUAL["task"], TASK_AT_A_PINCH)
-    )
-    if not besides or len(usual + others) < 2:
-        return next(iter(usual + others), None)
-    # A column with no repeats more likely numbers the rows.
-    repeating = [name for name in usual + others if not table[name].is_unique]
-    task = (usual or repeating or others)[0]
-    # `task` may name the kind of work, with its items in another column.
-    items = [name for name in repeating if not plain(name).startswith(("trial", "question"))]
-    keys = [besides, *filter(None, [source.column("question", *USUAL["question"])])]
-    if usual and set(items) - {task} and table.duplicated([task, *keys]).mean() >= 0.5:
-        return next((name for name in items if not table.duplicated([name, *keys]).any()), task)
-    return task
-
-
-def read_long(source: Source, task: str, worker: str) -> pd.DataFrame:
-    columns = {"task": task, "worker": worker} | _context(source, task)
-    _fill_down(source, task, worker)
+def read_long(source: Source, task: str | None, worker: str) -> pd.DataFrame:
+    """Only a table of comparisons may have no `task`."""
+    key = task or source.named(ROW)
+    columns = {"task": key, "worker": worker} | _context(source, key, worker)
+    source.keys = {role: source.options.listed(role) or [columns[role]] for role in REQUIRED[:2]}
+    _fill_down(source, key, worker)
     table = source.table
     rows = pd.DataFrame({role: table[name] for role, name in columns.items()}, copy=False)
-    used = set(columns.values())
+    used = {*columns.values(), *source.spoken_for(), *source.objects}
     if "seconds" in columns:
         rows["seconds"] = _in_seconds(source, columns["seconds"])
     elif "submitted_at" in columns and (start := source.find(*USUAL["started_at"])):
         rows["seconds"] = seconds_between(table[start], rows["submitted_at"])
         used.add(start)
-    fields, taken = _fields(source, [name for name in table.columns if name not in used], rows)
-    if len(fields.columns) == 1:
+    fields, taken = find_labels(source, [name for name in table.columns if name not in used], rows)
+    if len(fields.columns) == 1 and len(taken) == 1:
         columns["label"] = taken[0]
-    source.integers = frozenset(role for role, name in columns.items() if name in source.integers)
     renamed = [f"{role} from {quote(name)}" for role, name in columns.items() if role != name]
-    if len(fields.columns) > 1:
-        renamed.append(f"the questions {some(fields.columns)}")
+    if "label" not in columns:
+        renamed.append(f"answers from {some(taken)}")
     source.layout = ", ".join(["a table with a row for each answer", *renamed])
-    used.update(keep_content(source, task, taken))
-    _note_unused(source, [name for name in table.columns if name not in used and name not in taken])
+    unused = [name for name in table.columns if name not in used and name not in taken]
+    _check_tasks(source, key, rows, unused)
+    shown = keep_content(source, key, taken)
+    source.unused = unused = [name for name in unused if name not in shown]
+    source.ours = all(columns.get(role) == role for role in REQUIRED) and not unused
+    _note_unused(source, unused)
+    if not task:
+        del source.keys["task"]
     if len(fields.columns) == 1:
-        _note_unanimity(source, taken[0], fields.iloc[:, 0], rows["task"])
-        return rows.assign(label=fields.iloc[:, 0])
+        rows["label"] = fields.iloc[:, 0]
+        return rows
     if KNOWN not in rows:
         return stack(rows, fields)
-    known = rows.pop(KNOWN)
+    known = text(rows.pop(KNOWN))
     return stack(rows, fields, known.to_frame(_question_of(source, known, fields)))
 
 
 def _fill_down(source: Source, task: str, worker: str) -> None:
     """People name a task only in the first of its rows."""
     tasks = source.table[task]
-    blank = (tasks == "") & (source.table[worker] != "")
-    if blank.mean() >= 0.4 and tasks.iloc[0] and tasks[tasks != ""].is_unique:
+    named = filled(tasks)
+    if named.mean() > 0.6:
+        return
+    blank = ~named & filled(source.table[worker])
+    if blank.sum() > 1 and blank.mean() >= 0.4 and named.iloc[0] and tasks[named].is_unique:
         source.table[task] = tasks.mask(blank).ffill()
         source.notes.append(
-            f"Took {count(blank.sum(), 'row')} with no task to be of the task above."
+            f"Took {count(int(blank.sum()), 'row')} with no task to be of the task above."
         )
+
+
+def _check_tasks(source: Source, task: str, rows: pd.DataFrame, others: list[str]) -> None:
+    """Whether another column shows that the ids tell too many tasks apart, or too few."""
+    table = source.table
+    shown = [name for name in others if is_content(name) or is_long_text(table[name])]
+    ids = [name for name in others if AN_ID.search(name)]
+    if not (shown or ids or source.files) or len(rows) < 6 or set(PAIR) <= set(rows):
+        return
+    item = codes(*(rows[name] for name in ("task", "question") if name in rows))
+    items, by_file = distinct(item), source.keys["worker"] == [FILE] and bool(source.files)
+    for name in shown + ids if items == len(rows) else ():
+        cells = table[name]
+        if repeats(cells) >= 0.3 and distinct(cells) > 2 and repeats(cells, rows["worker"]) < 0.05:
+            source.doubt(f"{quote(task)} numbers the rows, while {quote(name)} repeats", "task")
+            return
+    if by_file and items == len(rows):
+        source.doubt("no two files share a task, so the files may not be workers", "worker")
+    for name in shown + [name for name in ids if is_content(AN_ID.sub("", name))]:
+        cells = table[name]
+        recurs = repeats(cells) >= 0.3 and repeats(cells, rows["worker"]) < FEW_REPEATS
+        plausible = (recurs or (by_file and is_content(name))) and distinct(cells) > max(
+            3, items / 2
+        )
+        if plausible and distinct(item, cells) >= 1.3 * items:
+            source.doubt(f"rows with the same {quote(task)} differ in {quote(name)}", "task")
+            return
 
 
 def _question_of(source: Source, known: pd.Series, fields: pd.DataFrame) -> str:
     """One column of gold is for the question whose answers are most often the same."""
     gold = known.str.strip().str.casefold().where(known != "")
-    hits = fields.apply(lambda cells: (cells.str.strip().str.casefold() == gold).sum())
+    hits = fields.apply(lambda cells: (text(cells).str.strip().str.casefold() == gold).sum())
     source.notes.append(f"Took the gold to be for the question {quote(hits.idxmax())}.")
     return str(hits.idxmax())
 
 
-def _note_unanimity(source: Source, name: str, labels: pd.Series, tasks: pd.Series) -> None:
-    labels, tasks = labels[:LOOKED_AT], tasks[:LOOKED_AT]
-    if tasks.duplicated().sum() >= TOO_MANY_TO_AGREE and not varies(labels, tasks):
-        source.notes.append(
-            f"No two answers to a task differ in {quote(name)}: if that column describes the task, "
-            "name the workers' answers with --label."
-        )
-
-
-def _context(source: Source, task: str) -> dict[str, str]:
+def _context(source: Source, task: str, worker: str) -> dict[str, str]:
     """The column for each role besides task, worker and label."""
     table = source.table
-    found = {name: source.find(name) for name in (*COLUMNS[3:], KNOWN)}
+    found = {name: source.find(name) for name in (*COLUMNS[3:], KNOWN, "machine")}
+    found |= {name: source.find(name) for name in PAIR if source.has(*PAIR)}
     for name in table.columns:
         if name.lower().startswith("behavior_"):
             found["behavior_" + name[len("behavior_") :]] = name
@@ -117,24 +125,30 @@ def _context(source: Source, task: str) -> dict[str, str]:
     found[KNOWN] = source.column("gold_column", KNOWN)
     if (time := found["seconds"]) and plain(time) == "time" and _are_dates(table[time]):
         found["seconds"], found["submitted_at"] = None, found["submitted_at"] or time
-    if (kind := found["kind"]) and not table[kind].isin(KINDS).all():
-        table[kind] = table[kind].str.strip().str.lower()
-        found["kind"] = kind if table[kind].isin([*KINDS, ""]).all() else None
+    if kind := found["kind"]:
+        cells = text(table[kind])
+        given = set(cells.unique() if (cells != cells.iloc[0]).any() else cells[:1])
+        if not given <= set(KINDS):
+            table[kind] = cells.str.strip().str.lower()
+            found["kind"] = kind if {x.strip().lower() for x in given} <= {*KINDS, ""} else None
     question = found["question"]
     if question and not source.options.question and _restates(table[question], table[task]):
         found["question"] = None
-    taken = {task, *source.options.labels}
+    options = source.options
+    taken = {task, worker, *map(source.find, options.listed("label") + options.listed("task"))}
     return {role: name for role, name in found.items() if name and name not in taken}
 
 
 def _are_dates(cells: pd.Series) -> bool:
-    return bool(cells.head(100).str.contains(r"\d[-/.]\d+[-/.]\d|^\d{10}").mean() > 0.5)
+    return bool(text(cells.head(100)).str.contains(r"\d[-/.]\d+[-/.]\d|^\d{10}").mean() > 0.5)
 
 
 def _restates(questions: pd.Series, tasks: pd.Series) -> bool:
     """Whether `question` is each task's own wording, and not one of several things it asks."""
-    distinct = questions.nunique()
-    return distinct > 3 and distinct > tasks.nunique() / 2 and not varies(questions, tasks)
+    if not (questions != questions.iloc[0]).any():
+        return False
+    wordings = distinct(questions)
+    return wordings > 3 and wordings > distinct(tasks) / 2 and not varies(questions, tasks)
 
 
 def _in_seconds(source: Source, name: str) -> pd.Series:
@@ -147,51 +161,8 @@ def _in_seconds(source: Source, name: str) -> pd.Series:
     return cells
 
 
-def _fields(source: Source, free: list[str], rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """The answers, a column for each question, and the file's columns that they came from."""
-    table = source.table
-    if chosen := source.chosen(list(table.columns)):
-        cells = {
-            name: text_column(table[name], table.index) if not is_str(table[name]) else table[name]
-            for name in chosen
-        }
-        return gather_checkboxes(pd.DataFrame(cells)), chosen
-    if label := _label_column(source, free, rows):
-        return table[[label]], [label]
-    names = possible_answers(table, free, rows["worker"])
-    fields = gather_checkboxes(table[names])
-    gathered = [name for name in fields if name not in names]
-    asked = answer_columns(
-        fields.drop(columns=gathered), rows["task"], rows["worker"], not gathered
-    )
-    if not (gathered or asked):
-        raise source.lacks("no label column", "name it with --label")
-    return fields[gathered + asked], asked + [name for name in names if name not in fields]
-
-
-def _label_column(source: Source, free: list[str], rows: pd.DataFrame) -> str | None:
-    """The column with a usual name, unless it belongs to the task and another holds the answers."""
-    table, tasks = source.table, rows["task"]
-    named = [name for usual in USUAL["label"] if (name := source.find(usual)) in free]
-    if not named:
-        return None
-    label, *rest = named
-    trait = plain(label) in TASK_TRAITS
-    if not (rest or trait) or varies(table[label], tasks):
-        return label
-    if trait:
-        others = possible_answers(table, free, rows["worker"])
-        return None if answer_columns(table[others], tasks, rows["worker"], False) else label
-    suspect = tasks.duplicated().sum() >= TOO_MANY_TO_AGREE
-    for name in rest:  # a data set's own `label`, beside each worker's `response`
-        alike = table[name].isin(table[label].unique()).mean() > 0.5
-        if (suspect or alike) and varies(table[name], tasks):
-            return name
-    return label
-
-
 def _note_unused(source: Source, names: list[str]) -> None:
-    names = [name for name in names if name not in behavior_columns(names)]
+    names = [name for name in names if name not in (*behavior_columns(names), NOBODY)]
     if names:
         source.notes.append(f"Columns not used: {some(names, 8)}. --label chooses the answers.")
     for name in names:

@@ -1,197 +1,225 @@
 """A row for each task and a column for each worker, or the other way round."""
 
 import re
-from collections import Counter
 
 import pandas as pd
 
-from crowdtell.schema import InputError
 from crowdtell.schema.columns import KNOWN
-from crowdtell.schema.strings import STR, is_str
 
 from ...phrases import count, quote, some
-from ..names import PERSONAL, USUAL, is_bookkeeping, plain, stem
-from ..source import Source
+from ...preparation.inference import is_rare
+from ...preparation.spelling import fold
+from ..cells import as_text, text
+from ..columns import repeats
+from ..names import PERSONAL, USUAL, is_nameless, plain, stem
+from ..options import FILE, NOBODY, ROW
+from ..source import Source, Unclear
 from .content import keep_content
+from .families import MARKS, Families, Family, sample
 from .fields import stack
+from .keys import find_task, find_worker
+from .questionnaire import questionnaire_items
 
-NOT_WORKERS = {
-    *("label", "answer", "majority", "majorityvote", "consensus", "final", "finallabel"),
-    *("agreement", "confidence", "difficulty", "mean", "median", "average", "sd", "sum", "total"),
-    *("count", "score", "text", "notes", "comment", "comments", *PERSONAL),
-}
-TASK_STEMS = {"q", "question", "image", "img", "tweet", "trial", *USUAL["task"]}
+TASK_STEMS = {"q", "t", "question", "image", "img", "tweet", "trial", *USUAL["task"]}
 AUTHORITIES = ("expert", "reference", "adjudicat")
-ROW = "row number"
 FOOTER = r"(?i)\s*((grand )?totals?|sum|mean|average):?\s*"
 
 
-def read_wide(source: Source, task: str | None, worker: str | None) -> pd.DataFrame | None:
-    """The answers, or None where the table does not look wide."""
-    insist = source.options.wide
-    task, worker = _orient(source, task, worker)
+def read_wide(source: Source) -> pd.DataFrame:
+    respondent = _respondent(source)
+    down, across = ("worker", "task") if respondent else ("task", "worker")
+    key, names = (respondent, _tasks(source, respondent)) if respondent else _workers(source)
+    source.keys = {down: source.options.listed(down) or [key]}
+    if key == ROW and source.own_name and not source.options.listed(down):
+        key = source.joined(FILE, ROW)
+    key = source.named(key)
+    source.skip(text(source.table[key]).str.fullmatch(FOOTER)[::-1].cummin()[::-1], "of totals")
     table = source.table
-    down, across = ("worker", "task") if worker else ("task", "worker")
-    key = worker or task or str(table.columns[0])
-    named = {"question": source.column("question", "question"), KNOWN: source.column("gold_column")}
-    context = {role: name for role, name in named.items() if name and name != key}
-    others = [name for name in table.columns if name != key and name not in context.values()]
-    if any(not is_str(table[name]) for name in table):
-        return None
-    names = source.chosen(others) or _answer_columns(table[others], insist, of_workers=not worker)
-    ids = table[[key, *([context["question"]] if "question" in context else [])]]
-    headless = (
-        not (task or worker)
-        and key != "(column 1)"
-        and table[names[:20]].isin(names).any(axis=None)
-    )
-    long = ids.duplicated().mean() > 0.3
-    if not names or (not insist and (len(names) < 2 or long or headless)):
-        return None
-    unique = len(table) > 2 and table[key].is_unique
-    if not (task or worker or unique) and key in _answer_columns(table, insist=False):
-        if not insist:
-            return None
-        names, key = [key, *names], ROW
-        table = table.assign(**{key: (table.index + 1).astype(STR)})
-    if not insist:
-        _refuse_lookalikes(table[names])
-    source.table = table
-    footer = table[key].str.fullmatch(FOOTER)[::-1].cummin()[::-1]
-    source.skip(footer, "of totals")
-    table = source.table
-    rows = pd.DataFrame({role: table[name] for role, name in ({down: key} | context).items()})
-    answers = stack(rows, _whole_numbers(table[names]), into=across, keep_empty=False)
-    _question_na(source, answers["label"], cells=table[names].size)
-    source.integers = frozenset([down] if key in source.integers else [])
+    question = source.column("question", *([] if table[key].is_unique else ["question"]))
+    roles = {down: key, KNOWN: source.column("gold_column")}
+    roles |= {"question": question} if question != key else {}
+    rows = pd.DataFrame({role: table[name] for role, name in roles.items() if name})
+    answers = stack(rows, table[names], into=across, keep_empty=False)
+    if source.options.listed("worker") == [NOBODY]:
+        answers["worker"] = source.anonymous(answers.index)
+    _check_marks(source, answers["label"], gaps=len(answers) < len(table) * len(names))
     source.layout = (
         f"a wide table, {down} from {quote(key)}, "
         f"with {count(len(names), across)} in the columns {some(names, 3)}"
     )
-    if not worker:
-        shown = keep_content(source, key, names)
-        others = [name for name in others if name not in shown]
+    used = {*roles.values(), *names, *source.spoken_for(), *source.objects}
+    if not respondent:
+        used.update(keep_content(source, key, set(names)))
         source.notes += [
             f"Took {quote(name)} for a worker; if it holds gold, pass --gold-column {name!r}."
             for name in names
             if plain(name).startswith(AUTHORITIES)
         ]
-    if unused := [name for name in others if name not in names]:
+    if unused := [name for name in table.columns if name not in used]:
         source.notes.append(f"Columns not used: {some(unused, 8)}; --label chooses the columns.")
     return answers
 
 
-def _orient(source: Source, task: str | None, worker: str | None) -> tuple[str | None, str | None]:
-    """The column that names the rows, as their task or their worker."""
+def _respondent(source: Source) -> str | None:
+    """The column that names each row's worker, where the other columns are tasks."""
+    options, columns = source.options, source.table.columns
+    if options.listed("task") or options.listed("worker") == [NOBODY] or source.inner:
+        return None
+    if options.wide or options.listed("worker"):
+        return source.column("worker")
+    stems, worker = [stem(name) for name in columns], find_worker(source)
+    numbered = sum(x in TASK_STEMS for x in stems[1:]) > 2 and stems[0] not in TASK_STEMS
+    if sum(name in USUAL["worker"] for name in stems) > 2:  # `subject, rater1, rater2`
+        return None
+    if worker and plain(worker).startswith("subject") and not numbered:
+        raise Unclear(f"{worker!r} may name the workers, or what they judged", source)
+    if _is_form(source):
+        return worker or source.find("name", "your name") or ROW
+    if worker or not numbered:
+        return worker
+    return columns[0] if source.table[columns[0]].is_unique else ROW  # `name, q1, q2, q3`
+
+
+def _is_form(source: Source) -> bool:
+    """Google Forms starts each response with its time."""
+    first = plain(source.table.columns[0])
+    return first in USUAL["submitted_at"] and not find_task(source, find_worker(source))
+
+
+def _tasks(source: Source, worker: str) -> list[str]:
+    others = [name for name in source.table.columns if name not in (worker, ROW, FILE)]
+    if not source.options.wide and worker != ROW and repeats(source.table[worker]) > 0.3:
+        raise source.lacks("no task column", "name it with --task")
+    if chosen := source.chosen(others):
+        return chosen
+    families = Families(source, besides=worker)
+    found = {name for family in families.found for name in family.names}
+    if _is_form(source):
+        found.update(questionnaire_items(source.table[families.every.names], {}))
+    names = [name for name in families.every.names if name in found]
+    if len(names) < 2:
+        raise source.lacks("no task column", "name it with --task")
+    return names
+
+
+def _workers(source: Source) -> tuple[str, list[str]]:
+    """The column that names each row's task, and the workers' columns."""
     table, options = source.table, source.options
-    stems, first = [stem(name) for name in table.columns], str(table.columns[0])
-    if worker:
-        raters = sum(name in USUAL["worker"] for name in stems) > 2  # `subject, rater1, rater2`
-        return (worker, None) if raters else (task, worker)
-    if options.wide or options.task:
-        return task, None
-    if not task and plain(first) in USUAL["submitted_at"]:  # a form's anonymous responses
-        source.table = table.assign(**{ROW: (table.index + 1).astype(STR)})
-        return None, source.find("name", "your name") or ROW
-    if sum(name in TASK_STEMS for name in stems[1:]) > 2 and stems[0] not in TASK_STEMS:
-        return None, first  # `name, q1, q2, q3`
-    return task, None
+    task = find_task(source, None)
+    if source.inner or not (options.wide or task or len(table.columns) > 2):
+        raise _no_worker(source, task)
+    if chosen := source.chosen([name for name in table.columns if name != task]):
+        family = sample(table[chosen], options.listed("missing"))
+    else:
+        family = _family(source, task)
+    first = table.columns[0]
+    names_rows = first not in family.names and table[first].is_unique
+    if not options.wide:
+        placed = task or (names_rows and is_nameless(first))
+        _require_certain(source, family, task if placed else None, bool(placed))
+    _check_workers(source, family, task)
+    return task or (first if names_rows else ROW), family.names
 
 
-def _refuse_lookalikes(fields: pd.DataFrame) -> None:
-    names = some(fields.columns, 3)
-    if len({re.sub(r" \(\d+\)$", "", name) for name in fields.columns}) == 1:
-        raise InputError(
+def _family(source: Source, task: str | None) -> Family:
+    families = Families(source, besides=task)
+    found = [x for x in families.found if x.named] or families.found
+    if len(found) > 1:  # `word1` and `word2` share labels too, but never agree
+        found = [x for x in found if x.agreement().kappa > 0 and not x.agreement().absent] or found
+    if source.options.wide and not (found and found[0].named):
+        found = _with_loners(families.every, found[0].names if found else [])
+    if not found:
+        raise _no_worker(source, task)
+    if len(found) > 1:
+        groups = " or ".join(some(family.names, 2) for family in found[:3])
+        raise Unclear(f"the workers may be the columns {groups}", source)
+    return found[0]
+
+
+def _with_loners(every: Family, members: list[str]) -> list[Family]:
+    """A worker may use labels that no one else does; a task's text differs in every row."""
+    sizes = dict(zip(every.names, (len(set(cells) - {""}) for cells in every.cells.T), strict=True))
+    few, known = max(2, len(every.cells) / 2), set(members)
+    few = min(few, 2 * max(map(sizes.__getitem__, members), default=few))
+    names = [name for name, size in sizes.items() if name in known or 0 < size <= few]
+    return [every.only(names or every.names)] if every.names else []
+
+
+def _require_certain(source: Source, family: Family, task: str | None, placed: bool) -> None:
+    """Without --wide, the names or else the answers must show that the columns are workers."""
+    names = some(family.names, 3)
+    if (
+        len({re.sub(r" \(\d+\)$", "", name) for name in family.names}) == 1
+        and len(family.names) > 1
+    ):
+        raise Unclear(
             f"the columns {names} have the same name; keep the one header row that tells them "
-            "apart, or pass --wide if each is a worker"
+            "apart, or pass --wide if each is a worker",
+            source,
         )
-    if _are_tallies(fields):
-        raise InputError(
-            f"{names} look like counts of votes, which do not say who gave them; use the export "
-            "with each worker's answers, or pass --wide if these columns are workers"
-        )
-
-
-def _are_tallies(fields: pd.DataFrame) -> bool:
-    """A column for each label, adding up to the same number of votes in every row."""
-    head = fields.head(200)
-    if len(head) < 4 or not all(cells.str.fullmatch(r"\d{1,6}").all() for _, cells in head.items()):
-        return False
-    votes = head.astype(int)
-    varied = len(votes.drop_duplicates()) > 2 and votes.to_numpy().max() > 1
-    return bool(varied and votes.to_numpy().min() == 0 and votes.sum(axis=1).nunique() == 1)
-
-
-def _whole_numbers(fields: pd.DataFrame) -> pd.DataFrame:
-    """pandas writes 1 as 1.0, but only in the columns that have gaps."""
-    whole, pointed = (
-        [name for name, cells in fields.items() if cells.str.fullmatch(pattern).all()]
-        for pattern in (r"-?\d+", r"(-?\d+\.0)?")
-    )
-    mended = {str(name): fields[name].str.removesuffix(".0") for name in pointed if whole}
-    return fields.assign(**mended)
-
-
-def _question_na(source: Source, labels: pd.Series, cells: int) -> None:
-    """R fills the gaps of a wide table with NA, which may also be someone's label."""
-    share = (labels == "NA").mean()
-    if source.options.missing is not None or not share > 0:
+    if len(family.names) < 2 or not (placed or family.named):
+        raise _no_worker(source, task)
+    if family.series():
+        raise Unclear(f"the columns {names} form several series, as of several questions", source)
+    if family.named:
         return
-    if share > 0.3 and len(labels) == cells >= 30:
-        raise InputError(
-            f"{share:.0%} of the cells are 'NA'; pass --missing NA if that means no answer, "
-            "or --missing '' if it is a label"
+    if (
+        source.find(*USUAL["label"])
+        and repeats(source.table[task or source.table.columns[0]]) > 0.3
+    ):
+        raise _no_worker(source, task)
+    asked = family.question_like >= 1 / 3 or any(map(PERSONAL.search, source.table.columns))
+    unsure = family.agreement().doubtful and not _names_are_ids(family, task)
+    asked = (asked and task != "task") or family.question_like > 0.5
+    if (asked or unsure) and not family.are_tallies():
+        raise Unclear(f"the columns {names} may be questions or tasks, and not workers", source)
+
+
+def _check_workers(source: Source, family: Family, task: str | None) -> None:
+    names = some(family.names, 3)
+    if family.are_tallies():
+        reason = f"{names} look like counts of votes, which do not say who gave them"
+        source.doubt(reason, "label" if family.question_like else "wide")
+    elif summaries := family.summaries():
+        source.doubt(f"{some(summaries)} would be a worker, but sums up the other columns", "label")
+    elif family.agreement().absent and not (family.named or _names_are_ids(family, task)):
+        reason = f"{names} agree no better than chance, and so may not be workers"
+        source.doubt(reason, "label" if family.question_like >= 1 / 3 else "wide")
+
+
+def _names_are_ids(family: Family, task: str | None) -> bool:
+    return task == "task" and family.question_like < 1 / 3
+
+
+def _no_worker(source: Source, task: str | None) -> Unclear:
+    missing = ["worker"] if task else ["task", "worker"]
+    fix = "name " + ("it" if task else "them") + " with --" + ", --".join(missing)
+    return source.lacks(f"no {' or '.join(missing)} column", fix)
+
+
+def _check_marks(source: Source, labels: pd.Series, gaps: bool) -> None:
+    """R fills the gaps of a wide table with NA and others with `*`, but those may be labels."""
+    if source.options.listed("missing"):
+        return
+    uses = {as_text(label): times for label, times in labels.value_counts().items()}
+    negative = [label for label in uses if label.startswith("-")]
+    for label, times in uses.items():
+        # -1 marks a gap beside 0, 1 and 2, but is a point of the scale beside 0 and 1.
+        codes = r"-9+|-1" if uses.keys() & {"2", "2.0"} else r"-9+"
+        is_code = negative == [label] and re.fullmatch(codes, fold(label))
+        if not (is_code or fold(label) in MARKS) or (label == "-" and "+" in uses):
+            continue
+        share = times / len(labels)
+        if times > 2 and not is_rare(times, len(labels)) and share > (0.3 if gaps else 0.05):
+            raise Unclear(
+                f"{share:.0%} of the cells are {label!r}; pass --missing {_word(label)} if that "
+                "means no answer, or --missing '' if it is a label",
+                changes=[{"missing": label}, {"missing": ""}],
+            )
+        source.notes.append(
+            f"Took {label!r} as a label; pass --missing {_word(label)} if it means no answer."
         )
-    source.notes.append("Took 'NA' as a label; pass --missing NA if it means no answer.")
 
 
-def alike(table: pd.DataFrame) -> list[str]:
-    """The columns that draw on the same labels as some other column."""
-    labels = {name: _labels(table[name]) for name in table}
-    columns_with = Counter(label for found in labels.values() for label in found)
-    return [
-        str(name)
-        for name, found in labels.items()
-        if 4 * sum(times for label, times in found.items() if columns_with[label] > 1)
-        >= max(found.total(), 1)
-    ]
-
-
-def _largest_family(table: pd.DataFrame) -> list[str]:
-    """Of columns linked by shared labels, the most: `word1` and `word2` may be alike too."""
-    families: list[tuple[list[str], set[str]]] = []
-    for name in table.columns:
-        names, labels, apart = [name], set(_labels(table[name])), []
-        for family in families:
-            if labels.isdisjoint(family[1]):
-                apart.append(family)
-            else:
-                family[0].extend(names)
-                family[1].update(labels)
-                names, labels = family
-        families = [*apart, (names, labels)]
-    ranks = [(len(names), -len(labels)) for names, labels in families]
-    best = max(ranks, default=None)
-    return [
-        n for (names, _), rank in zip(families, ranks, strict=True) if rank == best for n in names
-    ]
-
-
-def _labels(cells: pd.Series) -> Counter[str]:
-    found: Counter[str] = Counter()
-    for cell, times in cells.value_counts().items():
-        for part in re.split(r"[|;,]", str(cell).casefold()):
-            if label := part.strip(" []'\"").removesuffix(".0"):
-                found[label] += times
-    return found
-
-
-def _answer_columns(table: pd.DataFrame, insist: bool, of_workers: bool = False) -> list[str]:
-    names = [n for n in table.columns if not (is_bookkeeping(n) or plain(n) in NOT_WORKERS)]
-    similar = alike(table[names])
-    similar = _largest_family(table[similar]) if of_workers else similar
-    # A worker may use labels that no one else does; a task's text differs in every row.
-    few = [name for name in names if table[name].nunique() <= max(2, len(table) / 2)]
-    stems = {re.sub(r"\d+", "", name) for name in similar}
-    kin = [name for name in names if re.sub(r"\d+", "", name) in stems or (insist and name in few)]
-    return kin or (names if insist else [])
+def _word(label: str) -> str:
+    return label if label.isalnum() else repr(label)

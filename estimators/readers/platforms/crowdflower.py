@@ -9,14 +9,15 @@ from crowdtell.schema import InputError
 
 from ...phrases import count
 from ...preparation.values.moments import seconds_between
-from ..layouts.fields import answer_columns, asked, stack, submissions
+from ..layouts.fields import asked, stack, submissions
+from ..layouts.labels import disputed, sole_answer
 from ..source import Source
 
 METADATA = (
     *("_unit_id", "_worker_id", "_id", "_created_at", "_started_at", "_golden", "_missed"),
     *("_tainted", "_channel", "_trust", "_ip", "_country", "_region", "_city"),
 )
-NO_QUESTION = re.compile(r"^_|^orig_|[_ ]gold([_ ]reason)?$", re.I)
+NO_QUESTION = re.compile(r"^[_:]|^orig_|[_ ]gold([_ ]reason)?$", re.I)
 
 
 def recognizes(source: Source) -> bool:
@@ -34,7 +35,7 @@ def read(source: Source) -> pd.DataFrame:
     submitted = source.cells("_created_at")
     seconds = seconds_between(source.cells("_started_at"), submitted)
     rows = submissions(source, "_unit_id", "_worker_id", seconds=seconds, submitted_at=submitted)
-    fields = asked(source, source.table[_questions(source, rows)], rows["worker"])
+    fields = asked(source, source.table[_questions(source, rows)], rows)
     gold = pd.DataFrame({name: _gold(source, str(name)) for name in fields})
     for name in fields:
         if _several(fields[name]).any() and source.has(f"{name}_gold"):
@@ -54,13 +55,13 @@ def _questions(source: Source, rows: pd.DataFrame) -> list[str]:
     table = source.table
     own = set(map(source.find, METADATA))
     names = [name for name in table.columns if name not in own and not NO_QUESTION.search(name)]
-    if source.options.labels:
+    if source.options.listed("label"):
         return names
     units = rows["task"].nunique()
     testable = [name for name in names if source.has(f"{name}_gold")]
     testable = [name for name in testable if 0 < table[name][table[name] != ""].nunique() < units]
-    disputed = answer_columns(table[names], rows["task"], rows["worker"], need_one=not testable)
-    return [name for name in names if name in testable or name in disputed]
+    found = {*testable, *disputed(table[names], rows["task"], rows["worker"])}
+    return [name for name in names if name in found] or [sole_answer(source, table[names])]
 
 
 def _gold(source: Source, name: str) -> pd.Series:

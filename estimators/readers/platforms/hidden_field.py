@@ -4,16 +4,20 @@ import pandas as pd
 
 from crowdtell.schema import InputError, answers_table, reduce_events
 from crowdtell.schema.field import FIELD_PREFIX, read_fields
-from crowdtell.schema.strings import is_str
 
 from ...phrases import count
-from ..formats.cells import text_column
+from ..cells import TEXT, text_column
+from ..nested import expecting, parse
 from ..source import Source
-from .nested import expecting, parse
+
+LOOKED_AT = 2_000  # rows
 
 
 def recognizes(source: Source) -> bool:
-    return any(len(cells) for cells in _carriers(source.table.head(10_000)))
+    head = source.table.head(LOOKED_AT)
+    texts = head.loc[:, head.dtypes == TEXT]
+    cells = pd.concat([text_column([]), *(cells for _, cells in texts.items())])
+    return bool(_carries(cells).any())
 
 
 def read(source: Source) -> pd.DataFrame:
@@ -37,8 +41,11 @@ def read(source: Source) -> pd.DataFrame:
 
 
 def _carriers(table: pd.DataFrame) -> list[pd.Series]:
-    texts = (cells for _, cells in table.items() if is_str(cells))
-    return [cells[cells.str.contains(f'(?:^|"){FIELD_PREFIX}')] for cells in texts]
+    return [cells[_carries(cells)] for _, cells in table.items()]
+
+
+def _carries(cells: pd.Series) -> pd.Series:
+    return cells.str.contains(f'(?:^|"){FIELD_PREFIX}')
 
 
 def _fields(value: object) -> list[str]:

@@ -6,10 +6,10 @@ from crowdtell.schema.columns import KNOWN
 
 from ...phrases import quote
 from ...preparation.values.numbers import read_numbers
-from ..formats.cells import as_text
+from ..cells import as_text
 from ..names import USUAL
+from ..nested import expecting, parse
 from ..source import Source
-from .nested import expecting, parse
 
 WORKER = ("PROLIFIC_PID", "subject_id", "subject", *USUAL["worker"], "subj_id", "run_id")
 # In jsPsych `task` names a phase of the experiment, and `trial_index` a place in a shuffled order.
@@ -22,6 +22,7 @@ SCREENS = (
 )
 ONWARD = r"press any key|(key|bar|space|enter|button|click|below).{0,20} to (continue|begin|start)"
 ONWARD_KEYS = (" ", "32", "13", "enter", "space")
+KINDS = {"survey-text": "text"}
 MEDIA = r"(?i).+\.(png|jpe?g|gif|svg|webp|mp[34]|wav|webm)"
 
 
@@ -54,12 +55,13 @@ def read(source: Source) -> pd.DataFrame:
             "worker": ids.fillna(source.path.stem),
             "question": "response",
             "label": _first(source, responses),
-            "kind": source.cells("trial_type").map({"survey-text": "text"}),
+            "kind": source.cells("trial_type").map(lambda x: KINDS.get(x, "")),
             "seconds": read_numbers(source.cells("rt")) / 1000,
             KNOWN: _first(source, [source.column("gold_column", "correct_response") or ""]),
         }
     )
     task = next((name for name in items if (_first(source, [name]) != "").any()), items[0])
+    source.keys = {"task": [task], "worker": [worker]} if worker and source.has(task) else {}
     source.layout = (
         f"jsPsych data, task from {quote(task)}, "
         f"worker from {quote(worker) if worker else 'the name of the file'}"

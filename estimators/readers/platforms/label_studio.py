@@ -1,23 +1,37 @@
-"""Label Studio's exports: JSON, with annotations inside each task; and flat, as CSV or JSON-MIN."""
+"""Label Studio's exports: JSON, with annotations inside each task; and flat, as CSV or JSON-MIN.
 
+A model's `predictions` are no one's answers, and stay out.
+"""
+
+import json
+import re
+from collections import defaultdict
 from typing import Any
 
 import pandas as pd
 
 from crowdtell.schema import InputError
 
-from ...phrases import count
-from ..formats.cells import as_text, text_column, text_table
-from ..layouts.fields import answer_columns, asked, stack, submissions, take_gold
+from ...phrases import count, quote
+from ..cells import as_text, text_column, text_table
+from ..columns import codes, distinct, repeats
+from ..layouts.content import is_content
+from ..layouts.fields import asked, stack, submissions, take_gold
+from ..layouts.labels import disputed, sole_answer
+from ..nested import expecting, parse
+from ..options import FILE
 from ..source import Source
-from .nested import expecting, parse
 
+READS_FILES_TOGETHER = True
 FLAT = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
 CANCELED = "of skipped or canceled work"
 UNTOUCHED = "for tasks that no one has annotated"
 REGION = {"start", "x", "points", "rle", "ranges", "sequence"}
 KINDS = {"textarea": "text", "rating": "rating", "number": "rating"}
-WHOLE_TASK = {"choices", "taxonomy", "rating", "number", "pairwise", "textarea", "datetime"}
+WHOLE_TASK = {"choices", "taxonomy", "pairwise", "datetime", *KINDS}
+UPLOAD = r"/data/upload/\d+/[0-9a-f]{8}-"  # each project puts its own before a file's name
+
+Form = dict[str, Any]
 
 
 def recognizes(source: Source) -> bool:
@@ -27,42 +41,57 @@ def recognizes(source: Source) -> bool:
 
 def read(source: Source) -> pd.DataFrame:
     source.layout = "a Label Studio export"
+    kinds: dict[str, str] = {}
     with expecting("an annotation"):
-        forms, kinds = (_flat(source), {}) if source.has("annotator") else _nested(source)
+        forms = _flat(source, kinds) if source.has("annotator") else _nested(source, kinds)
+    _tell_installations_apart(source)
     submitted, seconds = source.cells("created_at"), source.cells("lead_time")
     rows = submissions(source, "id", "annotator", seconds=seconds, submitted_at=submitted)
-    fields = asked(source, _cells(forms, source.table.index), rows["worker"])
+    fields = asked(source, _cells(forms, source.table.index), rows)
     truth = source.cells("ground_truth").str.lower() == "true"
     answers = stack(rows.assign(truth=truth), fields)
+    # A question about each image of a task is not asked of the whole, nor the other way round.
+    of_item = answers["task"].str.contains("#", regex=False) & source.has(":item")
+    asks = (answers["label"] != "").groupby([answers["question"], of_item]).transform("any")
+    answers = answers[asks].reset_index(drop=True)
     answers = take_gold(source, answers, answers.pop("truth"))
     return answers.assign(kind=[kinds.get(name, "") for name in answers["question"]])
 
 
-def _nested(source: Source) -> tuple[list[dict[str, Any]], dict[str, str]]:
-    """Make the table a row for each annotation; return their fields, and their kinds."""
-    rows, forms, kinds = [], [], {}
-    regions = 0
-    columns = (source.cells("id"), source.cells("data"), source.cells("annotations", "completions"))
-    for task, data, annotations in zip(*columns, strict=True):
+def _nested(source: Source, kinds: dict[str, str]) -> list[Form]:
+    """Make the table a row for each annotation, or each item of one, and return their fields."""
+    rows, forms, regions = [], [], 0
+    source.named(FILE)
+    data = source.cells("data").map(lambda cell: json.dumps(parse(cell, {}), sort_keys=True))
+    _match_tasks(source, data.where(data != "{}", source.cells("id")))
+    columns = (
+        source.cells("id"),
+        data,
+        source.cells("annotations", "completions"),
+        source.cells(FILE),
+    )
+    for task, shown, annotations, file in zip(*columns, strict=True):
         if not (annotations := parse(annotations, [])):
             source.skipped[UNTOUCHED] += 1
         for annotation in annotations:
             if annotation.get("was_cancelled") or annotation.get("skipped"):
                 source.skipped[CANCELED] += 1
                 continue
-            form = {}
+            items: dict[int | None, Form] = defaultdict(dict)
             for result in annotation.get("result") or []:
                 kind, value = result.get("type"), result.get("value", {})
                 if kind not in WHOLE_TASK or REGION & set(value):
                     regions += 1
                     continue
-                form[result["from_name"]] = _answer(value)
+                items[result.get("item_index")][result["from_name"]] = _answer(value)
                 kinds[result["from_name"]] = KINDS.get(kind, "")
             who = annotation.get("completed_by")
             who = who.get("id", who.get("email")) if isinstance(who, dict) else who
             kept = {key: annotation.get(key) for key in ("created_at", "lead_time", "ground_truth")}
-            rows.append(parse(data, {}) | kept | {"id": task, "annotator": who})
-            forms.append(form)
+            for item, form in (items or {None: {}}).items():
+                ids = {"id": task} if item is None else {"id": f"{task}#{item}", ":item": item}
+                rows.append(parse(shown) | kept | ids | {"annotator": who, FILE: file})
+                forms.append(form)
     marks = count(regions, "marked region")
     if not any(forms):
         found = f"only {marks}" if regions else "no finished annotations"
@@ -70,19 +99,84 @@ def _nested(source: Source) -> tuple[list[dict[str, Any]], dict[str, str]]:
     if regions:
         source.notes.append(f"Skipped {marks}: only choices about a whole task are compared.")
     source.table = text_table(rows)
-    return forms, kinds
+    return forms
 
 
-def _flat(source: Source) -> list[dict[str, Any]]:
+def _flat(source: Source, kinds: dict[str, str]) -> list[Form]:
     source.skip(source.cells("annotator") == "", UNTOUCHED)
     source.skip(source.cells("was_cancelled").str.lower() == "true", CANCELED)
-    table = source.table.drop(columns=[name for name in map(source.find, FLAT) if name])
-    if not source.options.labels:  # the task's own data is mixed in with the answers
-        table = table[answer_columns(table, source.cells("id"), source.cells("annotator"))]
+    table = source.table.drop(
+        columns=[*filter(None, map(source.find, FLAT)), *source.spoken_for()], errors="ignore"
+    )
+    if shown := [name for name in table.columns if is_content(name)]:
+        _match_tasks(source, table[shown[0]].str.cat(table[shown[1:]], "\n"))
+    _mend_ids(source, table)
+    if not source.options.listed("label"):  # the task's own data is mixed in with the answers
+        # Every worker's result is wrapped as JSON, except for a single choice.
+        workers = source.cells("annotator") + source.cells(FILE)
+        names = disputed(table, source.cells("id"), workers)
+        names += [
+            x
+            for x in table.columns
+            if table[x].str.match(r'\[?\{"(choices|taxonomy|rating|number)"').any()
+        ]
+        table = table[list(dict.fromkeys(names)) or [sole_answer(source, table)]]
+    for name in table.columns:
+        if table[name].str.match(r'\[\{"(rating|number)"').any():
+            kinds[name] = "rating"
     forms = [
         {name: _flat_answer(cell) for name, cell in row.items()} for row in table.to_dict("records")
     ]
-    return [{str(name): value for name, value in form.items() if value} for form in forms]
+    return [{str(name): x for name, x in form.items() if x not in ("", None)} for form in forms]
+
+
+def _mend_ids(source: Source, table: pd.DataFrame) -> None:
+    """A data field named `id` overwrites the task's, and may be the same for several tasks."""
+    ids, workers = source.cells("id"), source.cells("annotator") + source.cells(FILE)
+    if source.options.listed("task") or not repeats(ids, workers):
+        return
+    ranks = {name: (not is_content(name), distinct(table[name])) for name in table.columns}
+    for name in sorted(ranks, key=ranks.__getitem__):
+        cells = table[name]
+        finer = distinct(ids) < distinct(cells) == distinct(cells, ids)
+        if finer and not repeats(cells, workers) and (is_content(name) or repeats(cells) > 0.3):
+            source.table[source.named("id")] = _numbered(ids, cells)
+            source.notes.append(f"Told tasks with the same id apart by {quote(name)}.")
+            return
+
+
+def _match_tasks(source: Source, data: pd.Series) -> None:
+    """Each project numbers its tasks anew, so in several files a task is known by its data."""
+    if len(source.files) < 2 or source.options.listed("task"):
+        return
+    ids, files = source.cells("id"), source.cells(FILE)
+    data = data.map(lambda cell: re.sub(UPLOAD, "", cell))
+    # One project may hold the same data twice.
+    again = pd.Series(codes(ids), ids.index).groupby([files, data]).rank("dense")
+    task = pd.Series(codes(data, again), ids.index)
+    if not distinct(task) == distinct(ids) == distinct(task, ids):
+        source.table[source.named("id")] = _numbered(ids.groupby(task).transform("first"), task)
+        source.notes.append("Matched the files' tasks by their data, as their ids differ.")
+
+
+def _numbered(ids: pd.Series, tasks: pd.Series) -> pd.Series:
+    """The ids, with a number after those that an earlier task has too."""
+    turn = pd.Series(codes(tasks), ids.index).groupby(ids).rank("dense").astype(int)
+    return ids.where(turn == 1, ids + " (" + text_column(turn, ids.index) + ")")
+
+
+def _tell_installations_apart(source: Source) -> None:
+    """Every installation calls its first user 1. Exports of one project have the same times."""
+    ids, workers, files = source.cells("id"), source.cells("annotator"), source.cells(FILE)
+    if distinct(files) < 2 or distinct(files, workers) > distinct(files):
+        return
+    times = source.cells("created_at")
+    when = times.where(times != "", files)
+    if not source.options.listed("worker") and distinct(ids, workers, when) > 1.1 * distinct(
+        ids, workers
+    ):
+        source.table[source.named("annotator")] = files
+        source.notes.append("Named workers after their files, which give them the same id.")
 
 
 def _flat_answer(cell: str) -> Any:
@@ -102,12 +196,14 @@ def _answer(value: dict[str, Any]) -> Any:
     return next((value[key] for key in keys if key in value), None)
 
 
-def _cells(forms: list[dict[str, Any]], index: pd.Index) -> pd.DataFrame:
+def _cells(forms: list[Form], index: pd.Index) -> pd.DataFrame:
     """Choices come as lists, even where only one may be made."""
     columns = {}
     for name in dict.fromkeys(name for form in forms for name in form):
         values = [form.get(name) for form in forms]
         if all(len(value) < 2 for value in values if isinstance(value, list)):
             values = ["".join(map(as_text, v)) if isinstance(v, list) else v for v in values]
+        else:
+            values = [[v] if isinstance(v, str) else v for v in values]
         columns[name] = text_column(values, index)
     return pd.DataFrame(columns, index)

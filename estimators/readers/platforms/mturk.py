@@ -7,12 +7,12 @@ import pandas as pd
 from crowdtell.schema import InputError
 
 from ...phrases import count, quote
-from ..formats.cells import text_table
+from ..cells import text_table
 from ..layouts.checkboxes import gather_checkboxes
 from ..layouts.fields import asked, stack, submissions
 from ..names import plain
+from ..nested import expecting, parse
 from ..source import Source
-from .nested import expecting, parse
 
 PREFIX = "Answer."
 
@@ -25,8 +25,10 @@ def recognizes(source: Source) -> bool:
 def read(source: Source) -> pd.DataFrame:
     seconds, submitted = source.cells("WorkTimeInSeconds"), source.cells("SubmitTime")
     rows = submissions(source, "HITId", "WorkerId", seconds=seconds, submitted_at=submitted)
-    fields = asked(source, gather_checkboxes(_fields(source), words=False), rows["worker"], PREFIX)
-    if list(map(plain, fields.columns)) == ["surveycode"] and not source.options.labels:
+    inputs = source.table.filter(regex=r"(?i)^Input\.")
+    fields = gather_checkboxes(_fields(source), source.notes, words=False)
+    fields = asked(source, fields, rows, PREFIX, inputs)
+    if list(map(plain, fields.columns)) == ["surveycode"] and not source.options.listed("label"):
         raise InputError(
             "these Mechanical Turk results hold only survey codes; "
             "pass the export of the tool that ran the survey"

@@ -14,14 +14,16 @@ from crowdtell.schema import InputError
 from crowdtell.schema.cells import parse_list
 
 from ...phrases import count, quote, some
-from ...preparation.values.kinds import infer_kind
+from ...preparation.inference import is_free_text
+from ...preparation.kinds import ONE_CHOICE
 from ...preparation.values.numbers import read_numbers
 from ..layouts.checkboxes import ticked_labels
 from ..layouts.fields import stack
-from ..layouts.wide import alike
+from ..layouts.questionnaire import impersonal, questionnaire_items
 from ..names import ASKS_FOR_ID
 from ..source import Source
 
+HAS_MORE_HEADERS = True
 WORKER = ("PROLIFIC_PID", "participantId", "workerId", "worker")
 NOT_REAL = r"preview|test|spam|^(1|2|8|9|12|17)$"
 METADATA = (
@@ -31,15 +33,6 @@ METADATA = (
     r"|.*_(First Click|Last Click|Page Submit|Click Count)"
     r"|.*_(Browser|Version|Operating System|Resolution))"
 )
-TRAITS = "age|gender|sex|education|language|country|ethnicity|race|income|political|religion"
-# Searched for in a column's name and its wording, a line each.
-PERSONAL = re.compile(
-    rf"^({TRAITS}|consent)\W*$|\byour (\w+ ){{0,3}}({TRAITS})\b|old are you|highest (level|degree)"
-    r"|\bI (agree to|consent)|do you consent|^(informed )?consent\b"
-    r"|(enjoy|find) th\w+ (study|survey)"
-    r"|\bhow (confident|sure|certain) (are|were) you",
-    re.I | re.M,
-)
 UNFILLED = r"|\{\{.*\}\}|\$\{.*\}"  # no id, or the placeholder for one
 LOOPED = re.compile(r"^(\d+)_(.+)")
 JOINING_COMMA = r",(?! |\d{3}\b)"  # an option's own commas have a space after them
@@ -47,7 +40,8 @@ JOINING_COMMA = r",(?! |\d{3}\b)"  # an option's own commas have a space after t
 
 def recognizes(source: Source) -> bool:
     """People often delete the dates and ids before they share a file."""
-    headers = source.cells("ResponseId").iloc[0] == "Response ID" or _are_ids(source.table[:2])
+    worded = source.has("ResponseId") and source.cells("ResponseId").iloc[0] == "Response ID"
+    headers = worded or _are_ids(source.table[:2])
     return headers or source.has("ResponseId", "StartDate", "EndDate") or _is_legacy(source)
 
 
@@ -71,12 +65,15 @@ def read(source: Source) -> pd.DataFrame:
     status, channel = (source.cells(name).str.lower() for name in ("Status", "DistributionChannel"))
     unreal = status.str.count(NOT_REAL) + channel.str.count(NOT_REAL) > 0
     source.skip(unreal, "of previews, tests and spam")
+    source.keep_rows()
     entered = [name for name, text in wording.items() if ASKS_FOR_ID.search(text)]
     filled = [n for n in (*WORKER, *entered) if not source.cells(n).str.fullmatch(UNFILLED).all()]
     worker = source.require("worker", *filled, "ResponseId")
     workers = source.table[worker]
     workers = workers.mask(workers.str.fullmatch(UNFILLED), source.cells("ResponseId"))
-    names = [name for name in source.table.columns if name != worker]
+    names = [
+        name for name in source.table.columns if name != worker and name not in source.spoken_for()
+    ]
     chosen = source.chosen(names)
     questions = chosen or [name for name in names if _is_question(name, wording, ids)]
     fields = _gather_choices(source.table[questions], wording, ids)
@@ -138,18 +135,10 @@ def _gather_choices(fields: pd.DataFrame, wording: dict, ids: dict) -> pd.DataFr
 
 def _tasks(fields: pd.DataFrame, typed: set[str], wording: dict[str, str]) -> list[str]:
     """The columns that make up the job, without consent, demographics and the like."""
-    names = [name for name in fields.columns if (fields[name] != "").any()]
-    names = [name for name in names if not PERSONAL.search(f"{name}\n{wording.get(name)}")]
-    looped = [name for name in names if LOOPED.fullmatch(name)]
+    looped = [name for name in impersonal(fields, wording) if LOOPED.fullmatch(name)]
     if len(looped) > 1:
         return looped
-    same = pd.Series(range(len(fields)), fields.index)
-    names = [n for n in names if n not in typed and infer_kind(n, fields[n], same, True) != "text"]
-    similar = alike(fields[names])
-    if len(similar) < len(names) / 2:
-        return names
-    matrices = {name.rpartition("_")[0] for name in similar} - {""}
-    return [name for name in names if name in similar or name.rpartition("_")[0] in matrices]
+    return questionnaire_items(fields.drop(columns=list(typed)), wording)
 
 
 def _typed_in_loops(answers: pd.DataFrame) -> set[str]:
@@ -158,7 +147,7 @@ def _typed_in_loops(answers: pd.DataFrame) -> set[str]:
     return {
         column
         for name, rows in loops
-        if infer_kind(str(name), rows["label"], rows["question"], alone=False) == "text"
+        if is_free_text(str(name), rows["label"], rows["question"], alone=False)
         for column in rows["question"].unique()
     }
 
@@ -180,7 +169,7 @@ def _as_tasks(answers: pd.DataFrame, typed: set[str]) -> pd.DataFrame:
         task = column
         question = pd.Series(np.select([text, multi], ["text", "multi-select"], "choice"))
     sets = label[multi].map(lambda cell: json.dumps(options[cell]))
-    kind = np.select([text, multi], ["text", "multi"], "single")
+    kind = np.select([text, multi], ["text", "multi"], ONE_CHOICE)
     return answers.assign(task=task, question=question, label=label.mask(multi, sets), kind=kind)
 
 

@@ -11,7 +11,7 @@ WORKER = ("ASSIGNMENT:worker_id", "ASSIGNMENT:user_id")
 
 
 def recognizes(source: Source) -> bool:
-    return not _group(source, "OUTPUT:").columns.empty
+    return any(name.upper().startswith("OUTPUT:") for name in source.table.columns)
 
 
 def read(source: Source) -> pd.DataFrame:
@@ -30,7 +30,7 @@ def read(source: Source) -> pd.DataFrame:
         source.layout += ", with each task named by its input"
     submitted = source.cells("ASSIGNMENT:submitted")
     rows = submissions(source, task, worker, seconds=_seconds(source), submitted_at=submitted)
-    fields = asked(source, _group(source, "OUTPUT:"), rows["worker"], "OUTPUT:")
+    fields = asked(source, _group(source, "OUTPUT:"), rows, "OUTPUT:", _group(source, "INPUT:"))
     return stack(rows, fields, _group(source, "GOLDEN:"))
 
 

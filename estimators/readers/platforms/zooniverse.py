@@ -9,10 +9,10 @@ from crowdtell.schema import InputError
 
 from ...phrases import count, some
 from ...preparation.values.moments import seconds_between
-from ..formats.cells import text_column
+from ..cells import as_text, text_column
 from ..layouts.fields import submissions, take_gold
+from ..nested import expecting, parse
 from ..source import Source
-from .nested import expecting, parse
 
 DRAWING = object()
 
@@ -66,6 +66,11 @@ def _unwrap(questions: tuple[str, ...], values: tuple[Any, ...]) -> list[Any]:
     return [v[0] if isinstance(v, list) and name not in several else v for name, v in steps]
 
 
+def _selected(dropdown: dict[str, Any]) -> str:
+    texts = (as_text(dropdown.get(key)) for key in ("label", "value", "selection"))
+    return next(filter(None, texts), "")
+
+
 def _steps(annotations: list[dict[str, Any]]) -> Iterator[tuple[str, Any]]:
     for step in annotations:
         value = step.get("value")
@@ -73,16 +78,15 @@ def _steps(annotations: list[dict[str, Any]]) -> Iterator[tuple[str, Any]]:
         question = ": ".join(
             filter(None, [step.get("task"), (step.get("task_label") or "").strip()])
         )
-        marks = (
-            [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-        )
+        items = value if isinstance(value, list) else [value]  # a newer dropdown is in no list
+        marks = [item for item in items if isinstance(item, dict)]
         if not marks:
             yield question, value
         elif "task" in marks[0]:  # a combo of several tasks
             yield from _steps(marks)
         elif "choice" in marks[0]:  # a survey: the species seen
             yield question, [mark["choice"] for mark in marks]
-        elif "select_label" in marks[0] or "option" in marks[0]:  # dropdowns
-            yield question, " > ".join(str(m.get("label") or m.get("value") or "") for m in marks)
+        elif not marks[0] or marks[0].keys() & {"select_label", "option", "selection"}:
+            yield question, " > ".join(filter(None, map(_selected, marks)))
         else:
             yield question, DRAWING

@@ -143,3 +143,9 @@ def test_ratings_keep_the_order_of_their_categories():
     scale = pd.CategoricalDtype(["low", "middle", "high"], ordered=True)
     answers = table(pd.Series(["low", "high", None], dtype=scale), kind="rating")
     assert prepare(answers).answers["label"].dtype == scale
+
+
+def test_one_list_among_many_labels_makes_no_multi_select():
+    prepared = prepare(table([["a", "b"], *"ab" * 10]))
+    assert prepared.answers["label"].tolist() == list("ab" * 10)
+    assert "Left out 1 answer with several labels" in told(prepared)

@@ -138,10 +138,11 @@ def test_notes_and_how_sure_workers_are_is_no_label(read):
     assert set(answers["question"][answers["kind"] != "text"]) == {"mood"}
 
 
-def test_a_column_on_which_no_one_ever_differs_is_suspect(read, told):
+def test_a_column_on_which_no_one_ever_differs_is_suspect(read):
     lines = [f"{n // 3},{n % 3},{n // 3 % 5},{'ab'[n % 2]}" for n in range(90)]
     assert set(read("\n".join(["task,worker,rating,category", *lines]))["label"]) == {"a", "b"}
-    assert "No two answers" in told(read("\n".join(["task,worker,rating,mood", *lines])))
+    with pytest.raises(InputError, match=r"(?s)ever differ in 'rating'.*--label mood$"):
+        read("\n".join(["task,worker,rating,mood", *lines]))
 
 
 @pytest.mark.parametrize(

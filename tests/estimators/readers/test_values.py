@@ -78,6 +78,46 @@ def test_the_kind_can_be_named(column):
         column(["a"], kind="many")
 
 
+def test_any_separator_can_be_named(column):
+    assert column(["a + b", "c"], separator=" + ")["label"].tolist() == [["a", "b"], ["c"]]
+
+
+@pytest.mark.parametrize("odd", ["cat, dog", "cat|dog", "cat;dog", '["cat", "dog"]'])
+def test_one_cell_with_two_labels_makes_no_multi_select(odd, column, told):
+    answers = column([odd, *["cat", "dog"] * 15])
+    assert answers["label"].tolist() == ["cat", "dog"] * 15
+    assert "Left out 1 answer with several labels" in told(answers)
+    assert column([odd, *["cat", "dog"] * 15], kind="multi")["label"][0] == ["cat", "dog"]
+
+
+def test_one_bar_does_not_undo_a_multi_select_joined_by_commas(column):
+    answers = column(["a|b", *["a, b", "b, c", "a", "b", "c"] * 4])
+    assert answers["label"][1] == ["a", "b"]
+
+
+def test_one_odd_cell_does_not_undo_checkboxes_or_make_a_question(column, told):
+    cells = [[n % 2, n % 3 % 2, f"group {n // 2 % 3}"] for n in range(60)]
+    cells[0] = ["?", 1, "mistyped"]
+    answers = column(cells, ["pet_cat", "pet_dog", "source"])
+    assert answers["label"].tolist()[:2] == [["dog"], ["cat", "dog"]]
+    assert "question" not in answers
+    assert "Took '?' in the checkbox column 'pet_cat' for no tick" in told(answers)
+
+
+def test_a_checkbox_may_be_named_zero(column):
+    for zero, one in ([[1, 0], [0, 1]], [["0", ""], ["", "1"]]):
+        assert column([zero, one], ["level.0", "level.1"])["label"].tolist() == ["0", "1"]
+
+
+def test_whole_numbers_and_full_width_letters_take_their_plain_form(column):
+    labels = ["1.0", "1.0", "1", "\uff43\uff41\uff54", "cat", "x²", "x2", "1.10", "1.1"]
+    assert column(labels)["label"].tolist() == ["1", "1", "1", "cat", "cat", *labels[5:]]
+
+
+def test_a_label_with_very_many_commas_is_read(column):
+    assert len(column(["(" + "a," * 300_000, "b", "b"])) == 3
+
+
 def test_an_empty_cell_is_no_answer_to_a_single_choice(column, told):
     answers = column(["a", "", " ", "b"])
     assert answers["label"].tolist() == ["a", "b"]

@@ -1,15 +1,31 @@
 """JSON inside the cells of an export."""
 
+import ast
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from crowdtell.schema import InputError
 
+ARRAY_ITEM = re.compile(r"'[^']*'|[-\d.]+")
+ARRAY = re.compile(rf"\[\s*(?:(?:{ARRAY_ITEM.pattern})\s+)++(?:{ARRAY_ITEM.pattern})?\]")  # numpy's
+
 
 def parse(cell: str, default: Any = None) -> Any:
-    return json.loads(cell) if cell.strip() else default
+    """JSON, or a list or dict as Python prints it, which is how pandas saves one."""
+    if not cell.strip():
+        return default
+    try:
+        return json.loads(cell)
+    except json.JSONDecodeError as error:
+        if ARRAY.fullmatch(cell):
+            return [item.strip("'") for item in ARRAY_ITEM.findall(cell)]
+        try:
+            return ast.literal_eval(cell)
+        except (ValueError, TypeError, SyntaxError, MemoryError):
+            raise error from None
 
 
 @contextmanager

@@ -1,0 +1,47 @@
+"""Whether the answers to a question are free text."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+import pandas as pd
+
+from .sets import BAR, read_set
+
+INVITES_TEXT = re.compile(
+    r"comment|feedback|expla|remark|notes?$|justif|rationale|why|free.?text|reason|other$", re.I
+)
+ONLY_TEXT = re.compile(r"(\w+[ _])?(comments?|feedback|remarks|free.?text)", re.I)
+NOTES = re.compile(r"(\w+[ _])?notes?", re.I)
+
+
+def asks_for_text(question: str, counts: Mapping[str, int], asked: int) -> bool:
+    """By its name. Few people leave a note, and they may repeat a stock phrase."""
+    if ONLY_TEXT.fullmatch(question):
+        return "comment" in question.lower() or any(" " in cell for cell in counts)
+    return bool(NOTES.fullmatch(question)) and sum(counts.values()) < asked / 2
+
+
+def reads_as_prose(
+    question: str, counts: Mapping[str, int], separator: str | None, alone: bool
+) -> bool:
+    """By how often each cell was given. `alone` says that the job asks nothing else."""
+    uses: Counter[str] = Counter()
+    for cell, times in counts.items():
+        for label in read_set(cell, separator) if separator else [cell]:
+            uses[label] += times
+    if not (total := uses.total()):
+        return False
+    unrepeated = sum(times == 1 for times in uses.values()) / total
+    wordy = sum(len(label.split()) >= 3 or len(label) > 40 for label in uses) >= len(uses) / 2
+    if alone or separator == BAR:
+        return total >= 8 and unrepeated > 0.8 and wordy
+    if INVITES_TEXT.search(question):
+        return unrepeated >= 0.3 or (wordy and len(uses) > 8)
+    return unrepeated > 0.5 if wordy else total >= 8 and unrepeated > 0.8
+
+
+def often_agreed(cells: pd.Series, tasks: pd.Series) -> bool:
+    """Whether workers on the same task often gave the same answer."""
+    given = pd.DataFrame({"task": tasks, "cell": cells})[cells.notna() & (cells != "")]
+    return bool(given.duplicated().sum() > 0.3 * given["task"].duplicated().sum())

@@ -1,0 +1,114 @@
+"""Columns of text or of numbers, and any value as the text that a CSV file would hold."""
+
+import datetime as dt
+import json
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, repeat
+from types import NoneType
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+TEXT = pd.Index([""]).dtype  # `str` from pandas 3 on, and `object` before
+
+
+def is_text(cells: pd.Series) -> bool:
+    return cells.dtype == TEXT
+
+
+def filled(cells: pd.Series) -> pd.Series:
+    return cells != "" if is_text(cells) else cells.notna()
+
+
+def stripped(cells: pd.Series) -> pd.Series:
+    return cells if is_bare(cells) else cells.str.strip()
+
+
+def is_bare(cells: pd.Series) -> bool:
+    """Whether no cell has a space, a quote, a plus or anything but ASCII: most ids and labels.
+
+    One look at the bytes is many times quicker than a test of each cell.
+    """
+    column = pa.array(cells, pa.large_string())
+    chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
+    buffers = (chunk.buffers()[2] or b"" for chunk in chunks)
+    return all(np.frombuffer(each, np.int8).min(initial=127) > ord("+") for each in buffers)
+
+
+def text(cells: pd.Series) -> pd.Series:
+    if is_text(cells):
+        return cells
+    if cells.dtype.kind in "iu":
+        return pa.array(cells).cast(pa.string()).fill_null("").to_pandas().set_axis(cells.index)
+    codes, distinct = cells.factorize()
+    return text_column([*distinct.tolist(), None]).take(codes).set_axis(cells.index)
+
+
+def all_text(table: pd.DataFrame) -> pd.DataFrame:
+    if (table.dtypes == TEXT).all():
+        return table
+    return pd.DataFrame({name: text(cells) for name, cells in table.items()}, table.index)
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, tuple | set | frozenset | np.ndarray):
+        value = list(value)
+    if value is None or value is pd.NA or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return str(int(value))
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=_plain_value)
+    if isinstance(value, dt.timedelta):
+        return str(value.total_seconds())
+    return str(value)
+
+
+def text_column(values: Iterable[object], index: pd.Index | None = None) -> pd.Series:
+    values = list(values)
+    types = set(map(type, values))
+    if types != {str}:
+        few = len(types - {str, NoneType}) == 1 and types <= {str, NoneType, int, float, bool}
+        values = list(map(cache(as_text) if few else as_text, values))  # a cache takes True for 1
+    return pd.Series(values, index, dtype=TEXT)
+
+
+def typed_column(values: list, index: pd.Index | None = None) -> pd.Series:
+    """Numbers stay numbers, and a column with anything else is text."""
+    types = set(map(type, values))
+    if types == {bool}:
+        return pd.Series(values, index, dtype=bool)
+    if types - {NoneType} and types <= {int, float, NoneType}:
+        dtype = "float64" if float in types else "Int64" if NoneType in types else "int64"
+        if dtype == "float64" or all(abs(value) < 2**63 for value in filter(None, set(values))):
+            return pd.Series(values, index, dtype=dtype)
+    return text_column(values, index)
+
+
+def text_table(records: list[dict], index: pd.Index | None = None) -> pd.DataFrame:
+    columns = {name: text_column(cells, index) for name, cells in by_column(records)}
+    return pd.DataFrame(columns, index)
+
+
+def by_column(records: list[dict]) -> Iterator[tuple[str, list]]:
+    for name in dict.fromkeys(chain.from_iterable(records)):
+        yield str(name), list(map(dict.get, records, repeat(name)))
+
+
+def concatenated(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """One below the other. A column that is text in some and numbers in others is text."""
+    texts = {name for table in tables for name in table.columns[table.dtypes == TEXT]}
+    parts = [
+        table.assign(**{name: text(table[name]) if name in table else "" for name in texts})
+        for table in tables
+    ]
+    order = list(dict.fromkeys(name for table in tables for name in table.columns))
+    return pd.concat(parts, ignore_index=True)[order]
+
+
+def _plain_value(value: object) -> object:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)

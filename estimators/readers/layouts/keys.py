@@ -1,0 +1,107 @@
+"""Which columns name the task and the worker."""
+
+import re
+
+import pandas as pd
+
+from ..cells import filled, text
+from ..columns import codes, distinct, repeats
+from ..names import AN_ID, ASKS_FOR_ID, RATER, TASK_AT_A_PINCH, USUAL, is_nameless, plain
+from ..options import FILE, KEY, NOBODY, ROW
+from ..source import Source, Unclear
+from .content import is_content
+
+FEW_REPEATS = 0.1
+ANY_ROLE = {*TASK_AT_A_PINCH, *(name for names in USUAL.values() for name in names)}
+NO_TASK = re.compile(
+    rf"{RATER}|annotation|assignment|session|batch|label|class|categ|answer|response|user|author",
+    re.I,
+)
+
+
+def find_worker(source: Source) -> str | None:
+    if source.options.listed("worker"):
+        return source.column("worker")
+    inner = [alias for alias in USUAL["worker"] if source.aliases.get(alias) in source.inner]
+    if inner:
+        return source.aliases[inner[0]]
+    if source.files:
+        return FILE
+    asking = (name for name in source.table.columns if ASKS_FOR_ID.search(name))
+    return source.find(*USUAL["worker"]) or next(asking, None)
+
+
+def task_names(source: Source, worker: str | None) -> tuple[list[str], list[str]]:
+    """The columns that are named as tasks are, and those that may name one at a pinch."""
+    taken = source.spoken_for() | {worker, *map(source.find, source.options.listed("label"))}
+    usual, others = (
+        [name for each in names if (name := source.find(each)) and name not in taken]
+        for names in (USUAL["task"], TASK_AT_A_PINCH)
+    )
+    ids = [n for n in source.table.columns if AN_ID.search(n) and not NO_TASK.search(n)]
+    others += [name for name in ids if name not in {*taken, *usual, *others, KEY}]
+    shown = [name for name in source.table.columns if is_content(name) and name not in taken]
+    return usual, list(dict.fromkeys(others or shown))
+
+
+def find_task(source: Source, worker: str | None) -> str | None:
+    if source.options.listed("task"):
+        return source.column("task")
+    table = source.table
+    usual, others = task_names(source, worker)
+    within = [name for name in usual + others if name in source.inner and repeats(table[name]) > 0]
+    if worker in (*source.inner, NOBODY) and source.inner and not within:
+        return _name_of_rows(source, [name for name in usual + others if name not in source.inner])
+    if len(usual + others) > 1:  # `task` may name the kind of work, with its items elsewhere
+        usual = [n for n in usual if (table[n] != table[n].iloc[0]).any()] or usual[
+            : len(table) < 3
+        ]
+    if usual or not others:
+        return next(iter(usual), None)
+    if not worker:
+        return next((name for name in others if table[name].is_unique), others[0])
+    repeating = [name for name in others if not table[name].is_unique]
+    question = source.column("question", *USUAL["question"])
+    for keys in ([worker], [worker, question or worker]):
+        who = codes(*(table[name] for name in keys))
+        if fitting := [name for name in repeating if repeats(who, table[name]) <= FEW_REPEATS]:
+            return _finest(source, fitting)
+    return next((name for name in repeating + others if plain(name) in TASK_AT_A_PINCH), None)
+
+
+def _name_of_rows(source: Source, names: list[str]) -> str:
+    """Where each row held all the answers to one task."""
+    rows = distinct(source.table[ROW])
+    for name in [KEY, *names]:
+        if name in source.table and distinct(source.table[name]) >= (1 - FEW_REPEATS / 5) * rows:
+            return name
+    if names:
+        raise Unclear(
+            f"several rows have the same {names[0]!r}, and may or may not be one task", source
+        )
+    return ROW
+
+
+def _finest(source: Source, names: list[str]) -> str:
+    """Of ids such as a comment's and its thread's, the one that tells the most rows apart."""
+    table = source.table
+    names = [name for name in names if not plain(name).startswith("trial")] or names
+    sizes = {name: distinct(table[name]) for name in names}
+    task = next(name for name in names if sizes[name] >= 0.95 * max(sizes.values()))
+    for name in names:
+        if distinct(table[task], table[name]) > 1.1 * sizes[task] + 1:
+            raise Unclear(f"either {task!r} or {name!r} may name the task", source)
+    return task
+
+
+def looks_headless(table: pd.DataFrame) -> bool:
+    """Whether the header is like the rows below it."""
+    if any(plain(name) in ANY_ROLE for name in table.columns):
+        return False
+    columns = table.head(1000).iloc[:, :50].items()
+    named = {re.sub(r" \(\d+\)$", "", str(name)): cells for name, cells in columns}
+    named = {
+        name: text(cells[filled(cells)]) for name, cells in named.items() if not is_nameless(name)
+    }
+    recurring = sum(bool((cells == name).any()) for name, cells in named.items())
+    return recurring > 0 and recurring >= len(named) / 2

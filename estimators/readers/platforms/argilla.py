@@ -1,0 +1,89 @@
+"""Argilla's records, nested or flat. A model's suggestions are no one's answers, and stay out."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from crowdtell.schema import InputError
+
+from ...phrases import some
+from ..cells import text_column, text_table
+from ..layouts.fields import asked, stack, submissions
+from ..nested import expecting, parse
+from ..options import ROW
+from ..source import Source
+
+USERS = ".responses.users"
+
+Response = tuple[int, str, str, Any]  # a record's position, the user, the question, the value
+
+
+def recognizes(source: Source) -> bool:
+    flat = any(name.endswith(USERS) for name in source.table.columns)
+    return flat or (source.has("fields", "responses") and not source.options.listed("worker"))
+
+
+def read(source: Source) -> pd.DataFrame:
+    forms: dict[tuple[int, str], dict[str, Any]] = {}
+    source.named(ROW)
+    with expecting("a record"):
+        for at, user, question, value in _nested(source) if source.has("fields") else _flat(source):
+            forms.setdefault((at, user), {})[question] = value
+        shown = text_table([parse(cell, {}) for cell in source.cells("fields")], source.table.index)
+    values: dict[str, list] = {}
+    for form in forms.values():
+        for question, value in form.items():
+            values.setdefault(question, []).append(value)
+    kinds = {question: _kind(given) for question, given in values.items()}
+    if others := [question for question, kind in kinds.items() if kind is None]:
+        source.notes.append(f"Left out {some(others)}: spans and rankings are not compared.")
+    if len(others) == len(kinds):
+        raise InputError("this Argilla export has no submitted choices or ratings")
+    records = source.table.assign(**shown.drop(columns=source.table.columns, errors="ignore"))
+    source.table = records.take([at for at, _ in forms]).reset_index(drop=True)
+    source.table["user_id"] = text_column(user for _, user in forms)
+    rows = submissions(source, source.find("id") or ROW, "user_id")
+    fields = asked(source, text_table(list(forms.values())).drop(columns=others), rows)
+    answers = stack(rows, fields, keep_empty=False)
+    source.layout = "Argilla records"
+    return answers.assign(kind=answers["question"].map(kinds))
+
+
+def _nested(source: Source) -> Iterator[Response]:
+    for at, cell in enumerate(source.cells("responses")):
+        for question, responses in parse(cell, {}).items():
+            for each in responses or ():
+                if _submitted(source, each.get("status")):
+                    yield at, each["user_id"], question, each["value"]
+
+
+def _flat(source: Source) -> Iterator[Response]:
+    for question in (x.removesuffix(USERS) for x in source.table.columns if x.endswith(USERS)):
+        columns = (source.cells(f"{question}.responses{x}") for x in ("", ".users", ".status"))
+        for at, cells in enumerate(zip(*columns, strict=True)):
+            values, users, states = (parse(cell) or [] for cell in cells)
+            for value, user, status in zip(
+                values, users, states or [None] * len(users), strict=True
+            ):
+                if _submitted(source, status):
+                    yield at, user, question, value
+
+
+def _submitted(source: Source, status: str | None) -> bool:
+    if status in ("draft", "discarded"):
+        source.skipped["of drafts and discarded responses"] += 1
+    return status not in ("draft", "discarded")
+
+
+def _kind(values: list[Any]) -> str | None:
+    """None for spans, and for a ranking, which has all its options in every answer."""
+    given = [value for value in values if value is not None]
+    if all(isinstance(value, int) for value in given):
+        return "rating"
+    lists = [value for value in given if isinstance(value, list)]
+    if any(isinstance(item, dict) for each in lists for item in each):
+        return None
+    if len(set(map(frozenset, lists))) == 1 and len(set(map(tuple, lists))) > 1:
+        return None
+    return "multi" if lists else ""

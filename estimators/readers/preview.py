@@ -1,0 +1,53 @@
+"""Answers in a few lines, by which a user can tell whether they were read as meant."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from crowdtell.schema.cells import join_labels
+
+from ..encoding import rows_by
+from ..phrases import count, first, quote
+from ..sets import count_labels, distinct_labels
+
+MOST_QUESTIONS = 8
+SAMPLES = 3
+
+
+def counts(answers: pd.DataFrame) -> dict[str, Any]:
+    """The sizes of prepared answers, and each question's kind and labels, the commonest first."""
+    groups = rows_by(answers, "question") if "question" in answers else {None: slice(None)}
+    questions = [
+        {
+            "question": None if name is None else str(name),
+            "kind": answers["kind"].iloc[rows].iloc[0],
+            "labels": {
+                str(label): times
+                for label, times in count_labels(
+                    *distinct_labels(answers["label"].iloc[rows])
+                ).most_common()
+            },
+        }
+        for name, rows in groups.items()
+    ]
+    sizes = {f"{name}s": answers[name].nunique() for name in ("task", "worker") if name in answers}
+    return sizes | {"answers": len(answers), "questions": questions}
+
+
+def preview(answers: pd.DataFrame) -> list[str]:
+    found = counts(answers)
+    questions = found.pop("questions")
+    lines = [", ".join(count(number, noun[:-1]) for noun, number in found.items())]
+    for each in questions[:MOST_QUESTIONS]:
+        name = "Labels" if each["question"] is None else f"Question {quote(each['question'], 40)}"
+        labels = first([quote(label, 25) for label in each["labels"]], 6)
+        lines.append(f"{name} ({each['kind']}): {labels}")
+    if len(questions) > MOST_QUESTIONS:
+        lines.append(f"and {count(len(questions) - MOST_QUESTIONS, 'more question')}")
+    roles = [name for name in ("task", "question", "worker") if name in answers]
+    for at in np.unique(np.linspace(0, len(answers) - 1, SAMPLES).astype(int)):
+        who = ", ".join(f"{role} {quote(answers[role].iloc[at], 30)}" for role in roles)
+        label = answers["label"].iloc[at]
+        lines.append(f"  {who}: {quote(join_labels(label) if isinstance(label, list) else label)}")
+    return lines

@@ -1,0 +1,139 @@
+"""Loaded tables as one answers table and an account of how they were read."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from crowdtell.schema import InputError
+
+from ..phrases import count, first
+from ..preparation.spelling import CASE_SENSITIVE
+from .cells import concatenated
+from .checks import apart_by_file, check_answers, check_files
+from .cleaning import clean, finish
+from .layouts import is_one_workers, read_plain
+from .names import plain
+from .options import FILE, ROW, Options
+from .platforms import find_platform, prolific, read_export
+from .source import Doubt, Source, Unclear
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """What a set of files holds.
+
+    answers: the answers table. `answers.attrs["notes"]` says how it was read.
+    workers: everyone who submitted, even if all that they left was empty.
+    submissions: the rows of any Prolific exports: participant, submission, status.
+    content: by task id as text, what the task showed, where that is known.
+    tasks: the ids of all tasks, where some may have no answer yet.
+    options: by question, the labels that were offered, where those are known.
+    """
+
+    answers: pd.DataFrame
+    workers: pd.Index
+    submissions: pd.DataFrame | None = None
+    content: pd.Series | None = None
+    tasks: Sequence[str] = ()
+    options: Mapping[str, list[str]] = field(default_factory=dict)
+
+
+def read_sources(loaded: list[Source], options: Options, strict: bool = False) -> Dataset:
+    """With `strict`, a sign of a misreading stops the reading even if the user chose the column.
+
+    The dataset's `workers` are not yet distinct.
+    """
+    lists = [source for source in loaded if prolific.recognizes(source)]
+    submissions = concatenated(list(map(prolific.read, lists))) if lists else None
+    sources = _pooled([source for source in loaded if not prolific.recognizes(source)])
+    parts = list(map(_read, sources))
+    with naming(first(list(dict.fromkeys(str(source.path) for source in loaded)), 3)):
+        if not parts:
+            raise InputError(prolific.NO_ANSWERS if lists else "no file was given")
+        given = concatenated(parts) if len(parts) > 1 else parts[0]
+        parts.clear()
+        if given.empty:
+            raise InputError(" ".join(["found no answers.", *_account(sources)]))
+        doubts = [doubt for source in sources for doubt in source.doubts] + check_files(sources)
+        notes = _weigh(doubts, sources, strict)
+        answers = finish(given, options, notes)
+        if "task" not in sources[0].keys and "left" in answers:
+            del answers["task"]
+        elif "left" not in answers:
+            notes += _weigh(check_answers(answers, sources), sources, strict)
+    answers.attrs["notes"] = _account(sources + lists) + notes
+    if options.case_sensitive:
+        answers.attrs[CASE_SENSITIVE] = True
+    contents = [source.content for source in sources if source.content is not None]
+    workers = pd.Index(given["worker"])
+    return Dataset(answers, workers, submissions, pd.concat(contents) if contents else None)
+
+
+@contextmanager
+def naming(path: str | Path) -> Iterator[None]:
+    """Put the file's name before any complaint about it."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{path}: {error}",)
+        raise
+
+
+def _pooled(sources: list[Source]) -> list[Source]:
+    """Files that each hold one worker's answers show their layout only side by side."""
+    groups: dict[object, list[Source]] = defaultdict(list)
+    for at, source in enumerate(sources):
+        with naming(source.path):
+            if source.table.empty:
+                raise InputError("the file has a header but no rows, or is not a table")
+            if source.own_name and (platform := find_platform(source)):
+                together = getattr(platform, "READS_FILES_TOGETHER", False)
+            else:
+                together = bool(source.own_name) and is_one_workers(source)
+        header = frozenset(plain(name) for name in source.table.columns if name[0] != ":")
+        groups[header if together else at].append(source)
+    return [group[0] if isinstance(key, int) else _joined(group) for key, group in groups.items()]
+
+
+def _joined(sources: list[Source]) -> Source:
+    lead = sources[0]
+    for source in sources:
+        source.named(FILE)
+        source.named(ROW)
+        source.table = source.table.rename(columns=lambda name: lead.find(name) or name)
+    files = list(dict.fromkeys(source.path.name for source in sources))
+    table = concatenated([source.table for source in sources])
+    notes = [note for source in sources for note in source.notes]
+    return Source(lead.path, table, lead.options, own_name=lead.own_name, files=files, notes=notes)
+
+
+def _read(source: Source) -> pd.DataFrame:
+    with naming(first(source.files, 3) if len(source.files) > 1 else source.path):
+        platform = find_platform(source)
+        return clean(source, read_export(source, platform) if platform else read_plain(source))
+
+
+def _weigh(doubts: list[Doubt], sources: list[Source], strict: bool) -> list[str]:
+    """Stop at a doubt, or note it if the user has chosen what it is about."""
+    for doubt in doubts:
+        if strict or doubt.option not in sources[0].options.given():
+            source = next((x for x in sources if doubt in x.doubts), sources[0])
+            changes = apart_by_file(sources) if len(sources) > 1 and doubt.option == "task" else []
+            insist = "pass --wide" if doubt.option == "wide" else f"give --{doubt.option} yourself"
+            raise Unclear(f"{doubt.reason}; to read it so anyway, {insist}", source, changes)
+    return [f"Check the options: {doubt.reason}." for doubt in doubts]
+
+
+def _account(sources: list[Source]) -> list[str]:
+    """How the files were read, with files that were read alike told together."""
+    files = defaultdict[str, dict[str, None]](dict)
+    for source in sources:
+        files[source.layout] |= dict.fromkeys(source.files or [source.path.name])
+    lines = [f"Read {first(list(names), 3)} as {layout}." for layout, names in files.items()]
+    skipped = sum((source.skipped for source in sources), Counter())
+    lines += [f"Skipped {count(rows, 'row')} {reason}." for reason, rows in skipped.items()]
+    return lines + list(dict.fromkeys(note for source in sources for note in source.notes))
