@@ -83,7 +83,10 @@ def test_a_collector_that_hangs_is_named_where_the_worker_is_looking(page, creat
     expect(page.get_by_text("connection is lost or slow")).to_be_in_viewport()
 
 
-@pytest.mark.parametrize(("button", "step"), [("I agree", "task"), ("Stop for now", "stopped")])
+@pytest.mark.parametrize(
+    ("button", "step"),
+    [("I agree", "task"), ("No, thank you", "declined"), ("Stop for now", "stopped")],
+)
 def test_other_buttons_wait_out_an_outage(page, create, db, collector, button, step):
     job = create(db, collector.url, LABELS + 'consent = "May we?"', items=ITEMS)
     page.goto(f"{job.link}?worker=ann")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from math import inf
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, exists, select, update
 
@@ -11,7 +12,7 @@ from ..tables import assignments, items
 from .places import Queue
 from .pool import Pool
 from .record import ADD, FIND_ASSIGNMENTS, SAVE_ASSIGNMENT
-from .seats import find_seat, gold_each, take_seat
+from .seats import Seat, find_seat, gold_each, take_seat
 
 # A worker can be judged only on tasks that others answer too: their first ones, then a share.
 NEWCOMER_TASKS = 10
@@ -45,22 +46,24 @@ EXPIRE = (
 )
 
 
+class Offer(NamedTuple):
+    number: int
+    held: bool = False
+    seat: Seat | None = None  # for an item that is new to them
+
+
 def assign(pool: Pool, person: Participant) -> int | None:
     """The number of the item that this worker is to answer now, if there is one."""
-    _expire(pool)
-    number = person.current
-    if number is not None and _is_held(pool, person):
+    if not (offer := _offer(pool, person)):
+        return None
+    number = offer.number
+    if offer.held:
         return number
-    if pool.paused or pool.unspent < 1:
-        return None
-    until = _deadline(pool)
-    if number is not None and pool.places([number])[number].has_room(pool.job):
-        pool.run(SAVE_ASSIGNMENT, who=person.worker, item=number, held_until=until)
-    elif (seat := find_seat(pool, person)) and (number := _choose(pool, person, seat.position)):
-        take_seat(pool, person, seat)
-        pool.run(ADD, who=person.worker, number=number, held_until=until)
+    if offer.seat:
+        take_seat(pool, person, offer.seat)
+        pool.run(ADD, who=person.worker, number=number, held_until=_deadline(pool))
     else:
-        return None
+        pool.run(SAVE_ASSIGNMENT, who=person.worker, item=number, held_until=_deadline(pool))
     with pool.changing([number]) as places:
         places[number].held += 1
     person.current = number
@@ -71,16 +74,7 @@ def assign(pool: Pool, person: Participant) -> int | None:
 
 def has_work(pool: Pool, person: Participant) -> bool:
     """Whether `assign` would give them an item. Nothing is kept of them."""
-    _expire(pool)
-    number = person.current
-    if number is not None and _is_held(pool, person):
-        return True
-    if pool.paused or pool.unspent < 1:
-        return False
-    if number is not None and pool.places([number])[number].has_room(pool.job):
-        return True
-    seat = find_seat(pool, person)
-    return bool(seat and _choose(pool, person, seat.position))
+    return _offer(pool, person) is not None
 
 
 def reserve(pool: Pool, person: Participant) -> bool:
@@ -95,6 +89,20 @@ def release(pool: Pool, person: Participant) -> None:
     if person.current is not None and _is_held(pool, person):
         pool.run(SAVE_ASSIGNMENT, who=person.worker, item=person.current, held_until=0)
         _expire(pool)
+
+
+def _offer(pool: Pool, person: Participant) -> Offer | None:
+    _expire(pool)
+    number = person.current
+    if number is not None and _is_held(pool, person):
+        return Offer(number, held=True)
+    if pool.paused or pool.unspent < 1:
+        return None
+    if number is not None and pool.places([number])[number].has_room(pool.job):
+        return Offer(number)
+    if (seat := find_seat(pool, person)) and (number := _choose(pool, person, seat.position)):
+        return Offer(number, seat=seat)
+    return None
 
 
 def _deadline(pool: Pool) -> float:

@@ -30,9 +30,13 @@ export function ignoreSecondPress() {
     addEventListener(type, () => (begun = true), true);
   }
 
+  // Not the click's own pointer, which Safari calls a mouse even for a tap.
+  let pointerType = "";
+  addEventListener("pointerdown", (event) => (pointerType = event.pointerType), true);
+
   /** @param {MouseEvent} event */
   function onClick(event) {
-    const { target, detail, pointerType } = /** @type {PointerEvent} */ (event);
+    const { target, detail } = event;
     if (!(/** @type {Element} */ (target).matches("button:not([data-ct-button])"))) return;
     // A mouse counts its clicks across pages. A tap on a new page is always the first.
     const repeats = repeatsLastPress(event) && pointerType !== "mouse" && isTooSoon();
