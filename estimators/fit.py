@@ -1,46 +1,59 @@
 """A whole job: every question alone, then again with all that is known of each worker."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import logit
 
+from .constants import MARGIN, SURE_TO_ACT
 from .encoding import compact
+from .evidence.agreement import Agreement
 from .evidence.behavior import Behaviors, Link, learn_link
-from .evidence.record import Beta, Hint, Record
+from .evidence.camps import find_camp
+from .evidence.dependence import Copies, find_copies
+from .evidence.history import History
+from .evidence.looks import Looks
+from .evidence.pooling import pooling
+from .evidence.record import Beta, Record
+from .evidence.states import or_careless, posterior, state_shares
 from .kinds import Estimate, Prior, Question
-
-CAUTION = 30
-CARRY_OVER = 0.5  # what an answer to another question says of this one
-MOST_CARRIED = 30  # answers' worth, however many there were
+from .kinds.base import CAREFUL, CARELESS
 
 
 @dataclass(frozen=True)
 class Fit:
-    """`estimates` by question, `right` by answer, and the rest by worker.
+    """The lists are by question, `right` by answer, the rest by worker.
 
+    states: the probability of each state; `states_alone` is that without learned behavior.
     accuracy: the chance of a wholly right answer.
-    credit: the same with part marks, and `credit_alone` that without the help of behavior.
     luck: the credit that the worker's answers would earn if they were shuffled.
     """
 
     estimates: list[Estimate]
+    copies: list[Copies]
+    camps: list[np.ndarray]
+    agreements: list[Agreement]
     right: np.ndarray
     record: Record
+    states: np.ndarray
+    states_alone: np.ndarray
     accuracy: Beta
-    credit: Beta
-    credit_alone: Beta
     luck: np.ndarray
     link: Link
 
 
-class Answers:
-    """Every answer of the job. Those outside `questions` count for nothing."""
+class _Questions:
+    """A job's questions. Answers outside them count for nothing."""
 
-    def __init__(self, questions: list[Question], worker: np.ndarray) -> None:
-        self.questions, self.worker = questions, worker
-        self.checked = self.join(q.checked[q.task] for q in questions).astype(bool)
+    def __init__(self, questions: list[Question], worker: np.ndarray, seen: np.ndarray) -> None:
+        self.questions, self.worker, self.workers = questions, worker, int(worker.max()) + 1
+        self.copies = [find_copies(question) for question in questions]
+        self.weights = [
+            copies.weights(question, seen[question.rows])
+            for question, copies in zip(questions, self.copies, strict=True)
+        ]
+        self.checked = self.join(map(Question.compared, questions, self.weights)).astype(bool)
 
     def join(self, parts: Iterable[np.ndarray]) -> np.ndarray:
         """One array by answer, from one for each question."""
@@ -54,42 +67,79 @@ class Answers:
     def record(self, credits: Iterable[np.ndarray]) -> Record:
         return Record(self.join(credits), self.worker, self.checked)
 
+    def evidence(self, estimates: list[Estimate]) -> tuple[np.ndarray, list[np.ndarray]]:
+        """Worker by state, the log-likelihood of all their answers; and each question's camp."""
+        total, camps = np.zeros((self.workers, 3)), []
+        for question, weight, estimate in zip(self.questions, self.weights, estimates, strict=True):
+            own = estimate.log_likelihood - estimate.log_likelihood[:, [CAREFUL]]
+            careful = posterior(own, state_shares(own), np.zeros(len(own)))[:, CAREFUL]
+            follows = find_camp(question, weight, careful)
+            camp = follows > 0
+            own[camp, 1:] = np.minimum(own[camp, 1:], -follows[camp, None])
+            total[question.workers] += own
+            camps.append(question.workers[camp])
+        return total, camps
+
 
 def fit_job(
-    questions: list[Question], worker: np.ndarray, behaviors: Behaviors, history: Beta
+    questions: list[Question],
+    worker: np.ndarray,
+    behaviors: Behaviors,
+    looks: Looks,
+    history: History,
 ) -> Fit:
-    answers = Answers(questions, worker)
-    caution = _caution(answers)
-    models = [question.model() for question in questions]
-    alone = answers.record(
-        model.fit(Prior.flat(question)).credit
-        for model, question in zip(models, questions, strict=True)
+    job = _Questions(questions, worker, ~looks.unseen)
+    models, blind = [question.model() for question in questions], looks.usually_unseen()
+    estimates = []
+    for model, question, weight in zip(models, questions, job.weights, strict=True):
+        strength = pooling(question, weight, np.ones(len(question.workers)))
+        estimates.append(model.fit(replace(Prior.flat(question), strength=strength, weight=weight)))
+    alone = job.record(estimate.credit for estimate in estimates)
+    link = learn_link(behaviors, alone, job.join(_surprise(q, alone) for q in questions))
+    suspicion = history.careless - link.hint.shift / MARGIN
+
+    evidence, _ = job.evidence(estimates)
+    states = posterior(evidence, state_shares(evidence), suspicion)
+    known = alone.expected(link.hint.shift) + history.accuracy
+    lead = logit(known.mean.clip(0.01, 0.99)) - logit(alone.typical)
+    del alone, estimates  # their arrays are as long as the job
+    estimates = []
+    for model, question, weight in zip(models, questions, job.weights, strict=True):
+        own, shift = question.workers, link.tilt[question.rows]
+        strength = pooling(question, weight, states[own, CAREFUL]) + history.accuracy.weight[own]
+        estimates.append(model.fit(Prior(states[own], lead[own], strength, weight, shift)))
+
+    evidence, camps = job.evidence(estimates)
+    shares = state_shares(evidence)
+    states = or_careless(posterior(evidence, shares, suspicion), blind)
+    agreements = [Agreement.among(q, states[:, CARELESS] < SURE_TO_ACT) for q in questions]
+    estimates = [
+        _no_surer_than_luck(estimate) if agreement.absent else estimate
+        for estimate, agreement in zip(estimates, agreements, strict=True)
+    ]
+    exact = job.record(each.right for each in estimates)
+    luck = job.record(e.luck[q.answer] for q, e in zip(questions, estimates, strict=True))
+    return Fit(
+        estimates=estimates,
+        copies=job.copies,
+        camps=camps,
+        right=exact.credit,
+        record=job.record(each.credit for each in estimates),
+        agreements=agreements,
+        states=states,
+        states_alone=or_careless(posterior(evidence, shares, history.careless), blind),
+        accuracy=exact.accuracy(link.hint, history.accuracy),
+        luck=luck.rates,
+        link=link,
     )
-    credit_alone = alone.standing(Hint.none(len(history.mean)), history, caution)
-
-    link = learn_link(behaviors, alone, answers.join(_surprise(q, alone) for q in questions))
-    priors = _priors(questions, alone, alone.expected(link.hint.shift) + history, link.tilt)
-    del alone  # its arrays are as long as the job
-    estimates = [model.fit(prior) for model, prior in zip(models, priors, strict=True)]
-
-    exact = answers.record(each.right for each in estimates)
-    record = answers.record(each.credit for each in estimates)
-    luck = answers.record(e.luck[q.answer] for q, e in zip(questions, estimates, strict=True))
-    accuracy = exact.accuracy(link.hint, history)
-    credit = record.standing(link.hint, history, caution)
-    return Fit(estimates, exact.credit, record, accuracy, credit, credit_alone, luck.rates, link)
 
 
-def _caution(answers: Answers) -> float:
-    """Answers' worth of extra benefit of the doubt.
-
-    Two answers that differ do not show who erred, and the model will blame someone even among
-    equals. So that blame is believed only as far as plain agreement shows workers to differ.
-    """
-    agreement = answers.record(q.agreement() for q in answers.questions)
-    paired = sum(2 * ((q.answers == 2) & (q.gold < 0)).sum() for q in answers.questions)
-    share = paired / max(agreement.trials.sum(), 1)
-    return CAUTION * share**2 / (1 + (agreement.unlikeness() / 3) ** 2)
+def _no_surer_than_luck(estimate: Estimate) -> Estimate:
+    """Where a crowd agrees no more than guessers would, only the model's priors are left."""
+    labelling = estimate.labelling
+    most = np.where(labelling.question.gold < 0, estimate.luck.max(), 1)
+    confidence = np.minimum(labelling.confidence, most)
+    return replace(estimate, labelling=replace(labelling, confidence=confidence))
 
 
 def _surprise(question: Question, record: Record) -> np.ndarray:
@@ -101,29 +151,3 @@ def _surprise(question: Question, record: Record) -> np.ndarray:
     credit, checked = record.credit[question.rows], record.checked[question.rows]
     usual = np.bincount(alike, credit * checked) / np.bincount(alike, checked).clip(1)
     return (credit - usual[alike]) * checked
-
-
-def _priors(
-    questions: list[Question], record: Record, known: Beta, shift: np.ndarray
-) -> list[Prior]:
-    """For each question: what is `known`, and how far each worker leads in the other questions."""
-    leads, trials = [], []
-    for question in questions:
-        credit, checked = record.credit[question.rows], record.checked[question.rows]
-        usual = credit @ checked / max(checked.sum(), 1)
-        leads.append(np.bincount(question.worker, (credit - usual) * checked))
-        trials.append(np.bincount(question.worker, checked))
-    all_leads = np.zeros(len(known.mean))
-    for question, lead in zip(questions, leads, strict=True):
-        all_leads[question.workers] += lead
-
-    priors = []
-    for question, lead, count in zip(questions, leads, trials, strict=True):
-        workers = question.workers
-        elsewhere = record.trials[workers] - count
-        mean = record.crowd + (all_leads[workers] - lead) / elsewhere.clip(1)
-        others = Beta(mean, 1 / (1 / (CARRY_OVER * elsewhere + 1e-9) + 1 / MOST_CARRIED))
-        joined = Beta(known.mean[workers], known.weight[workers]) + others
-        lead = logit(joined.mean.clip(0.01, 0.99)) - logit(record.crowd)
-        priors.append(Prior(lead, joined.weight, shift[question.rows]))
-    return priors

@@ -1,5 +1,7 @@
 """Which tasks are worth another answer: one rule for live jobs, `analyze` and `plan`."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -20,13 +22,14 @@ def worth_another_answer(
     """The unfinished tasks, best first, each with its confidence, answers and priority.
 
     A task with several questions goes by the most urgent. Beside questions of fact, opinions only
-    come along.
+    come along. An answer that was given unseen counts only toward `max_answers`.
     """
     workers, goal = result.workers, Goal(target)
     record = workers["accuracy_low"].where(workers["checked"] >= CHECKED_TO_STAND_ALONE).fillna(0)
+    seen = ~result.answers["unseen"].to_numpy()
     factual = [each for each in result.labellings if not each.question.opinion]
     tasks = pd.concat(
-        _priorities(each, record.to_numpy(), goal) for each in factual or result.labellings
+        _priorities(each, seen, record.to_numpy(), goal) for each in factual or result.labellings
     )
     tasks = tasks[(tasks["priority"] > (min_priority or 0)) & (tasks["answers"] < max_answers)]
     # Shuffled first, since ids are often in order of label.
@@ -36,16 +39,21 @@ def worth_another_answer(
     return tasks[~tasks.index.duplicated()]
 
 
-def _priorities(labelling: Labelling, record: np.ndarray, goal: Goal) -> pd.DataFrame:
+def _priorities(
+    labelling: Labelling, seen: np.ndarray, record: np.ndarray, goal: Goal
+) -> pd.DataFrame:
     """By position among the job's items."""
-    question, trust = labelling.question, labelling.confidence.copy()
+    given = labelling.question
+    question = given.with_only(seen[given.rows])
+    labelling = replace(labelling, question=question)
+    trust = labelling.confidence * ((question.answers > 0) | (question.gold >= 0))
     # A lone answer ranks by who gave it. Ranking by what it says would check some labels and not
     # others, and the model would learn each worker's confusions from a slanted sample.
     alone = ~question.checked[question.task]
     trust[question.task[alone]] = record[question.workers[question.worker[alone]]]
     columns = {
         "confidence": labelling.confidence,
-        "answers": question.answers,
+        "answers": given.answers,
         "priority": question.worth(labelling, trust, goal),
     }
     return pd.DataFrame(columns, question.items)

@@ -6,6 +6,7 @@ import pandas as pd
 from ..aggregators.methods import method_name
 from ..evidence.behavior import Effect, read_behaviors
 from ..evidence.history import read_history
+from ..evidence.looks import read_looks
 from ..fit import Fit, fit_job
 from ..job import Job
 from ..kinds import Labelling, Question
@@ -39,9 +40,10 @@ def analyze(
     prepared = prepare(answers, gold)
     job = Job(prepared, find_opinions(prepared, opinion))
     behaviors, past = read_behaviors(job), read_history(history, job.workers)
+    looks = read_looks(job)
 
     def solve(questions: list[Question]) -> tuple[Fit, list[Labelling]]:
-        fit = fit_job(questions, job.worker, behaviors, past)
+        fit = fit_job(questions, job.worker, behaviors, looks, past)
         if method:
             return fit, [question.aggregate(method) for question in questions]
         return fit, [estimate.labelling for estimate in fit.estimates]
@@ -52,7 +54,7 @@ def analyze(
     judged, sample = ~labels.pop("opinion").to_numpy(), audit_sample(job)
     labels["audit"] = sample & ~labels["gold"]
     measured = measure(job, sample, labels["gold"].to_numpy(), lambda blind: solve(blind)[1])
-    workers = describe_workers(job, fit, factual, past)
+    workers = describe_workers(job, fit, factual, looks, past.accuracy)
     summary = {
         "method": method or "default",
         "tasks": job.tasks,
@@ -66,8 +68,9 @@ def analyze(
     counted = job.answers.assign(
         consensus=labels["label"].array.take(job.item),
         right=np.where(judged[job.item], fit.right, np.nan),
+        unseen=looks.unseen,
     )
-    notes = prepared.notes + worker_notes(workers, past if history is not None else None)
+    notes = prepared.notes + worker_notes(workers, fit, None if history is None else past.accuracy)
     behavior = pd.DataFrame(fit.link.effects, columns=Effect._fields)
     return Analysis(
         labels, workers, counted, summary, notes, behavior, factual + opinions, job.items

@@ -15,10 +15,10 @@ class Analysis:
     """Everything that is known about a job. docs/verdicts.md explains each column.
 
     labels: by task, or by task and question: label, confidence, answers, needs_review, gold, audit.
-    workers: by worker: answers, checked, accuracy, accuracy_low, accuracy_high, skill, verdict,
-        reason, collusion, automation, and browsers where the answers have that column.
-    answers: the rows that counted, with `consensus`, the task's label, and `right`, the
-        probability that the answer is right.
+    workers: by worker: answers, checked, accuracy, accuracy_low, accuracy_high, skill, careless,
+        verdict, settled, reason, collusion, automation, and browsers where that was recorded.
+    answers: the rows that counted, with `consensus`, the task's label; `right`, the
+        probability that the answer is right; and `unseen`, if the content was never revealed.
     summary: the job's figures, ready for JSON.
     notes: what was merged, skipped or left out on the way, one sentence each.
     behavior: the behaviors that predicted quality in this job, strongest first: behavior, level,

@@ -4,10 +4,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ..constants import SIGNIFICANT
 from ..encoding import count_alike
+from ..kinds import Question
 
-ABOVE_CHANCE = 2.5  # standard deviations of agreement, below which answers may be noise
-STANDS_OUT = 4  # the same for any one of many workers
+STANDS_OUT = 4  # standard errors of agreement, for any one of many workers
 SLIGHT, CLEAR = 0.2, 0.5  # kappa
 
 
@@ -27,9 +28,18 @@ class Agreement(NamedTuple):
             count_alike(task, answer).sum() / 2 - pairs * chance, pairs * (1 - chance), variance
         )
 
+    @classmethod
+    def among(cls, question: Question, workers: np.ndarray) -> Self:
+        """Among the marked workers of the job. Gold is one more answer."""
+        kept = workers[question.workers[question.worker]]
+        known = np.flatnonzero(question.gold >= 0)
+        task = np.append(question.task[kept], known)
+        answer = np.append(question.answer[kept], question.gold[known])
+        return cls.of(task, answer) if len(task) else cls(0, 0, 0)
+
     @property
     def beyond_chance(self) -> bool:
-        return bool(abs(self.excess) > ABOVE_CHANCE * np.sqrt(self.variance) + 1e-6)
+        return bool(abs(self.excess) > SIGNIFICANT * np.sqrt(self.variance) + 1e-6)
 
     @property
     def clear(self) -> bool:

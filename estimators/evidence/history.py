@@ -1,31 +1,49 @@
 """An earlier batch's workers, as evidence for this one."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
 from crowdtell.schema import InputError
 
+from ..constants import MARGIN, STATE_SHARES
 from .record import Beta
 
 COLUMNS = ["accuracy", "accuracy_low", "accuracy_high"]
-DRIFT = 0.04  # how far a worker's accuracy moves between batches, as a standard deviation
 WIDTH = 3.29  # of a 90 % interval, in standard deviations
 
 
-def read_history(history: pd.DataFrame | None, workers: pd.Index) -> Beta:
+class History(NamedTuple):
+    """By worker: their accuracy then, and the log-odds that it adds to their being careless."""
+
+    accuracy: Beta
+    careless: np.ndarray
+
+
+def read_history(history: pd.DataFrame | None, workers: pd.Index) -> History:
     """Each interval as the answers that it is worth; a newcomer's are none."""
     if history is None:
-        return Beta(np.full(len(workers), 0.5), np.zeros(len(workers)))
+        none = np.zeros(len(workers))
+        return History(Beta(none + 0.5, none), none)
     if not isinstance(history, pd.DataFrame) or not set(COLUMNS) <= set(history.columns):
         raise InputError(
             f"history must be the workers table of an earlier analysis, with {', '.join(COLUMNS)}"
         )
     ids = pd.Index(history.get("worker", history.index)).astype(str)
-    table = history[COLUMNS].apply(pd.to_numeric, errors="coerce").set_axis(ids)
+    table = history.reindex(columns=[*COLUMNS, "careless"])
+    table = table.apply(pd.to_numeric, errors="coerce").set_axis(ids)
     if ((table < 0) | (table > 1)).any(axis=None):
         raise InputError("the accuracies in history must be between 0 and 1")
     latest = table[~ids.duplicated(keep="last")].reindex(workers.astype(str))
-    mean, low, high = latest.to_numpy(float).T
-    middle = mean.clip(0.1, 0.9)
-    weight = middle * (1 - middle) / (((high - low) / WIDTH) ** 2 + DRIFT**2)
-    return Beta(np.nan_to_num(mean, nan=0.5), np.nan_to_num(weight))
+    mean, low, high, careless = latest.to_numpy(float).T
+    middle, error = mean.clip(0.1, 0.9), (high - low) / WIDTH
+    # A worker drifts between batches about as much as careful workers differ.
+    weight = middle * (1 - middle) / (error**2 + (MARGIN / 2) ** 2)
+    shortfall = table["accuracy"].median() - 2 * MARGIN - mean
+    careless = np.where(np.isnan(careless), expit(shortfall / (error + 0.01)), careless)
+    changes = STATE_SHARES[-1] / 2  # so that no record is final
+    odds = logit(careless.clip(changes, 1 - changes)) - logit(STATE_SHARES[-1])
+    accuracy = Beta(np.nan_to_num(mean, nan=0.5), np.nan_to_num(weight))
+    return History(accuracy, np.nan_to_num(odds))

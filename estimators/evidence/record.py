@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betainc, betaincinv
 
-from ..kinds.base import UNCHECKED
+from ..constants import UNCHECKED
 
 BEHAVIOR_WEIGHT = 9  # checked answers at which a worker's behavior counts half
 # Error in the labels, which no number of answers averages away, as a share of the doubt in them.

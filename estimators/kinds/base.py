@@ -8,16 +8,24 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import expit, logit
 
+from ..constants import PRIOR_ANSWERS, STATE_SHARES
 from ..encoding import compact, count_alike, split_by
 from .mistakes import Mistakes
 
-UNCHECKED = 0.75  # accuracy to assume until answers can be compared
-ROUNDS = (14, 6)  # of EM in each pass; more do not help, and drift where few tasks overlap
-KNOWN_AFTER = 10  # checked answers
+# A worker follows the tasks, has a systematic misunderstanding, or does not attend to them.
+CAREFUL, MISTAKEN, CARELESS = range(3)
+TOLERANCE, MOST_ROUNDS = 1e-4, 200  # of a fit: the mean change in a task's probabilities
+STRENGTHS = 2.0 ** np.arange(2, 9)  # that a prior on a worker may have, in answers
 REVIEW_BELOW = 0.8  # confidence
 DECISIVE_LEAD = 4  # votes. Confidence may stay short of a target, as crowds can be wrong together
+
+
+def if_careful(strength: float, careful: np.ndarray) -> np.ndarray:
+    """By worker. Those who are not careful are not like the crowd, and so are pooled least."""
+    return STRENGTHS[0] * (strength / STRENGTHS[0]) ** careful
 
 
 class Encoded(NamedTuple):
@@ -121,7 +129,7 @@ class Question(ABC):
         np.maximum.at(rival, self.task[~matches], votes[~matches])
         lead = (np.bincount(self.task[matches], minlength=self.tasks) - rival).clip(min=0)
         short = np.minimum(trust, labelling.confidence) < (goal.confidence or 1)
-        return (1 - trust) / self.answers * 0.5**lead * (short & (lead < DECISIVE_LEAD))
+        return (1 - trust) / self.answers.clip(1) * 0.5**lead * (short & (lead < DECISIVE_LEAD))
 
     @property
     def tasks(self) -> int:
@@ -145,7 +153,13 @@ class Question(ABC):
     @cached_property
     def answers(self) -> np.ndarray:
         """How many answers each task has."""
-        return np.bincount(self.task)
+        return np.bincount(self.task, minlength=self.tasks)
+
+    @cached_property
+    def choice(self) -> np.ndarray:
+        """By answer, a code that the equal answers to one task share."""
+        keys = self.task * self.distinct + self.answer
+        return compact(keys, self.tasks * self.distinct)[0].astype(np.int32)
 
     @cached_property
     def checked(self) -> np.ndarray:
@@ -156,13 +170,20 @@ class Question(ABC):
     def lone(self) -> np.ndarray:
         """Unchecked tasks whose worker is little known. There is no ground to overrule them."""
         record = np.bincount(self.worker, self.checked[self.task])
-        return ~self.checked & (np.bincount(self.task, record[self.worker]) < KNOWN_AFTER)
+        return ~self.checked & (np.bincount(self.task, record[self.worker]) < 2 * PRIOR_ANSWERS)
 
-    def agreement(self) -> np.ndarray:
-        """For each answer, the share of its task's others that are the same; or whether gold is."""
-        gold = self.gold[self.task]
-        share = count_alike(self.task, self.answer) / (self.answers - 1).clip(1)[self.task]
-        return np.where(gold < 0, share, gold == self.answer)
+    def compared(self, weight: np.ndarray) -> np.ndarray:
+        """By answer: whether gold, or an answer that does not share its `weight`, can check it."""
+        others = np.bincount(self.task, weight)[self.task] - (weight > 0)
+        return (others > 0.5) | (self.gold >= 0)[self.task]
+
+    def with_only(self, kept: np.ndarray) -> Self:
+        """The same tasks, with only the marked answers."""
+        if kept.all():
+            return self
+        rows = np.flatnonzero(kept) if isinstance(self.rows, slice) else self.rows[kept]
+        task, worker, answer = self.task[kept], self.worker[kept], self.answer[kept]
+        return replace(self, task=task, worker=worker, answer=answer, rows=rows)
 
     def without_gold(self, tasks: np.ndarray) -> Self:
         return replace(self, gold=np.where(tasks, -1, self.gold))
@@ -196,12 +217,14 @@ class Labelling:
 
     chosen: the labels, in the kind's own coding.
     columns: what else the kind adds to the labels table.
+    probabilities: task by label, the chance that each label is true, where the kind has labels.
     """
 
     question: Question
     chosen: Any
     confidence: np.ndarray
     columns: dict[str, np.ndarray] = field(default_factory=dict)
+    probabilities: sparse.csr_array | None = None
 
     @cached_property
     def matches(self) -> np.ndarray:
@@ -222,6 +245,7 @@ class Labelling:
                 self.chosen[tasks],
                 self.confidence[tasks],
                 {name: column[tasks] for name, column in self.columns.items()},
+                None if self.probabilities is None else self.probabilities[tasks],
             )
             for tasks, question in self.question.parts()
         ]
@@ -229,25 +253,41 @@ class Labelling:
 
 @dataclass(frozen=True)
 class Prior:
-    """What is known before a question's own answers are read.
+    """What the rest of the analysis knows, for a question's model to use.
 
-    lead, weight: by worker, the log-odds of a right answer above the crowd's, and how many answers
-        that is worth.
+    states: worker by state, its probability given the whole job's last fit.
+    lead, strength: by worker, the log-odds of a right answer above the crowd's that behavior and
+        history suggest, and how many answers a prior on their accuracy is worth.
+    weight: by answer, how far it counts: 0 if the content was not seen, and a share of 1 among
+        workers who copy each other. It is the same in every fit of a model.
     shift: by answer, what its behavior adds to its log-odds of being right.
     """
 
+    states: np.ndarray
     lead: np.ndarray
+    strength: np.ndarray
     weight: np.ndarray
     shift: np.ndarray
 
     @classmethod
     def flat(cls, question: Question) -> Self:
-        workers = len(question.workers)
-        return cls(np.zeros(workers), np.full(workers, 5.0), np.zeros(len(question.task)))
+        workers, answers = len(question.workers), len(question.task)
+        return cls(
+            np.tile(STATE_SHARES, (workers, 1)),
+            np.zeros(workers),
+            np.full(workers, float(PRIOR_ANSWERS)),
+            np.ones(answers),
+            np.broadcast_to(0.0, answers),
+        )
 
-    def around(self, crowd: float) -> np.ndarray:
-        """Each worker's expected rate, where the crowd's is `crowd`."""
-        return expit(logit(crowd) + self.lead)
+    @property
+    def careful(self) -> np.ndarray:
+        return self.states[:, CAREFUL]
+
+    def around(self, crowd: float, guess: float) -> np.ndarray:
+        """Each worker's expected rate, where the careful have `crowd` and a guesser `guess`."""
+        careless = self.states[:, CARELESS]
+        return (1 - careless) * expit(logit(crowd) + self.lead) + careless * guess
 
 
 @dataclass(frozen=True)
@@ -257,12 +297,15 @@ class Estimate:
     right: by answer, the probability that it is wholly right.
     credit: the same, with part marks for an answer that is partly right.
     luck: by distinct answer, the credit that it would earn on a task taken at random.
+    log_likelihood: worker by state, that of their answers given everyone else's. Only the
+        differences within a row matter, and a row of zeros says nothing.
     """
 
     labelling: Labelling
     right: np.ndarray
     credit: np.ndarray
     luck: np.ndarray
+    log_likelihood: np.ndarray
 
 
 class Model(Protocol):

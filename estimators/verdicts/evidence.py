@@ -1,23 +1,29 @@
-"""The plain counts that a verdict rests on, and what a typical worker would have scored."""
+"""The plain counts that a verdict rests on, and what others achieved on the same tasks."""
 
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from ..constants import PRIOR_ANSWERS
 from ..encoding import compact
 from ..evidence.agreement import Agreement
 from ..evidence.habits import find_habits
+from ..evidence.looks import Looks
 from ..evidence.record import Beta
 from ..fit import Fit
 from ..job import Job
-from ..kinds import Labelling, Question
+from ..kinds import Labelling
+from ..kinds.base import CAREFUL
 
 
 class Evidence:
     """Arrays are by worker."""
 
-    def __init__(self, job: Job, fit: Fit, labellings: list[Labelling]) -> None:
+    def __init__(
+        self, job: Job, fit: Fit, labellings: list[Labelling], looks: Looks, past: Beta
+    ) -> None:
+        self.looks, self.past = looks, past
         self.job, self.fit, self.labellings = job, fit, labellings
         self.matches = np.zeros(len(job.worker), bool)
         for each in labellings:
@@ -25,11 +31,6 @@ class Evidence:
         self.checked = fit.record.trials.astype(int)
         self.agreed = fit.record.total(self.matches).astype(int)
         self.habits = find_habits(labellings)
-
-    def typical(self, values: np.ndarray, quantile: float = 0.5) -> float:
-        """Among workers, counting less those who were seldom checked."""
-        weights = self.checked / (self.checked + 10) + 1e-9
-        return float(np.quantile(values, quantile, weights=weights, method="inverted_cdf"))
 
     @cached_property
     def skill(self) -> np.ndarray:
@@ -39,32 +40,29 @@ class Evidence:
         return (earned + earned.sum() / max(room.sum(), 1)) / (room + 1)
 
     @cached_property
-    def usual_agreement(self) -> float:
-        return self.typical(self.agreed / self.checked.clip(1))
-
-    def par(self, credit: Beta) -> np.ndarray:
-        """A typical worker's credit on the same questions, and less where the tasks were hard."""
-        ease, hardship = self._difficulty
-        return self.typical(credit.mean - ease) + ease + hardship
+    def others_agreement(self) -> np.ndarray:
+        """How often careful workers match the final label on the worker's tasks."""
+        item, worker, record = self.job.item, self.job.worker, self.fit.record
+        weight = self.fit.states[worker, CAREFUL] * record.checked
+        hits, answers = (np.bincount(item, x)[item] - x for x in (weight * self.matches, weight))
+        usual = weight @ self.matches / max(weight.sum(), 1e-9)
+        share = answers.clip(max=1)
+        return (record.total(hits / answers.clip(1)) + usual) / (record.total(share) + 1)
 
     @cached_property
-    def _difficulty(self) -> tuple[np.ndarray, np.ndarray]:
-        record, item, worker = self.fit.record, self.job.item, self.job.worker
-        ease = np.zeros(len(worker))
-        for each in self.labellings:
-            rows = each.question.rows
-            ease[rows] = np.average(record.credit[rows], weights=record.checked[rows] + 1e-9)
-        ease = record.total(ease - record.crowd) / self.checked.clip(1)
-        off = record.credit - self.fit.credit.mean[worker]
-        others = (np.bincount(item, off)[item] - off) / (np.bincount(item)[item] + 2)
-        hardship = (record.total(others) / self.checked.clip(1)).clip(max=0)
-        return ease, hardship
+    def judged(self) -> np.ndarray:
+        """Whether there are enough checked answers, here or in earlier batches, for a verdict."""
+        return self.informative & (self.checked + self.past.weight >= PRIOR_ANSWERS)
+
+    @cached_property
+    def blind(self) -> np.ndarray:
+        """Whether the worker usually answers without a look."""
+        return (self.looks.usually_unseen() > 0.75) & (self.looks.of >= PRIOR_ANSWERS)
 
     @cached_property
     def informative(self) -> bool:
         """Whether workers agree, with each other or with gold, otherwise than guessers would."""
-        sums = [_agreement(each.question) for each in self.labellings]
-        return Agreement(*np.reshape(sums, (-1, 3)).sum(axis=0)).beyond_chance
+        return Agreement(*np.reshape(self.fit.agreements, (-1, 3)).sum(axis=0)).beyond_chance
 
     @cached_property
     def sameness(self) -> np.ndarray:
@@ -77,10 +75,3 @@ class Evidence:
             same[question.workers] += most.to_numpy() - 1
             answers[question.workers] += np.bincount(question.worker) - 1
         return same / answers.clip(4)
-
-
-def _agreement(question: Question) -> Agreement:
-    """Gold is one more answer."""
-    known = np.flatnonzero(question.gold >= 0)
-    task, answer = np.append(question.task, known), np.append(question.answer, question.gold[known])
-    return Agreement.of(task, answer)

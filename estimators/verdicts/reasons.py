@@ -1,29 +1,67 @@
-"""One plain sentence for each verdict, from the worker's own answers."""
+"""One plain sentence for each verdict and flag, from the worker's own answers."""
 
 import numpy as np
 
+from ..constants import COPY_AGREEMENT, MARGIN, PRIOR_ANSWERS
+from ..encoding import split_by
 from ..evidence.habits import describe_habit
-from ..evidence.record import Beta
-from ..phrases import count
-from .decide import FEWEST, ONE_LABEL
+from ..fit import Fit
+from ..job import Job
+from ..phrases import count, some
 from .evidence import Evidence
 
 
-def explain(evidence: Evidence, verdicts: np.ndarray, past: Beta) -> list[str]:
+def explain(evidence: Evidence, verdicts: np.ndarray) -> list[str]:
     habits = evidence.habits.drop_duplicates("worker").set_index("worker").to_dict("index")
-    one_label = evidence.sameness >= ONE_LABEL
+    one_label = evidence.sameness >= COPY_AGREEMENT
+    looks, past = evidence.looks, evidence.past
+    patterned = _patterned(evidence)
+    in_camp = set().union(*evidence.fit.camps)
     reasons = []
     for worker, verdict in enumerate(verdicts):
-        by_habit = verdict == "retrain" or (verdict == "exclude" and one_label[worker])
-        if by_habit and worker in habits:
+        by_habit = one_label[worker] or (verdict == "retrain" and patterned[worker])
+        unseen = f"{looks.times[worker]:,.0f} of {count(int(looks.of[worker]), 'answer')}"
+        if evidence.blind[worker]:
+            reasons.append(f"Gave {unseen} without revealing the content.")
+            continue
+        if verdict in ("exclude", "retrain") and by_habit and worker in habits:
             reason = describe_habit(habits[worker], evidence.labellings)
             reason += ", giving the same answer nearly every time" * bool(one_label[worker])
         else:
             reason = _agreement(evidence, worker, verdict, one_label[worker])
-        if past.weight[worker] >= FEWEST:
+        if worker in in_camp:
+            reason += "; reads some tasks as a camp of careful workers does"
+        if looks.times[worker] and verdict != "keep":
+            reason += f"; gave {unseen} without revealing the content"
+        if past.weight[worker] >= PRIOR_ANSWERS:
             reason += f"; was about {past.mean[worker]:.0%} right in earlier work"
         reasons.append(reason + ".")
     return reasons
+
+
+def collusion(job: Job, fit: Fit) -> list[str]:
+    flags = [""] * len(job.workers)
+    for question, copies in zip(job.factual, fit.copies, strict=True):
+        for members in split_by(copies.group + 1)[1:]:
+            for member in members:
+                mates = job.workers[question.workers[members[members != member]]]
+                flags[question.workers[member]] = (
+                    f"Gave the same answer as {some(mates)} in {copies.same[member]:,.0f} of "
+                    f"{copies.pairs[member]:,.0f} cases, where other workers agree in "
+                    f"{copies.usual[member]:.0%}. Together they count as one worker."
+                )
+    return flags
+
+
+def _patterned(evidence: Evidence) -> np.ndarray:
+    """Whether a worker's strongest habit explains a good part of their extra errors."""
+    habits, workers = evidence.habits.drop_duplicates("worker"), len(evidence.checked)
+    extra = (habits["times"] - habits["of"] * habits["usual"]) * (
+        2 * habits["times"] > habits["of"]
+    )
+    explained = np.bincount(habits["worker"], extra, workers)
+    shortfall = evidence.checked * evidence.others_agreement - evidence.agreed
+    return explained > shortfall.clip(0) * 0.4
 
 
 def _agreement(evidence: Evidence, worker: int, verdict: str, one_label: bool) -> str:
@@ -33,11 +71,15 @@ def _agreement(evidence: Evidence, worker: int, verdict: str, one_label: bool) -
     record = f"Matched the final label on {agreed:,} of {count(checked, 'checked answer')}"
     if verdict == "keep":
         return record
-    if verdict == "unsure" and checked < 2 * FEWEST:
+    if verdict == "unsure" and checked < 2 * PRIOR_ANSWERS:
         return f"{record}, which is too few to judge"
     if one_label:
         return f"{record}, but by giving the same answer nearly every time"
     if not evidence.informative:
         return f"{record}, but this crowd agrees no more than guessers would"
-    usual = f"{record}, where a typical worker matches {evidence.usual_agreement:.0%}"
-    return usual if verdict == "exclude" else f"{usual}, which leaves room for doubt either way"
+    others = evidence.others_agreement[worker]
+    if verdict != "unsure" and agreed > (others - MARGIN) * checked:
+        luck = evidence.fit.luck[worker]
+        return f"{record}, but the same answers in any order would match about {luck:.0%}"
+    usual = f"{record}, where careful workers match {others:.0%} on the same tasks"
+    return f"{usual}, which leaves room for doubt either way" if verdict == "unsure" else usual

@@ -7,22 +7,25 @@ from crowdtell.schema.events import ANONYMOUS
 from crowdtell.schema.strings import STR
 
 from ..evidence.automation import automation
-from ..evidence.dependence import collusion
+from ..evidence.looks import Looks
 from ..evidence.record import Beta
 from ..fit import Fit
 from ..job import Job
 from ..kinds import Labelling
-from ..phrases import count, some
-from .decide import decide
+from ..kinds.base import CARELESS
+from ..phrases import count, quote, some
+from .decide import decide, settled
 from .evidence import Evidence
-from .reasons import explain
+from .reasons import collusion, explain
 
 SURER = 0.3
 
 
-def describe_workers(job: Job, fit: Fit, labellings: list[Labelling], past: Beta) -> pd.DataFrame:
-    evidence = Evidence(job, fit, labellings)
-    verdicts = decide(evidence, past)
+def describe_workers(
+    job: Job, fit: Fit, labellings: list[Labelling], looks: Looks, past: Beta
+) -> pd.DataFrame:
+    evidence = Evidence(job, fit, labellings, looks, past)
+    verdicts = decide(evidence)
     workers = pd.DataFrame(
         {
             "answers": np.bincount(job.worker),
@@ -31,9 +34,11 @@ def describe_workers(job: Job, fit: Fit, labellings: list[Labelling], past: Beta
             "accuracy_low": np.minimum(fit.accuracy.quantile(0.05), fit.accuracy.mean),
             "accuracy_high": _upper_bound(evidence),
             "skill": np.where(evidence.checked > 0, evidence.skill.clip(-1, 1), np.nan),
+            "careless": fit.states[:, CARELESS],
             "verdict": verdicts,
-            "reason": explain(evidence, verdicts, past),
-            "collusion": collusion(job, labellings),
+            "settled": settled(evidence),
+            "reason": explain(evidence, verdicts),
+            "collusion": collusion(job, fit),
             "automation": automation(job),
         },
         job.workers,
@@ -42,17 +47,28 @@ def describe_workers(job: Job, fit: Fit, labellings: list[Labelling], past: Beta
     for question in job.factual:
         only_opinions[question.workers] = False
     workers.loc[only_opinions, ["accuracy", "accuracy_low", "accuracy_high"]] = np.nan
+    only_opinions &= ~evidence.blind
     workers.loc[only_opinions, "verdict"] = "unsure"
     workers.loc[only_opinions, "reason"] = "Gave only opinions, which cannot be wrong."
     if "browsers" in job.answers:
         browsers = pd.to_numeric(job.answers["browsers"], errors="coerce").groupby(job.worker).max()
         workers["browsers"] = browsers.to_numpy()
         _doubt_shared_ids(workers)
+    workers["settled"] &= workers["verdict"].isin(["exclude", "retrain"])
     return workers
 
 
-def worker_notes(workers: pd.DataFrame, past: Beta | None) -> list[str]:
+def worker_notes(workers: pd.DataFrame, fit: Fit, past: Beta | None) -> list[str]:
     notes = []
+    for estimate, camp in zip(fit.estimates, fit.camps, strict=True):
+        if len(camp):
+            name = estimate.labelling.question.name
+            where = "" if name is None else f" of question {quote(name)}"
+            notes.append(
+                f"{count(len(camp), 'worker')} read some tasks{where} differently from the rest, "
+                f"and alike: {some(workers.index[camp])}. The answers cannot show who is right, so "
+                "this counts against no one. Gold for a few disputed tasks would settle it."
+            )
     if past is not None:
         notes.append(f"Used the history of {count(int((past.weight > 0).sum()), 'worker')}.")
     if unnamed := int(workers.index.astype(STR).str.startswith(ANONYMOUS).sum()):

@@ -86,7 +86,7 @@ def test_a_rounded_share_never_claims_certainty():
 
 
 def test_the_methods_name_only_the_models_that_were_used(view):
-    assert "factor model" in view["methods"]
+    assert "confusion matrix" in view["methods"]
     assert "multi-select" not in view["methods"]
     opinions = describe(analyze(crowd(lambda task, worker, truth: truth, tasks=4), opinion=True))
     assert "majority view" in opinions["methods"]

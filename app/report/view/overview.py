@@ -69,7 +69,7 @@ def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
     add(
         retrain,
         f"Explain the task again to {count(retrain, 'worker')}",
-        "Their mistakes follow a pattern.",
+        "They err more than others on the same tasks. The reasons say how.",
         "workers",
     )
     add(

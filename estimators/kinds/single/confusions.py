@@ -1,101 +1,128 @@
-"""The first view: each worker has a confusion matrix, pooled as far as the job supports."""
+"""Each worker has a confusion matrix, pooled toward the crowd's as far as the job supports.
+
+This is Dawid and Skene's (1979) model with Dirichlet priors, fitted by collapsed variational Bayes
+(Asuncion et al. 2009): a rate leaves out the answer that it is used to weigh.
+"""
 
 import numpy as np
 from scipy.special import softmax
 
-from ...encoding import compact
-from ..base import UNCHECKED, Prior
+from ...constants import CLASS_EFFECT, FEW, PRIOR_ANSWERS, UNCHECKED
+from ..base import MOST_ROUNDS, STRENGTHS, TOLERANCE, Prior, if_careful
 from .entries import Entries
-
-STRENGTHS = 2.0 ** np.arange(2, 9)
-CLASS_EFFECT = 0.8  # how much of a class's difficulty for the crowd carries over to each worker
 
 
 class Confusions:
-    """Rates leave out the answer that they are used to weigh, so that none vouches for itself."""
+    """beliefs, scores: by candidate and task, the posterior and the log joint probability.
+    log_rates: by entry, the log chance that its worker gives that label for that class.
+    accuracy, crowd_rates: the careful workers' own, in all and by confusion.
+    wrong_rates, slip_rates: by confusion, its share of the errors on its class; and that share if
+        errors had nothing to do with the class.
+    """
 
-    def __init__(self, entries: Entries, beliefs: np.ndarray) -> None:
-        self.entries, self.beliefs = entries, beliefs
-        self.strength = 4.0
+    def __init__(self, entries: Entries, votes: np.ndarray, beliefs: np.ndarray) -> None:
+        self.entries, self.votes, self.beliefs = entries, votes, beliefs
         self.candidates = candidates = entries.candidates
-        classes = candidates.classes + 1
-        self._kind, kinds = compact(entries.true * classes + entries.given, classes**2)
-        self._kind_true, given = np.divmod(kinds, classes)
-        self._kind_hit = self._kind_true == given
+        self.strength = STRENGTHS[2]
+        classes = candidates.classes
+        self._hit = entries.confusion_true == entries.confusion_given
+        given = np.bincount(candidates.true.ravel(), votes.ravel() + 1e-9, classes + 1)
+        self._shares = given / given.sum()
         # What is learned of a class must come from other tasks, and some classes have only one.
-        offered = np.bincount(candidates.label.ravel(), minlength=classes)[self._kind_true]
-        self._elsewhere = 1 - 1 / offered
-        self.rivals: float = min(3, classes - 1) if candidates.shortlisted else classes - 2
-        self.log_copies = np.zeros(candidates.real.shape)  # takes no memory until written
-        self.log_copies[~candidates.real] = -1e9
+        offered = np.bincount(candidates.true.ravel(), minlength=classes + 1)
+        self._elsewhere = 1 - 1 / offered[entries.confusion_true]
+        self.options = float(1 / (self._shares @ self._shares))  # in effect
+        self._log_copies = (
+            np.where(candidates.real, 0, -1e9) if candidates.shortlisted else np.zeros(1)
+        )
 
-    def step(self, prior: Prior, learn: bool) -> None:
-        """One round of EM. `scores` are then the log joint probabilities, before gold."""
-        if self.candidates.shortlisted:
-            self._count_rivals()
-        self.scores = self.entries.spread(self._log_rates(prior, learn))
-        self.scores += np.log(self._popularity())
-        self.beliefs = self.candidates.with_gold(softmax(self.scores + self.log_copies, axis=0))
+    def fit(self, prior: Prior) -> None:
+        for done in range(MOST_ROUNDS):
+            if self.candidates.shortlisted:
+                self._count_options()
+            self._update_rates(prior, choose_strength=done % 5 == 2)
+            self.scores = self.entries.spread(self.log_rates)
+            self.scores += np.log(self._prevalence()) + self._log_copies
+            before, self.beliefs = self.beliefs, self.candidates.with_gold(softmax(self.scores, 0))
+            if done > 2 and np.abs(self.beliefs - before).sum() < 2 * TOLERANCE * before.shape[1]:
+                break
 
-    def trust(self, prior: Prior) -> np.ndarray:
-        """How far above guessing the prior puts each worker, as a multiple of the crowd."""
-        guess = min(1 / (self.rivals + 1), self.accuracy - 0.1)
-        return (prior.around(self.accuracy) - guess) / (self.accuracy - guess)
-
-    def _log_rates(self, prior: Prior, learn: bool) -> np.ndarray:
-        """For each entry, the log chance that its worker gives that label for that class."""
+    def _update_rates(self, prior: Prior, choose_strength: bool) -> None:
         entries = self.entries
-        counts = entries.gather(self.beliefs)
+        self.counts = counts = entries.gather(self.beliefs)
         own = entries.gather(self.beliefs**2) / (counts + 1e-12)  # one answer's part in its count
-        expected = self._expected(counts, own, prior)
-        seen, row = (counts - own).clip(0), np.bincount(entries.row, counts)[entries.row] - own
+        careful = prior.careful[entries.worker]
+        ease = self._update_crowd(counts * careful)
+        expected = self._expected(counts, own, ease, prior)
+        seen = (counts - own).clip(0)
+        row = (np.bincount(entries.row, counts)[entries.row] - own).clip(0)
 
-        def log_rates(strength: float) -> np.ndarray:
+        def log_rates(strength: np.ndarray | float) -> np.ndarray:
             return np.log((seen + strength * expected) / (row + strength))
 
-        if learn:  # the pooling under which each answer is best foretold by its worker's others
-            self.strength = max(
-                STRENGTHS, key=lambda s: round(counts @ log_rates(s) - np.log(s / 4) ** 2, 6)
-            )
-        return log_rates(self.strength)
+        if choose_strength:  # that under which each answer is best foretold by its worker's others
+            fits = [(counts * careful) @ log_rates(s) - np.log(s / FEW) ** 2 / 4 for s in STRENGTHS]
+            self.strength = STRENGTHS[np.round(fits, 6).argmax()]
+        self.log_rates = log_rates(if_careful(self.strength, prior.careful)[entries.worker])
 
-    def _expected(self, counts: np.ndarray, own: np.ndarray, prior: Prior) -> np.ndarray:
+    def _update_crowd(self, counts: np.ndarray) -> np.ndarray:
+        """By confusion, how many times the usual odds of a right answer its class has."""
+        entries, hit = self.entries, self._hit
+        true, given = entries.confusion_true, entries.confusion_given
+        totals: np.ndarray = np.bincount(entries.confusion, counts)
+        self.accuracy = accuracy = _pooled(float(totals @ hit), totals.sum(), UNCHECKED)
+        totals = totals * self._elsewhere
+        right, wrong = (np.bincount(true, totals * which)[true] for which in (hit, ~hit))
+        if self.candidates.shortlisted:
+            slips = np.full(len(true), 1 / (self.options - 1))
+        else:
+            landed = np.bincount(given, totals * ~hit, len(self._shares)) + FEW * self._shares
+            slips = landed[given] / (landed.sum() - landed[true])
+        prior = 2 * self.options
+        another = true == self.candidates.classes
+        shares = np.where(another, slips, (totals + prior * slips) / (wrong + prior))
+        self.slip_rates, self.wrong_rates = slips * ~hit, shares * ~hit
+        ease = np.where(another, 1, (right / accuracy + FEW) / (wrong / (1 - accuracy) + FEW))
+        by_class = ease * accuracy / (ease * accuracy + 1 - accuracy)
+        self.crowd_rates = np.where(hit, by_class, (1 - by_class) * shares)
+        return ease
+
+    def _expected(
+        self, counts: np.ndarray, own: np.ndarray, ease: np.ndarray, prior: Prior
+    ) -> np.ndarray:
         """Each entry's rate for a worker of that accuracy who errs as the crowd does."""
-        entries, worker = self.entries, self.entries.worker
+        entries, worker, confusion = self.entries, self.entries.worker, self.entries.confusion
         hits = entries.by_worker(counts * entries.hit)
-        self.accuracy = crowd = (hits.sum() + 4 * UNCHECKED) / (entries.answers.sum() + 4)
+        hits += prior.strength * prior.around(self.accuracy, min(1 / self.options, self.accuracy))
+        trials = entries.answers + prior.strength
+        self.worker_accuracy = hits / trials
         own_hit = np.bincount(entries.pair, own * entries.hit)[entries.pair]
-        right = (hits + prior.weight * prior.around(crowd))[worker] - own_hit
-        wrong = ((entries.answers + prior.weight)[worker] - 1 - right).clip(0.01)
+        right = (hits[worker] - own_hit).clip(0.01)
+        wrong = (trials[worker] - 1 - right).clip(0.01)
+        right *= (ease**CLASS_EFFECT)[confusion]
+        return np.where(entries.hit, right, wrong * self.wrong_rates[confusion]) / (right + wrong)
 
-        totals = np.bincount(self._kind, counts) * self._elsewhere
-        good = np.bincount(self._kind_true, totals * self._kind_hit)[self._kind_true]
-        bad = np.bincount(self._kind_true, totals * ~self._kind_hit)[self._kind_true]
-        ease = ((good / crowd + 20) / (bad / (1 - crowd) + 20)) ** CLASS_EFFECT
-        shape = (totals + 2) / (bad + 2 * self.rivals)
-        another = self._kind_true == self.candidates.classes
-        ease[another], shape[another] = 1, 1 / self.rivals
-        right *= ease[self._kind]
-        return np.where(entries.hit, right, wrong * shape[self._kind]) / (right + wrong)
-
-    def _popularity(self) -> np.ndarray:
+    def _prevalence(self) -> np.ndarray:
         """In proportion to how often each candidate's class is true of other tasks."""
-        label, beliefs = self.candidates.label, self.beliefs
+        label, beliefs = self.candidates.true, self.beliefs
         if not self.candidates.shortlisted:
             return beliefs.sum(axis=1, keepdims=True) - beliefs + 1
-        totals = np.bincount(label.ravel(), beliefs.ravel())
-        others = totals[label] - beliefs + 1
-        others[-1] = np.exp(np.average(np.log(others[:-1]), weights=beliefs[:-1]))
+        others = np.bincount(label.ravel(), beliefs.ravel())[label] - beliefs + 1
+        others[-1] = np.exp(np.average(np.log(others[:-1]), weights=beliefs[:-1] + 1e-12))
         return others
 
-    def _count_rivals(self) -> None:
-        """How many wrong options a task has in effect, from how often wrong answers coincide."""
-        candidates = self.candidates
-        votes, wrong = candidates.votes, candidates.votes.sum(axis=0) - candidates.votes
-        alike = votes * (votes - 1)
+    def _count_options(self) -> None:
+        """How many options a task has in effect, from how often wrong answers coincide."""
+        candidates, votes = self.candidates, self.votes
+        wrong = votes.sum(axis=0) - votes
+        alike = (votes * (votes - 1)).clip(0)
         alike[-1] = 0
-        pairs = np.vdot(self.beliefs, wrong * (wrong - 1))
-        same = np.vdot(self.beliefs, alike.sum(axis=0) - alike)
-        self.rivals = min((pairs + 6) / (same + 2), max(candidates.classes - 1, 1))
-        # "Another" stands for every wrong option that nobody chose.
-        self.log_copies[-1] = np.log((self.rivals + 2 - candidates.real.sum(axis=0)).clip(0.1))
+        pairs = float(np.vdot(self.beliefs, (wrong * (wrong - 1)).clip(0)))
+        same = float(np.vdot(self.beliefs, alike.sum(axis=0) - alike))
+        self.options = 1 + min(max((pairs + 6) / (same + 2), 1), max(candidates.classes - 1, 1))
+        # "Another" stands for every option that nobody chose.
+        self._log_copies[-1] = np.log((self.options + 1 - candidates.real.sum(axis=0)).clip(0.1))
+
+
+def _pooled(count: float, trials: float, usual: float) -> float:
+    return (count + PRIOR_ANSWERS * usual) / (trials + PRIOR_ANSWERS)

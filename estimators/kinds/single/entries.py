@@ -3,67 +3,71 @@
 import numpy as np
 from scipy import sparse
 
-from ...encoding import compact, incidence
-from ..base import Question
+from ...encoding import compact
 from .candidates import Candidates
 
 
 class Entries:
     """Each entry is a worker, a true class and a given label.
 
-    Only entries that some answer touches exist, so their number grows with the answers.
+    Only entries that some answer touches exist, so their number grows with the answers. Each has
+    a `pair`, for its worker and given label; a `row`, for its worker and true class; and a
+    `confusion`, for its true class and given label.
     """
 
-    def __init__(self, candidates: Candidates, question: Question) -> None:
-        task, worker, label = question.task, question.worker, question.answer
-        self.candidates, self.workers = candidates, len(question.workers)
+    def __init__(self, candidates: Candidates, weight: np.ndarray) -> None:
+        self.candidates, self.workers = candidates, candidates.workers
+        self._pair, worker, given = candidates.pairs
         classes = candidates.classes + 1
-        pair, pairs = compact(worker * classes + label, self.workers * classes)
-        self._links = incidence(task, pair, (candidates.tasks, len(pairs)))
-        self._tasks = incidence(task, worker, (candidates.tasks, self.workers))
+        shape = (candidates.tasks, len(given))
+        places = (candidates.task.astype(np.int32), self._pair.astype(np.int32))
+        self._links = sparse.csr_array((weight, places), shape)
         if candidates.shortlisted:
-            self.pair, self.true = self._link_candidates(len(pairs))
+            self._keys = self._link_candidates(len(given))
+            self.pair, self.true = np.divmod(self._keys, classes)
         else:
-            self.pair, self.true = np.divmod(np.arange(len(pairs) * (classes - 1)), classes - 1)
-        self.worker, self.given = np.divmod(pairs[self.pair], classes)
+            self.pair, self.true = np.divmod(np.arange(len(given) * (classes - 1)), classes - 1)
+        self.worker, self.given = worker[self.pair], given[self.pair]
         self.hit = self.true == self.given
         self.row, _ = compact(self.worker * classes + self.true, self.workers * classes)
-        self.size = self.gather(candidates.real.astype(float))
-        self.answers = np.bincount(worker)
+        self.confusion, confusions = compact(self.true * classes + self.given, classes**2)
+        self.confusion_true, self.confusion_given = np.divmod(confusions, classes)
+        self.answers = candidates.by_worker(weight)
 
     def gather(self, values: np.ndarray) -> np.ndarray:
-        """For each entry, the total of a value of the candidates over its answers."""
-        return (
-            self._links.T @ (values.ravel() if self.candidates.shortlisted else values.T)
-        ).ravel()
+        """For each entry, the weighted total of a value of the candidates over its answers."""
+        flat = values.ravel() if self.candidates.shortlisted else values.T
+        return (self._links.T @ flat).ravel()
 
     def spread(self, values: np.ndarray) -> np.ndarray:
-        """For each candidate, the total of a value of the entries over its task's answers."""
+        """For each candidate, the weighted total of a value of the entries over its answers."""
         if self.candidates.shortlisted:
-            return (self._links @ values).reshape(self.candidates.label.shape)
+            return (self._links @ values).reshape(self.candidates.shape)
         return np.ascontiguousarray((self._links @ values.reshape(-1, self.candidates.classes)).T)
 
+    def of_answers(self, rows: slice) -> np.ndarray:
+        """Candidate by answer: the entry that they touch, or any where the candidate is padding."""
+        candidates, pair = self.candidates, self._pair[rows]
+        if not candidates.shortlisted:
+            return pair * candidates.classes + np.arange(candidates.classes)[:, None]
+        keys = pair * (candidates.classes + 1) + candidates.true[:, candidates.task[rows]]
+        order = pair.argsort()  # a search is far quicker in order
+        found = np.empty_like(keys)
+        found[:, order] = self._keys.searchsorted(keys[:, order])
+        return found.clip(max=len(self._keys) - 1)
+
     def by_worker(self, values: np.ndarray) -> np.ndarray:
-        """For each worker, the total of a value of the entries."""
         return np.bincount(self.worker, values, self.workers)
 
-    def over_tasks(self, values: np.ndarray) -> np.ndarray:
-        """For each worker, the total of a value of the tasks that they answered."""
-        return self._tasks.T @ values
-
-    def over_workers(self, values: np.ndarray) -> np.ndarray:
-        """For each task, the total of a value of the workers who answered it."""
-        return self._tasks @ values
-
-    def _link_candidates(self, pairs: int) -> tuple[np.ndarray, np.ndarray]:
+    def _link_candidates(self, pairs: int) -> np.ndarray:
         """Link candidates to entries, in place of tasks to pairs. Each entry's pair and class."""
         candidates, classes = self.candidates, self.candidates.classes + 1
         place = np.flatnonzero(candidates.real)
-        links = self._links.astype(bool)[place % candidates.tasks]
+        links = self._links[place % candidates.tasks]
         lengths = np.zeros(candidates.real.size, np.intp)
         lengths[place] = np.diff(links.indptr)
-        keys = np.repeat(candidates.label.ravel(), lengths)
+        keys = np.repeat(candidates.true.ravel(), lengths)
         keys += links.indices * np.int64(classes)
         entry, keys = compact(keys, pairs * classes)
-        self._links = sparse.csr_array((np.ones(len(entry)), entry, np.append(0, lengths.cumsum())))
-        return np.divmod(keys, classes)
+        self._links = sparse.csr_array((links.data, entry, np.append(0, lengths.cumsum())))
+        return keys

@@ -1,139 +1,91 @@
-"""Two views of the same answers, joined into calibrated probabilities."""
-
-from typing import NamedTuple
+"""The default model of a single choice: pooled confusions, and an allowance for shared errors."""
 
 import numpy as np
-from scipy.special import expit
+from scipy import sparse
 
-from ..base import ROUNDS, UNCHECKED, Estimate, Labelling, Prior, Question
+from ...constants import FEW, UNCHECKED
+from ..base import Estimate, Labelling, Prior, Question
 from .candidates import Candidates
 from .confusions import Confusions
 from .entries import Entries
-from .leanings import Leanings
+from .predictions import Predictions
+from .shared import with_shared_errors
 
-LEAST_SPREAD, USUAL_SPREAD, MOST_SPREAD = 0.1, 0.14, 0.24
-USUAL_STRENGTH = 8
-FEW_CHECKED = 20  # tasks, at which the model's view of an unchecked answer counts half
 DECIMALS = 9  # sums in another order differ beyond this, which must not settle a tie
-
-
-class Blend(NamedTuple):
-    """The weight of each view, and its power of a task's number of answers.
-
-    The first view's power rises where workers differ, and where their confusions are pooled.
-
-    benchmarks/accuracy/model_constants.py fits these to real crowds.
-    """
-
-    odds: float = 0.74
-    odds_power: float = -0.88
-    margin: float = 1.02
-    margin_power: float = 0.29
-    spread: float = 5.6
-    pooling: float = 0.034
-
-    def scores(
-        self,
-        odds: np.ndarray,
-        margins: np.ndarray,
-        answers: np.ndarray,
-        spread: float,
-        strength: float,
-    ) -> np.ndarray:
-        """Each candidate's log-odds against the rest. A lone answer has only the first view."""
-        power = self.odds_power + self.spread * (spread - USUAL_SPREAD)
-        power += self.pooling * np.log(strength / USUAL_STRENGTH)
-        second = self.margin * answers**self.margin_power * (answers > 1)
-        return self.odds * answers**power * odds + second * margins
-
-
-BLEND = Blend()
 
 
 class SingleModel:
     def __init__(self, question: Question) -> None:
-        self.question = question
-        self.candidates = candidates = Candidates(question)
-        entries = Entries(candidates, question)
-        votes = candidates.tally(_head_start(question))
-        shares = candidates.with_gold(votes / votes.sum(axis=0))
-        self.confusions = Confusions(entries, self._assume(shares, ~question.checked, 1))
-        self.leanings = Leanings(entries, shares)
-        self._rounds = iter(ROUNDS)
+        self.question, self.candidates = question, Candidates(question)
+        self._confusions: Confusions | None = None
 
     def fit(self, prior: Prior) -> Estimate:
         """Go on from where the last call ended."""
-        for done in range(next(self._rounds)):
-            self.confusions.step(prior, learn=done % 6 == 2)
-            self.leanings.step(prior, self.confusions.trust(prior))
-        return self._estimate(prior.shift)
+        confusions = self._confusions = self._confusions or self._start(prior.weight)
+        confusions.fit(prior)
+        predictions = Predictions(self.question, confusions, prior)
+        log_likelihood, pattern = predictions.log_likelihood, predictions.pattern
+        del predictions  # its arrays are as long as the job
+        beliefs = with_shared_errors(confusions, self.question, prior, pattern)
+        beliefs = self._with_few_checked(beliefs, confusions.votes)
 
-    def _estimate(self, tilt: np.ndarray) -> Estimate:
-        """`tilt` adds to each answer's log-odds of being right."""
-        candidates, answers = self.candidates, self.question.answers
-        scores = BLEND.scores(*self.evidence(), answers, self.spread(), self.confusions.strength)
-        tilts = candidates.tally(tilt)
-        tilts = (2 * tilts - tilts.sum(axis=0)) / np.sqrt(answers)
-        beliefs = expit((scores + tilts).clip(-20, 20)) * candidates.real
-        beliefs = candidates.with_gold(beliefs / beliefs.sum(axis=0))
-        ignorance = FEW_CHECKED / (FEW_CHECKED + self.question.checked.sum())
-        unanimous = (candidates.votes.max(axis=0) == answers) & (self.question.gold < 0)
-        beliefs = self._assume(beliefs, ~self.question.checked, ignorance)
-        beliefs = self._assume(beliefs, unanimous & self.question.checked, ignorance**2)
+        labelling = self._label(beliefs, confusions.votes)
+        right = self.candidates.right(beliefs)
+        shares = np.bincount(labelling.chosen, minlength=self.candidates.classes) / beliefs.shape[1]
+        return Estimate(labelling, right, right, shares, log_likelihood)
 
-        labelled = candidates.label < candidates.classes
-        ranked = beliefs.round(DECIMALS) + candidates.votes * 10.0 ** (-DECIMALS - 4)
-        ranked += candidates.votes * self.question.lone
-        top = np.where(labelled, ranked, -1).argmax(axis=0), np.arange(candidates.tasks)
-        right = beliefs.ravel()[candidates.cell]
-        shares = np.bincount(candidates.label[top], minlength=candidates.classes) / candidates.tasks
-        labelling = Labelling(self.question, candidates.label[top], beliefs[top])
-        return Estimate(labelling, right, right, shares)
+    def _start(self, weight: np.ndarray) -> Confusions:
+        """From a vote in which workers count by their agreement beyond chance, and their gold.
 
-    def evidence(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each candidate against the rest: its log-odds in one view, its margin in the other."""
-        view = self.confusions
-        odds = _against_rest(view.scores + view.log_copies, np.logaddexp)
-        leanings = np.where(self.candidates.real, self.leanings.scores, -1)
-        return odds.clip(-1e4, 1e4), _against_rest(leanings, np.maximum)
-
-    def spread(self) -> float:
-        """The standard deviation, over the answers, of their workers' accuracy.
-
-        Errors that belong to workers cancel out. Those that belong to tasks are shared, and do not.
+        So a majority that guesses, or clicks one option, does not lead the fit.
         """
-        checked = self.question.checked[self.question.task]
-        right = self.confusions.beliefs.ravel()[self.candidates.cell] - self.confusions.accuracy
-        lead, trials = (np.bincount(self.question.worker, x) for x in (right * checked, checked))
-        variance = (lead**2 / trials.clip(1)).sum() / max(trials.sum(), 1)
-        return np.clip(np.sqrt(variance), LEAST_SPREAD, MOST_SPREAD)
+        question, candidates = self.question, self.candidates
+        votes = candidates.tally(weight)
+        others = votes.sum(axis=0)[question.task] - weight
+        shares = np.bincount(question.answer, weight) / max(weight.sum(), 1)
+        excess = candidates.right(votes) - weight - others * shares[question.answer]
+        skill = (candidates.by_worker(excess) / (candidates.by_worker(others) + FEW)).clip(0)
+        gold = question.gold[question.task]
+        hits, tries = (candidates.by_worker(x) for x in (gold == question.answer, gold >= 0))
+        trust = (skill + 1 / FEW) * ((hits + 1) / (tries + 2)) ** 3
+        start = candidates.tally(weight * trust[question.worker]) + 1e-12 * candidates.real
+        beliefs = candidates.with_gold(start / start.sum(axis=0))
+        beliefs = self._assume(beliefs, votes, self._unchecked(votes), 1)
+        return Confusions(Entries(candidates, weight), votes, beliefs)
 
-    def _assume(self, beliefs: np.ndarray, tasks: np.ndarray, weight: float) -> np.ndarray:
+    def _with_few_checked(self, beliefs: np.ndarray, votes: np.ndarray) -> np.ndarray:
+        """Until tasks overlap, the model knows too little to be sure of an undisputed answer."""
+        unchecked = self._unchecked(votes)
+        total = votes.sum(axis=0)
+        ignorance = FEW / (FEW + np.count_nonzero((total > 1.5) | (self.question.gold >= 0)))
+        unanimous = (votes.max(axis=0) == total) & (total > 1.5) & (self.question.gold < 0)
+        beliefs = self._assume(beliefs, votes, unchecked, ignorance)
+        return self._assume(beliefs, votes, unanimous, ignorance**2)
+
+    def _unchecked(self, votes: np.ndarray) -> np.ndarray:
+        return (votes.sum(axis=0).round() == 1) & (self.question.gold < 0)
+
+    def _assume(
+        self, beliefs: np.ndarray, votes: np.ndarray, tasks: np.ndarray, weight: float
+    ) -> np.ndarray:
         """Move undisputed `tasks` toward what is assumed where nothing is known of the crowd."""
-        given = self.candidates.votes[:, tasks] > 0
-        rest = (
-            (beliefs.mean(axis=1, keepdims=True) + 1e-3) * self.candidates.real[:, tasks] * ~given
-        )
-        wrong = (1 - UNCHECKED) ** np.sqrt(self.question.answers[tasks])
+        votes = votes[:, tasks]
+        given = votes / votes.sum(axis=0)
+        rest = (beliefs.mean(axis=1, keepdims=True) + 1e-3) * self.candidates.real[:, tasks]
+        rest *= 1 - given
+        wrong = (1 - UNCHECKED) ** np.sqrt(votes.sum(axis=0))
         assumed = (1 - wrong) * given + wrong * rest / rest.sum(axis=0)
-        beliefs = beliefs.copy()
         beliefs[:, tasks] += weight * (assumed - beliefs[:, tasks])
         return beliefs
 
-
-def _head_start(question: Question) -> np.ndarray:
-    """Each answer's first weight: by its worker's record on gold, which can unseat a majority."""
-    gold = question.gold[question.task]
-    hits, tries = (np.bincount(question.worker, x) for x in (gold == question.answer, gold >= 0))
-    return ((hits + 1) / (tries + 2))[question.worker] ** 3
-
-
-def _against_rest(scores: np.ndarray, join: np.ufunc) -> np.ndarray:
-    """Each row minus the join of all the other rows."""
-    rest = np.full_like(scores, -np.inf)
-    for order in (range(len(scores)), range(len(scores) - 1, -1, -1)):
-        passed = scores[order[0]]
-        for row in order[1:]:
-            rest[row] = join(rest[row], passed)
-            passed = join(passed, scores[row])
-    return scores - rest
+    def _label(self, beliefs: np.ndarray, votes: np.ndarray) -> Labelling:
+        candidates = self.candidates
+        given, labelled = candidates.tally(), candidates.true < candidates.classes
+        ranked = beliefs.round(DECIMALS) + given * 10.0 ** (-DECIMALS - 4)
+        ranked += given * ((self.question.lone | ~votes.any(axis=0)) & (self.question.gold < 0))
+        top = np.where(labelled, ranked, -1).argmax(axis=0), np.arange(candidates.tasks)
+        kept = labelled.T
+        ends = np.append(0, kept.sum(axis=1).cumsum())
+        cells = (beliefs.T[kept], candidates.true.T[kept].astype(np.int32), ends)
+        probabilities = sparse.csr_array(cells, (candidates.tasks, candidates.classes))
+        return Labelling(self.question, candidates.true[top], beliefs[top], {}, probabilities)

@@ -19,8 +19,8 @@ class SingleChoice(Question):
 
     kind = "single"
     method = (
-        "a latent-class model that blends confusion matrices (Dawid and Skene, 1979), pooled "
-        "toward the crowd's, with a factor model of errors that workers share on hard tasks"
+        "a latent-class model with a confusion matrix for each worker (Dawid and Skene, 1979), "
+        "pooled toward the crowd's, and an allowance for errors that workers share"
     )
     categorical = True
     options: pd.Index

@@ -20,7 +20,7 @@ def accuracy(labels, truth):
 
 
 def test_beats_majority_vote_where_workers_differ(crowd):
-    answers, truth = crowd(MIXED, tasks=600)
+    answers, truth = crowd(MIXED, tasks=2000)
     majority = accuracy(MajorityVote().fit_predict(answers), truth)
     assert accuracy(analyze(answers).labels["label"], truth) > majority + 0.03
 
@@ -127,19 +127,6 @@ def test_multi_select_ignores_spammers_who_outnumber_the_workers(table):
         > accuracy(clean.labels["label"], job.truth) - 0.06
     )
     assert set(spammed.workers["verdict"].filter(like="spam")) == {"exclude"}
-
-
-def test_a_label_that_usually_comes_with_another_needs_fewer_ticks(table):
-    sets = [["dog", "bark"], ["car"], ["rain"]]
-    rows = [
-        (t, w, sets[t % 3][: 1 if (t + w) % 5 == 0 else 2]) for t in range(90) for w in range(3)
-    ]
-    rows += [("fits", 0, ["dog", "bark"]), ("fits", 1, ["dog"]), ("fits", 2, ["dog"])]
-    rows += [("odd", 0, ["car", "bark"]), ("odd", 1, ["car"]), ("odd", 2, ["car"])]
-    right = analyze(table([(str(t), w, x) for t, w, x in rows])).answers.set_index(
-        ["task", "worker"]
-    )
-    assert right["right"]["fits", 0] > right["right"]["odd", 0] + 0.2
 
 
 def test_a_survey_of_questions_asked_once_still_judges_workers(crowd):

@@ -1,0 +1,91 @@
+"""Each answer's ticks set against what its task's other answers say of the labels."""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import betaln, expit, logsumexp
+
+from ...constants import FEW, MISTAKE_RATE
+from ..base import Prior, Question
+from ..states import Likelihoods, accuracies, state_likelihoods
+from .rates import Rates
+
+CHUNK = 2**16  # answers
+
+
+class Predictions:
+    """A worker's accuracy is here the share of true labels that they find."""
+
+    def __init__(self, question: Question, rates: Rates, prior: Prior, temper: np.ndarray) -> None:
+        self.question, self.rates, self.prior, self.temper = question, rates, prior, temper
+        self.checked = question.compared(prior.weight)
+        self._answers = np.bincount(question.worker, self.checked)
+        self._curves = np.zeros((len(accuracies(0.5)), len(question.task)), np.float32)
+        shape = len(question.workers), rates.cells.labels
+        self._gains = [sparse.csr_array(shape), sparse.csr_array(shape)]
+        for start in range(0, len(question.task), CHUNK):
+            self._predict(start, min(start + CHUNK, len(question.task)))
+        guess, failing = 1 / max(rates.cells.labels, 2), (self._ignoring(), self._mistaken())
+        given = Likelihoods(rates.usual_finds, guess, self._curves, *failing)
+        self.log_likelihood = state_likelihoods(question, prior, given)
+
+    def _predict(self, start: int, end: int) -> None:
+        """Arrays are by answer and cell of its task."""
+        rates, cells, checked = self.rates, self.rates.cells, self.checked[start:end]
+        task = self.question.task[start:end]
+        width = np.diff(cells.starts)[task]
+        answer = np.arange(len(task)).repeat(width)
+        offset = width.cumsum() - width - cells.starts[task]
+        cell, worker = np.arange(len(answer)) - offset[answer], self.question.worker[start + answer]
+        ticks = slice(*cells.answer.searchsorted([start, end]))
+        place = offset[cells.answer[ticks] - start] + cells.cell[ticks]
+        ticked, own = np.zeros(len(cell), bool), rates.silence[worker]
+        ticked[place] = True
+        own[place] += rates.tick[worker[place]]
+        odds = rates.scores[cell] - own * (self.prior.weight[start + answer] > 0)
+        truth = expit(odds / self.temper[cells.task[cell]])
+        truth = np.where(np.isnan(cells.gold[cell]), truth, cells.gold[cell])
+
+        def log_chance(finds: float, invents: float) -> np.ndarray:
+            tick = invents + truth * (finds - invents)
+            return np.log(np.where(ticked, tick, 1 - tick))
+
+        finds, invents = rates.usual_finds, rates.usual_invents
+        levels = accuracies(finds)
+        for node, (level, false) in enumerate(zip(levels, rates.invents_at(levels), strict=True)):
+            curve = np.bincount(answer, log_chance(level, false), len(task))
+            curve = curve + (cells.labels - width) * np.log1p(-false)
+            self._curves[node, start:end] = curve * checked
+
+        usual = log_chance(finds, invents)
+        left_out = log_chance(finds * (1 - MISTAKE_RATE), invents) - usual
+        added = log_chance(finds, MISTAKE_RATE) - usual - np.log1p(-MISTAKE_RATE)
+        for position, gain in enumerate((left_out, added)):
+            entries = gain * checked[answer], (worker, cells.label[cell])
+            self._gains[position] += sparse.csr_array(entries, self._gains[0].shape)
+
+    def _mistaken(self) -> np.ndarray:
+        """By worker, the log likelihood ratio for leaving out one label, adding one, or both."""
+        if not self.rates.cells.labels:
+            return np.full(len(self._answers), -np.inf)
+        left_out, added = (gains.max(axis=1).toarray().ravel() for gains in self._gains)
+        added += self._answers * np.log1p(-MISTAKE_RATE)  # where nobody ticked it, they did not
+        cost = np.log(self.rates.cells.labels) + 2
+        return logsumexp([left_out - cost, added - cost, left_out + added - 2 * cost], axis=0)
+
+    def _ignoring(self) -> np.ndarray:
+        """By worker, the log-likelihood of ticking each label at a rate of their own, whatever the
+        task. The rates are beta, loosely or closely around the crowd's."""
+        cells, answers = self.rates.cells, self._answers
+        worker, label = cells.habit_worker, cells.habit_label
+        ticks = np.bincount(cells.habit, self.checked[cells.answer], len(worker))
+        shares = (np.bincount(label, ticks, cells.labels) + 0.5) / (answers.sum() + 1)
+        sizes, size = np.unique(answers, return_inverse=True)
+        fits = []
+        for total in (1, FEW):
+            a, b = total * shares, total * (1 - shares)
+            never = (betaln(a, b + sizes[:, None]) - betaln(a, b)).sum(axis=1)[size]
+            a, b = a[label], b[label] + answers[worker]
+            fits.append(
+                never + np.bincount(worker, betaln(a + ticks, b - ticks) - betaln(a, b), len(size))
+            )
+        return logsumexp(fits, axis=0) - np.log(len(fits))

@@ -1,0 +1,85 @@
+"""A worker finds true labels, and ticks false ones, at their own rates. Fitted by EM."""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit, logit
+
+from ...constants import FEW, PRIOR_ANSWERS, UNCHECKED
+from ..base import MOST_ROUNDS, TOLERANCE, Prior, Question
+from .cells import Cells
+
+
+class Rates:
+    """beliefs, scores: by cell, the chance that the label is true, and its log-odds before gold.
+    finds, invents: by worker, the chance of ticking a true label and a false one.
+    usual_finds, usual_invents: the same for the careful crowd.
+    silence, tick: by worker, the log-odds that an answer adds to any label, and a tick to its own.
+    skill: by worker, from 0 for a random ticker to 1 for the best quarter.
+    shares: by label, the share of tasks of which it is true.
+    """
+
+    def __init__(self, question: Question, cells: Cells, weight: np.ndarray) -> None:
+        self.question, self.cells = question, cells
+        places = cells.cell, question.worker[cells.answer]
+        shape = len(cells.task), len(question.workers)
+        self.ticks = sparse.csr_array((weight[cells.answer], places), shape)
+        self.answered = sparse.csr_array((weight, (question.task, question.worker)))
+        answers = self.answered.sum(axis=1)
+        self._checked = (answers > 1.5) | (question.gold >= 0)
+        self.skill = _relative(self._agreement(answers))
+        votes = self.ticks @ self.skill / ((self.answered @ self.skill)[cells.task] + 1e-9)
+        self.beliefs = cells.with_gold(votes)
+
+    def fit(self, prior: Prior) -> None:
+        cells = self.cells
+        for _ in range(MOST_ROUNDS):
+            self._update_rates(prior)
+            self.scores = self._prior_odds() + self.ticks @ self.tick
+            self.scores += (self.answered @ self.silence)[cells.task]
+            before, self.beliefs = self.beliefs, cells.with_gold(expit(self.scores))
+            if np.abs(self.beliefs - before).sum() <= TOLERANCE * len(before):
+                break
+
+    def _agreement(self, answers: np.ndarray) -> np.ndarray:
+        """By worker, how far others share their ticks beyond chance. The fit starts from it."""
+        cells, votes = self.cells, self.ticks.sum(axis=1)
+        shares = np.bincount(cells.label, votes, cells.labels) / max(answers.sum(), 1)
+        others = (answers[cells.task] - 1).clip(0)
+        excess = (votes - 1).clip(0) - others * shares[cells.label]
+        return self.ticks.T @ excess / (self.ticks.T @ others + FEW)
+
+    def _update_rates(self, prior: Prior) -> None:
+        cells, checked = self.cells, self._checked
+        beliefs = self.beliefs * checked[cells.task]
+        found, present = self.ticks.T @ beliefs, self.answered.T @ cells.by_task(beliefs)
+        false = self.ticks.T @ checked[cells.task] - found
+        absent = self.answered.T @ checked * cells.labels - present
+
+        counted, guessed = prior.careful * self.skill**2, FEW * self.question.answers.mean()
+        self.usual_finds = (counted @ found + guessed * UNCHECKED) / (counted @ present + guessed)
+        self.usual_invents = (counted @ false + 2) / (counted @ absent + FEW + 5 * cells.labels)
+        finds = prior.around(self.usual_finds, 1 / max(cells.labels, 2))
+        self.finds = (found + prior.strength * finds) / (present + prior.strength)
+        strength = prior.strength * 2
+        self.invents = (false + strength * self.invents_at(finds)) / (absent + strength)
+        self.skill = _relative(self.finds - self.invents)
+        self.silence = np.log((1 - self.finds) / (1 - self.invents))
+        self.tick = logit(self.finds) - logit(self.invents)
+
+    def invents_at(self, finds: np.ndarray) -> np.ndarray:
+        """False ticks are taken to rise in step with the true labels that are missed."""
+        return (self.usual_invents * (1 - finds) / (1 - self.usual_finds)).clip(max=0.5)
+
+    def _prior_odds(self) -> np.ndarray:
+        """By cell, from its label's share of the other tasks."""
+        cells = self.cells
+        totals = np.bincount(cells.label, self.beliefs, cells.labels)
+        usual = (totals.sum() + 1) / (cells.labels * cells.tasks + PRIOR_ANSWERS)
+        totals = totals + PRIOR_ANSWERS * usual
+        self.shares = totals / (cells.tasks + PRIOR_ANSWERS)
+        return logit((totals[cells.label] - self.beliefs) / (cells.tasks + PRIOR_ANSWERS - 1))
+
+
+def _relative(skill: np.ndarray) -> np.ndarray:
+    skill = skill.clip(0.01)
+    return (skill / np.quantile(skill, 0.75)).clip(max=1)

@@ -1,0 +1,51 @@
+"""Some tasks are ambiguous, and mislead workers together. There, more answers settle less.
+
+The label of an ambiguous task is drawn like one more answer, from the shares that it gets.
+"""
+
+import numpy as np
+from scipy.special import softmax
+
+from ...constants import PATTERN_EFFECT, SHARED_ERROR, VOTE_POWER, VOTE_PRIOR
+from ..base import Prior, Question
+from .confusions import Confusions
+
+
+def with_shared_errors(
+    confusions: Confusions, question: Question, prior: Prior, pattern: float
+) -> np.ndarray:
+    """Beliefs by candidate and task. The more errors follow a `pattern`, the more are shared."""
+    candidates, errors = confusions.candidates, 1 - confusions.accuracy
+    independent = softmax(confusions.scores + candidates.tally(prior.shift * prior.weight), axis=0)
+    weight = prior.weight * _skill(confusions, question)[question.worker] ** 2
+    votes = candidates.tally(weight * np.exp(prior.shift / 2))
+    votes += VOTE_PRIOR * _next_answer(confusions, independent)
+    # Slips thin out the leading share, so a noisy crowd's shares are sharpened as answers add up.
+    answers = confusions.votes.sum(axis=0)
+    votes **= VOTE_POWER * answers.clip(1) ** errors
+    ambiguous = -np.expm1(-(SHARED_ERROR + PATTERN_EFFECT * pattern) / errors) * (answers > 0)
+    beliefs = (1 - ambiguous) * independent + ambiguous * votes / votes.sum(axis=0)
+    return candidates.with_gold(beliefs)
+
+
+def _skill(confusions: Confusions, question: Question) -> np.ndarray:
+    """By worker, accuracy beyond luck: from 0 to 1, which the best quarter of answers have."""
+    candidates = confusions.candidates
+    shares = np.bincount(confusions.entries.true, confusions.counts, candidates.classes + 1)
+    luck = candidates.by_worker(shares[question.answer]) / max(shares.sum(), 1)
+    luck /= candidates.by_worker()
+    skill = ((confusions.worker_accuracy - luck) / (1 - luck).clip(0.01)).clip(0.01)
+    return (skill / np.quantile(skill[question.worker], 0.75)).clip(max=1)
+
+
+def _next_answer(confusions: Confusions, beliefs: np.ndarray) -> np.ndarray:
+    """By candidate, the chance that one more careful worker would give it."""
+    candidates, entries, accuracy = confusions.candidates, confusions.entries, confusions.accuracy
+    if candidates.shortlisted:
+        wrong = (1 - accuracy) * (1 - beliefs) / (confusions.options - 1)
+        expected = accuracy * beliefs + wrong * candidates.real
+        expected[-1] += (1 - expected.sum(axis=0)).clip(0)
+        return expected
+    matrix = np.zeros((candidates.classes, candidates.classes))
+    matrix[entries.confusion_given, entries.confusion_true] = confusions.crowd_rates
+    return matrix @ beliefs + 1e-12

@@ -1,0 +1,158 @@
+"""How likely a worker's answers are in each state, against what others achieve on the same tasks.
+
+A kind gives each answer's log-likelihood at a few accuracies, given the task's other answers.
+The states are then ranges of accuracy, joined by any special ways of failing that the kind knows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.interpolate import CubicSpline
+from scipy.special import expit, logit, softmax
+
+from ..constants import MARGIN, PRIOR_ANSWERS, STATE_SHARES, TASK_SPREAD
+from .base import CAREFUL, Prior, Question
+
+# Accuracies, as log-odds above the crowd's: those that a kind evaluates, and those summed over.
+NODES = np.array([-6, -4, -2.7, -1.7, -1, -0.45, 0, 0.5, 1.3, 3.5])
+GRID = np.arange(-48, 29) / 8
+CROWD = 6  # its place among the nodes
+ROUNDS = 20
+TINY = 1e-200
+
+
+class Likelihoods(NamedTuple):
+    """A kind's log-likelihoods of the answers that gold or another worker checks.
+
+    crowd, guess: the accuracy of careful workers, and that of one who picks at random.
+    curves: `accuracies(crowd)` by answer; zeros for an answer that nothing checks.
+    ignoring: by worker, if their answers do not depend on the tasks.
+    mistaken: by worker, what a misunderstanding adds to that of the crowd's accuracy.
+    """
+
+    crowd: float
+    guess: float
+    curves: np.ndarray
+    ignoring: np.ndarray
+    mistaken: np.ndarray
+
+
+def accuracies(crowd: float) -> np.ndarray:
+    return expit(logit(crowd) + NODES)
+
+
+def state_likelihoods(question: Question, prior: Prior, given: Likelihoods) -> np.ndarray:
+    """Worker by state, as logarithms."""
+    curves = _Curves(question, given.curves)
+    own = _interpolate(curves.own)
+    peak, checked = own.max(axis=1), np.count_nonzero(curves.own, axis=1) > 0
+    likelihood = np.exp(own - peak[:, None])
+    mistaken = curves.own[:, CROWD] + given.mistaken - peak
+    # Only answers that the others make unlikely can count against a worker.
+    usual = given.curves[CROWD]
+    unsurprising = np.bincount(question.worker, usual * (usual > np.log(0.5)))
+    ignoring = np.minimum(given.ignoring, unsurprising) - peak
+    crowd = _Crowd(likelihood, ignoring, checked, given.crowd, given.guess)
+
+    careful = prior.careful
+    for _ in range(2):
+        peers = _interpolate(curves.of_peers(careful * crowd.follows, prior.weight))
+        low, far = crowd.shortfalls(peers)
+        near = (1 - low).clip(TINY)
+        if_near = crowd.log_mean(near, near)
+        if_low, if_far = (crowd.log_mean(part, low) for part in ((low - far).clip(0), far))
+        # The special ways of failing fit a worker's own rates of labels. So they must beat the
+        # best careful accuracy, or a rare class would count against those who met little of it.
+        allowance = (np.log((likelihood * near).max(axis=1) + TINY) - if_near).clip(0)
+        if_mistaken = np.logaddexp(if_low, mistaken - allowance - np.log(2))
+        if_careless = np.logaddexp(if_far, ignoring - allowance - np.log(2))
+        states = np.stack([if_near, if_mistaken, if_careless], axis=1) - if_near[:, None]
+        careful = softmax(states + np.log(STATE_SHARES), axis=1)[:, CAREFUL]
+    return np.where(checked[:, None], states, 0)
+
+
+class _Crowd:
+    """How the workers' accuracies are distributed, by EM on the grid (Laird 1978).
+
+    follows: by worker, the chance that their answers follow the tasks at all.
+    """
+
+    def __init__(
+        self,
+        likelihood: np.ndarray,
+        ignoring: np.ndarray,
+        checked: np.ndarray,
+        crowd: float,
+        guess: float,
+    ) -> None:
+        self.likelihood, self.guess = likelihood, guess
+        self.levels = levels = expit(logit(crowd) + GRID)
+        width = np.gradient(levels) / (1 - guess)
+        above, below = (likelihood @ (width * x) + TINY for x in (levels > guess, levels <= guess))
+        self.follows = expit(np.log(above) - np.logaddexp(np.log(below), ignoring))
+
+        workers = base = PRIOR_ANSWERS * self._cauchy(crowd, MARGIN)
+        for _ in range(ROUNDS):
+            workers = base + workers * (checked / (likelihood @ workers) @ likelihood)
+        posterior = likelihood * workers
+        posterior /= posterior.sum(axis=1, keepdims=True)
+        self._others = np.maximum(workers - posterior, base)
+
+        self.median, upper = self._quantiles(checked @ posterior, [0.5, 0.75])
+        (self.followers_median,) = self._quantiles((checked * self.follows) @ posterior, [0.5])
+        self.margin = max(MARGIN, 1.5 * (upper - self.median))
+
+    def shortfalls(self, peers: np.ndarray) -> list[np.ndarray]:
+        """Worker by accuracy: how surely it is below the bar, and how surely far below.
+
+        A worker's par is what careful `peers` achieve on the same tasks. Hard tasks lower the bar
+        twice as far as they lower the par. Good company never raises it.
+        """
+        levels = self.levels
+        usual = levels[(peers.sum(axis=0) + np.log(self._cauchy(self.median, 1))).round(6).argmax()]
+        par = softmax(peers + np.log(self._cauchy(usual, TASK_SPREAD)), axis=1)
+        bar = self.median - 2 * (min(usual, self.followers_median) - levels).clip(0)
+        floor = self.guess + (np.minimum(levels, self.followers_median) - self.guess) / 3
+        bars = (np.maximum(bar - margin, floor) for margin in (self.margin, 2 * self.margin))
+        return [par @ expit((bar[:, None] - levels) / (TASK_SPREAD / 2)) for bar in bars]
+
+    def log_mean(self, part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+        """What a `part` adds to a worker's mean likelihood over a range of others' accuracies."""
+        total = np.einsum("wl,wl,wl->w", self.likelihood, self._others, part)
+        return np.log(total / (np.einsum("wl,wl->w", self._others, whole) + TINY) + TINY)
+
+    def _cauchy(self, center: float, scale: float) -> np.ndarray:
+        density = np.gradient(self.levels) / (1 + ((self.levels - center) / scale) ** 2)
+        return density / density.sum()
+
+    def _quantiles(self, weights: np.ndarray, shares: list[float]) -> np.ndarray:
+        below = weights.cumsum() - weights / 2
+        return np.interp(np.multiply(shares, weights.sum()), below, self.levels)
+
+
+class _Curves:
+    """Sums of the answers' curves: each worker's own, and those of others on the same tasks."""
+
+    def __init__(self, question: Question, curves: np.ndarray) -> None:
+        self.question, self._curves, self._workers = question, curves, len(question.workers)
+        self.own = self._total(question.worker, self._workers, 1.0)
+        ones = np.ones(len(question.task))
+        self._answered = sparse.coo_array((ones, (question.worker, question.task)))
+
+    def of_peers(self, careful: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        question = self.question
+        weight = weight * careful[question.worker]
+        everyone = self._answered @ self._total(question.task, question.tasks, weight)
+        return everyone - self._total(question.worker, self._workers, weight)
+
+    def _total(self, group: np.ndarray, groups: int, weight: np.ndarray | float) -> np.ndarray:
+        return np.stack([np.bincount(group, x * weight, groups) for x in self._curves], axis=1)
+
+
+def _interpolate(curves: np.ndarray) -> np.ndarray:
+    """From the nodes to the grid. A curve may bend at the crowd's accuracy."""
+    basis = np.eye(len(NODES))
+    below = CubicSpline(NODES[: CROWD + 1], basis[: CROWD + 1])(GRID[GRID < 0])
+    above = CubicSpline(NODES[CROWD:], basis[CROWD:])(GRID[GRID >= 0])
+    return curves @ np.vstack([below, above]).T
