@@ -3,9 +3,11 @@
 import os
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from crowdtell.estimators import analyze
+from crowdtell.estimators.readers import Options, read_dataset
 from crowdtell.outputs.results import write_results
 from crowdtell.simulator import simulate
 
@@ -39,3 +41,19 @@ def test_if_one_file_cannot_be_replaced_none_is(tmp_path, monkeypatch, name):
     write_results(new, tmp_path)
     assert (tmp_path / "workers.kept-1.csv").read_text() == "my own notes"
     assert not [*tmp_path.glob("*.xlsx"), *tmp_path.rglob("*.tmp")]
+
+
+def test_each_audit_row_holds_the_input_that_its_question_is_about(tmp_path):
+    header = [f"{side}.word_{n}" for side in ("Input", "Answer") for n in range(5)]
+    rows = [
+        [f"h{hit}", worker, *(f"word {hit}{n}" for n in range(5)), *(["yes", "no"] * 3)[hit:][:5]]
+        for hit in range(2)
+        for worker in "abc"
+    ]
+    pd.DataFrame(rows, columns=["HITId", "WorkerId", *header]).to_csv(tmp_path / "batch.csv")
+    dataset = read_dataset([tmp_path / "batch.csv"], Options())
+    write_results(analyze(dataset.answers), tmp_path, dataset=dataset)
+    sheet = pd.read_csv(tmp_path / "audit.csv")
+    assert len(sheet) == 10
+    for row in sheet.itertuples():
+        assert f"{row.question}: word {row.task[-1]}{row.question[-1]}" in row.content

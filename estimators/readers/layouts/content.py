@@ -13,8 +13,9 @@ SHOWN = re.compile(
     r"|url|link|image|img|photo|audio|video|file|filename|premise|hypothesis)\d?$",
     re.I,
 )
+INPUT = re.compile(r"^input[.:]", re.I)
 GIVES_AWAY = re.compile(r"gold|truth|label|answer|correct|expected|output", re.I)
-MOST_COLUMNS = 3
+MOST_COLUMNS, MOST_UNNAMED = 30, 3
 
 
 def is_content(name: str) -> bool:
@@ -40,9 +41,14 @@ def keep_content(source: Source, task: str, answers: Collection[str] = ()) -> li
     ]
     if not own:
         return []
-    content = tasks[own[0]]
-    for name in own[1:MOST_COLUMNS]:
-        content = content + " | " + tasks[name]
+    # A task with many inputs often asks a question about each, which only their names tell apart.
+    named = len(own) > MOST_UNNAMED
+    content, *others = (
+        f"{INPUT.sub('', name)}: " + tasks[name] if named else tasks[name]
+        for name in own[:MOST_COLUMNS]
+    )
+    for cells in others:
+        content = content + " | " + cells
     source.content = content.set_axis(text(tasks[task]).str.strip().map(read_cell))
-    source.shown = own[:MOST_COLUMNS]
+    source.shown = own[:MOST_UNNAMED]
     return source.shown
