@@ -37,6 +37,9 @@ reading_options = together(
     click.option(
         "--case-sensitive/--ignore-case", default=None, help="Whether a and A are two labels."
     ),
+    click.option(
+        "--keep-withdrawn", is_flag=True, help="Also those who returned a Prolific study."
+    ),
     click.option("--no-header", is_flag=True, help="The columns are column1, column2 and so on."),
     _repeatable("--sheet", "NAME", "Of a workbook, where * matches any text."),
     click.option("--encoding", metavar="NAME", help="Of files that are not UTF-8, such as cp1252."),

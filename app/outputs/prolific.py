@@ -28,9 +28,6 @@ def make_roster(
     participant = pd.Series(ids, ids)
     approve, notes = list(ids), []
     if submissions is not None:
-        # Exports of different days may overlap, and a status moves on from awaiting review.
-        submissions = submissions.sort_values("status", key=lambda status: status == TO_APPROVE)
-        submissions = submissions.drop_duplicates("submission", ignore_index=True)
         joined = _join(ids, submissions)
         participant = joined["participant"]
         waiting = submissions[submissions["status"] == TO_APPROVE]

@@ -27,6 +27,7 @@ class Options:
     missing: the text, such as `NA`, that stands for no answer.
     separator: what joins the labels of a multi-select.
     case_sensitive: whether `a` and `A` are different labels.
+    keep_withdrawn: keep the answers of participants who returned their Prolific submission.
     no_header: the first row is data. The columns are `column1`, `column2` and so on.
     sheet: the sheet or sheets of a workbook; `*` matches any text.
     encoding: of text files that are not UTF-8.
@@ -48,6 +49,7 @@ class Options:
     missing: Names = None
     separator: str | None = None
     case_sensitive: bool | None = None
+    keep_withdrawn: bool = False
 
     def listed(self, option: str) -> list[str]:
         """An option's values, as the command line gives them."""

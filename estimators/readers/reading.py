@@ -48,7 +48,7 @@ def read_sources(loaded: list[Source], options: Options, strict: bool = False) -
     The dataset's `workers` are not yet distinct.
     """
     lists = [source for source in loaded if prolific.recognizes(source)]
-    submissions = concatenated(list(map(prolific.read, lists))) if lists else None
+    submissions = prolific.latest(concatenated(list(map(prolific.read, lists)))) if lists else None
     sources = _pooled([source for source in loaded if not prolific.recognizes(source)])
     parts = list(map(_read, sources))
     with naming(first(list(dict.fromkeys(str(source.path) for source in loaded)), 3)):
@@ -60,6 +60,8 @@ def read_sources(loaded: list[Source], options: Options, strict: bool = False) -
             raise InputError(" ".join(["found no answers.", *_account(sources)]))
         doubts = [doubt for source in sources for doubt in source.doubts] + check_files(sources)
         notes = _weigh(doubts, sources, strict)
+        if submissions is not None and not options.keep_withdrawn:
+            given = prolific.without_withdrawn(given, submissions, notes)
         answers = finish(given, options, notes)
         if "task" not in sources[0].keys and "left" in answers:
             del answers["task"]
