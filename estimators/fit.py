@@ -73,7 +73,7 @@ class _Questions:
         for question, weight, estimate in zip(self.questions, self.weights, estimates, strict=True):
             own = estimate.log_likelihood - estimate.log_likelihood[:, [CAREFUL]]
             careful = posterior(own, state_shares(own), np.zeros(len(own)))[:, CAREFUL]
-            follows = find_camp(question, weight, careful)
+            follows = find_camp(question.as_classes(), weight, careful)
             camp = follows > 0
             own[camp, 1:] = np.minimum(own[camp, 1:], -follows[camp, None])
             total[question.workers] += own
@@ -112,7 +112,8 @@ def fit_job(
     evidence, camps = job.evidence(estimates)
     shares = state_shares(evidence)
     states = or_careless(posterior(evidence, shares, suspicion), blind)
-    agreements = [Agreement.among(q, states[:, CARELESS] < SURE_TO_ACT) for q in questions]
+    attentive = states[:, CARELESS] < SURE_TO_ACT
+    agreements = [Agreement.among(q.as_classes(), attentive) for q in questions]
     estimates = [
         _no_surer_than_luck(estimate) if agreement.absent else estimate
         for estimate, agreement in zip(estimates, agreements, strict=True)

@@ -1,7 +1,8 @@
 """Prepared answers as the codes that the models work on."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from .preparation import Prepared
 FEWEST_TASKS = 20
 
 Rows = np.ndarray | slice
+Orders = Sequence | Mapping[Any, Sequence] | None
 
 
 class Job:
@@ -22,7 +24,10 @@ class Job:
     questions: every question; `factual` has those on which an answer can be wrong.
     """
 
-    def __init__(self, prepared: Prepared, opinions: Collection[Hashable] = ()) -> None:
+    def __init__(
+        self, prepared: Prepared, opinions: Collection[Hashable] = (), scale: Orders = None
+    ) -> None:
+        self._scale = scale
         self.answers = answers = prepared.answers
         self.worker, self.workers = codes(answers["worker"])
         self.item, self.items = task, tasks = codes(answers["task"])
@@ -49,13 +54,24 @@ class Job:
         if len(self._names) == 1:
             yield slice(None), bool(opinions)
             return
-        groups = defaultdict(list)
+        groups: dict[tuple, list[np.ndarray]] = defaultdict(list)
         for name, rows in zip(self._names, split_by(question), strict=True):
-            kind = self.answers["kind"].iloc[rows[0]]
-            alone = len(pd.unique(self.item[rows])) >= FEWEST_TASKS
-            groups[kind, name in opinions, name if alone else None].append(rows)
-        for (_, opinion, _), members in groups.items():
+            kind = KINDS[self.answers["kind"].iloc[rows[0]]]
+            if len(pd.unique(self.item[rows])) >= FEWEST_TASKS:
+                groups[name in opinions, name].append(rows)
+            else:
+                pool = kind.pool(self.answers["label"].iloc[rows], self._order(name))
+                groups[name in opinions, kind, pool].append(rows)
+        for (opinion, *_), members in groups.items():
             yield np.concatenate(members), opinion
+
+    def _order(self, name: Hashable) -> list | None:
+        """The points of a question's scale, where the user gave them."""
+        scale = self._scale
+        if isinstance(scale, Mapping):  # a job's only question has no name, and "" is any other
+            only = next(iter(scale.values()), None)
+            scale = only if name is None else scale.get(name, scale.get(""))
+        return None if scale is None else list(scale)
 
     def _encode(self, rows: Rows, opinion: bool) -> Question:
         task, items = _renumber(self.item[rows], len(self.items))
@@ -64,7 +80,7 @@ class Job:
         answers = self.answers.iloc[rows]
         known = self._gold[self._gold.index.isin(items) & (not opinion)]
         kind = KINDS[answers["kind"].iloc[0]]
-        encoded = kind.encode(answers, known)
+        encoded = kind.encode(answers, known, self._order(self._names[names[0]]))
         gold = np.full(len(items), -1)
         gold[items.searchsorted(known.index)] = encoded.gold
         return kind(

@@ -18,13 +18,15 @@ def worth_another_answer(
     target: float | None = REVIEW_BELOW,
     max_answers: int = MAX_ANSWERS,
     min_priority: float | None = None,
+    width: float | None = None,
 ) -> pd.DataFrame:
     """The unfinished tasks, best first, each with its confidence, answers and priority.
 
+    `target` is a label's confidence, and `width` that of a rating's 90 % interval, in its points.
     A task with several questions goes by the most urgent. Beside questions of fact, opinions only
     come along. An answer that was given unseen counts only toward `max_answers`.
     """
-    workers, goal = result.workers, Goal(target)
+    workers, goal = result.workers, Goal(target, width)
     record = workers["accuracy_low"].where(workers["checked"] >= CHECKED_TO_STAND_ALONE).fillna(0)
     seen = ~result.answers["unseen"].to_numpy()
     factual = [each for each in result.labellings if not each.question.opinion]

@@ -10,6 +10,8 @@ from ._options import FOLDER, TABLE
 if TYPE_CHECKING:
     import pandas as pd
 
+    from crowdtell.planning.kinds import Measure
+
 SHOWN = (1, 1.5, 2, 2.5, 3, 4, 5, 7)
 
 
@@ -22,6 +24,11 @@ SHOWN = (1, 1.5, 2, 2.5, 3, 4, 5, 7)
     "--accuracy",
     type=click.FloatRange(0, 1, min_open=True, max_open=True),
     help="Also say what this share of right labels costs, such as 0.95.",
+)
+@click.option(
+    "--width",
+    type=click.FloatRange(0, min_open=True),
+    help="For ratings, what a 90% interval of this mean width costs, in points of the scale.",
 )
 @click.option("--preset", metavar="NAME_OR_TOML", help="The crowd, if there is no pilot [demo].")
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
@@ -38,6 +45,7 @@ def command(
     workers: int | None,
     pay: float | None,
     accuracy: float | None,
+    width: float | None,
     preset: str | None,
     seed: int,
     out: Path,
@@ -57,19 +65,26 @@ def command(
     from crowdtell.outputs.figures import write_figure
     from crowdtell.outputs.tables import write_table
     from crowdtell.planning.curves import plan
+    from crowdtell.planning.kinds import MEASURES
     from crowdtell.planning.plot import plot_plan
     from crowdtell.simulator import fit_scenario, load_scenario
 
     scenario = fit_scenario(read_answers(pilot)) if pilot else load_scenario(preset or "demo")
     crowd = f"a crowd like that of {pilot.name}" if pilot else f"the {preset or 'demo'} crowd"
     title = f"{tasks:,} tasks, simulated with {crowd}"
-    click.echo(f"{title}. Share of labels that are right:\n")
+    goals, measure = {"accuracy": accuracy, "width": width}, MEASURES.get(scenario.kind)
+    if not measure:
+        raise InputError(f"Jobs of the kind {scenario.kind!r} cannot be planned.")
+    goal = goals.pop(measure.option)
+    if any(goals.values()):
+        raise InputError(f"For this kind of question, set the goal with --{measure.option}.")
+    click.echo(f"{title}. {measure.title}:\n")
     curves = plan(scenario, tasks, workers, seed)
-    _print_table(curves, tasks, pay)
-    if accuracy:
-        _print_costs(curves, accuracy, tasks, pay)
+    _print_table(curves, measure, tasks, pay)
+    if goal:
+        _print_costs(curves, measure, goal, tasks, pay)
     write_table(curves.round(4), out / "plan.csv")
-    write_figure(plot_plan(curves, tasks, pay), title, out / "plan.svg")
+    write_figure(plot_plan(curves, tasks, pay, measure), title, out / "plan.svg")
     caveat = (
         "This is a rough guide: real crowds often do some points worse than their pilots suggest."
     )
@@ -77,9 +92,9 @@ def command(
     click.echo(f"Plot: {out / 'plan.svg'}")
 
 
-def _print_table(curves: "pd.DataFrame", tasks: int, pay: float | None) -> None:
+def _print_table(curves: "pd.DataFrame", measure: "Measure", tasks: int, pay: float | None) -> None:
     rows = curves[curves.index.isin(SHOWN)]
-    table = rows.map("{:.1%}".format, na_action="ignore").fillna("")
+    table = rows.map(measure.style.format, na_action="ignore").fillna("")
     table.insert(0, "answers a task", [f"{each:g}" for each in rows.index])
     table.insert(1, "answers", [f"{each * tasks:,.0f}" for each in rows.index])
     if pay:
@@ -87,10 +102,12 @@ def _print_table(curves: "pd.DataFrame", tasks: int, pay: float | None) -> None:
     click.echo(table.to_string(index=False, col_space=[len(name) + 2 for name in table.columns]))
 
 
-def _print_costs(curves: "pd.DataFrame", accuracy: float, tasks: int, pay: float | None) -> None:
-    click.echo(f"\nTo reach {accuracy * 100:g}%:")
+def _print_costs(
+    curves: "pd.DataFrame", measure: "Measure", goal: float, tasks: int, pay: float | None
+) -> None:
+    click.echo(f"\nTo reach {measure.style.format(goal).replace('.0%', '%')}:")
     for name, curve in curves.items():
-        enough = curve.index[curve >= accuracy]
+        enough = curve.index[measure.meets(curve, goal)]
         needs = f"not reached with {curves.index[-1]:g} answers a task"
         if len(enough):
             answers = enough[0] * tasks

@@ -1,14 +1,15 @@
-"""Accuracy against answers a task, by simulating the job."""
+"""A job's quality against answers a task, by simulating the job."""
 
 from math import ceil
 
 import numpy as np
 import pandas as pd
 
-from crowdtell.estimators import BinaryRelevance, MajorityVote, analyze
+from crowdtell.estimators import analyze
 from crowdtell.estimators.spending import MAX_ANSWERS
 from crowdtell.simulator import Scenario, simulate
 
+from .kinds import MEASURES
 from .replay import Replay
 
 MAJORITY, FIXED, ADAPTIVE = "majority vote", "crowdtell, fixed", "crowdtell, adaptive"
@@ -21,7 +22,7 @@ STEP = 0.25
 
 
 def plan(scenario: Scenario, tasks: int, workers: int | None = None, seed: int = 0) -> pd.DataFrame:
-    """The share of right labels, by mean answers a task, with a column for each way to spend them.
+    """The kind's measure by mean answers a task, with a column for each way to spend them.
 
     Without `workers`, each does about as many tasks as in the scenario.
     """
@@ -42,20 +43,14 @@ def plan(scenario: Scenario, tasks: int, workers: int | None = None, seed: int =
 def _run(scenario: Scenario, sizes: dict[str, int], seed: int) -> pd.DataFrame:
     crowd = simulate(scenario, seed, **sizes)
     replay, most = Replay(crowd.answers, seed), min(sizes["answers_per_task"], MOST_FIXED)
-    vote = MajorityVote() if scenario.kind == "single" else BinaryRelevance(MajorityVote())
-
-    def accuracy(labels: pd.Series) -> float:
-        found, truth = labels.reindex(crowd.truth.index), crowd.truth
-        if scenario.kind == "multi":
-            found, truth = found.map(frozenset), truth.map(frozenset)
-        return float((found == truth).mean())
-
+    measure, truth = MEASURES[scenario.kind], crowd.truth
     curves = pd.DataFrame(index=np.arange(1, most + STEP / 2, STEP))
     for number in range(1, most + 1):
-        curves.loc[number, MAJORITY] = accuracy(vote.fit_predict(replay.fixed(number)))
-        curves.loc[number, FIXED] = accuracy(analyze(replay.fixed(number)).labels["label"])
+        if (voted := measure.by_vote(replay.fixed(number), truth)) is not None:
+            curves.loc[number, MAJORITY] = voted
+        curves.loc[number, FIXED] = measure.of(analyze(replay.fixed(number)).labels, truth)
     rounds = [
-        (len(result.answers) / len(crowd.truth), accuracy(result.labels["label"]))
+        (len(result.answers) / len(crowd.truth), measure.of(result.labels, truth))
         for result in replay.adaptive(budget=most * len(crowd.truth), step=STEP)
     ]
     # Where the rule stops early, the rest of a budget stays unspent, and the curve level.

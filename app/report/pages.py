@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import math
 from importlib.resources import files
 from typing import Any
 
@@ -30,6 +31,13 @@ def number(value: float | None) -> str:
     return f"{value:,.0f}" if abs(value) >= 10 else f"{round(value, 1 + (abs(value) < 1)):g}"
 
 
+def amount(value: float, like: float | None = None) -> str:
+    """To two significant digits, or to as many places as those of the number that it is `like`."""
+    size = abs(value if like is None else like)
+    places = min(max(1 - math.floor(math.log10(size)), 0), 8) if size else 1
+    return f"{value:z,.{places}f}".replace("-", "−")
+
+
 def asset(name: str) -> str:
     """The text of `report.css` or `report.js`."""
     return (files(__package__) / "templates" / name).read_text("utf-8")
@@ -51,6 +59,7 @@ FILTERS: dict[str, Any] = {
     "percent": percent,
     "estimate": estimate,
     "number": number,
+    "amount": amount,
     "counted": count,
 }
 

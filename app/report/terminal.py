@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from crowdtell.estimators.phrases import count
+from crowdtell.estimators.phrases import count, quote
 
-from .pages import estimate, percent
+from .pages import amount, estimate, percent
 
 
 def findings(view: dict[str, Any]) -> str:
@@ -27,10 +27,25 @@ def findings(view: dict[str, Any]) -> str:
 
 
 def _labels(job: dict[str, Any]) -> str:
-    if job["expected_accuracy"] is None:
+    parts = [_error(error) for error in job["errors"]]
+    if job["expected_accuracy"] is not None:
+        parts.insert(0, f"{estimate(job['expected_accuracy'])} probably right")
+    if not parts:
         return "opinions" if job["opinion"] else "accuracy unknown, as no answer can be checked"
-    text = f"{estimate(job['expected_accuracy'])} probably right, {job['needs_review']:,} to review"
+    text = f"{', '.join(parts)}, {job['needs_review']:,} to review"
     if measured := job["measured_accuracy"]:
-        sample = count(measured["tasks"], f"{measured['sample']} task")
-        text += f"; {percent(measured['accuracy'])} right on {sample}"
+        text += f"; {percent(measured['accuracy'])} right on {_sample(measured)}"
     return text
+
+
+def _error(error: dict[str, Any]) -> str:
+    text = f"a typical error of {amount(error['expected'])} {error['unit']}"
+    if error["question"]:
+        text += f" in {quote(error['question'])}"
+    if measured := error["measured"]:
+        text += f" ({amount(measured['error'])} on {_sample(measured)})"
+    return text
+
+
+def _sample(measured: dict[str, Any]) -> str:
+    return count(measured["tasks"], f"{measured['sample']} task")

@@ -1,5 +1,7 @@
 """Answers in; labels, verdicts and a summary out."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
@@ -8,13 +10,14 @@ from ..evidence.behavior import Effect, read_behaviors
 from ..evidence.history import read_history
 from ..evidence.looks import read_looks
 from ..fit import Fit, fit_job
-from ..job import Job
+from ..job import Job, Orders
 from ..kinds import Labelling, Question
 from ..phrases import VERDICTS
 from ..preparation import prepare
 from ..preparation.gold import Gold
+from ..preparation.kinds import Named
 from ..verdicts import describe_workers, worker_notes
-from .audit import audit_sample, measure
+from .audit import audit_sample, measure, typical_errors
 from .opinions import Opinion, find_opinions
 from .result import Analysis
 
@@ -26,6 +29,7 @@ def analyze(
     method: str | None = None,
     history: pd.DataFrame | None = None,
     opinion: Opinion = False,
+    scale: Orders = None,
 ) -> Analysis:
     """Find each task's label and judge each worker, from answers and behavior together.
 
@@ -35,10 +39,11 @@ def analyze(
     history: `workers` from an earlier batch of the same kind of work.
     opinion: the questions that have no right answer, or True for all of them. Beside other
         questions, one that asks how sure workers are, or shows no agreement, is taken to be one.
+    scale: the points of a rating's scale, lowest first, or a mapping of those by question.
     """
     method = None if method in (None, "default") else method_name(method)
-    prepared = prepare(answers, gold)
-    job = Job(prepared, find_opinions(prepared, opinion))
+    prepared = prepare(answers, gold, _rated(scale))
+    job = Job(prepared, find_opinions(prepared, opinion), scale)
     behaviors, past = read_behaviors(job), read_history(history, job.workers)
     looks = read_looks(job)
 
@@ -53,15 +58,22 @@ def analyze(
     labels = _label_table(job, factual + opinions)
     judged, sample = ~labels.pop("opinion").to_numpy(), audit_sample(job)
     labels["audit"] = sample & ~labels["gold"]
-    measured = measure(job, sample, labels["gold"].to_numpy(), lambda blind: solve(blind)[1])
+    exact = np.zeros(len(labels), bool)
+    for question in job.factual:
+        exact[question.items] = not question.error_unit
+    measured, errors = measure(
+        job, sample, labels["gold"].to_numpy(), lambda blind: solve(blind)[1]
+    )
     workers = describe_workers(job, fit, factual, looks, past.accuracy)
+    workers = workers.join(_worker_columns(job, factual + opinions))
     summary = {
         "method": method or "default",
         "tasks": job.tasks,
         "workers": len(workers),
         "answers": len(job.answers),
-        "expected_accuracy": float(labels["confidence"][judged].mean()) if factual else None,
+        "expected_accuracy": float(labels["confidence"][exact].mean()) if exact.any() else None,
         "measured_accuracy": measured,
+        "errors": typical_errors(factual, errors),
         "needs_review": int(labels["needs_review"].sum()),
         "verdicts": {name: int((workers["verdict"] == name).sum()) for name in VERDICTS},
     }
@@ -70,11 +82,31 @@ def analyze(
         right=np.where(judged[job.item], fit.right, np.nan),
         unseen=looks.unseen,
     )
-    notes = prepared.notes + worker_notes(workers, fit, None if history is None else past.accuracy)
+    notes = prepared.notes + [note for question in job.questions for note in question.notes()]
+    notes += worker_notes(workers, fit, None if history is None else past.accuracy)
     behavior = pd.DataFrame(fit.link.effects, columns=Effect._fields)
     return Analysis(
         labels, workers, counted, summary, notes, behavior, factual + opinions, job.items
     )
+
+
+def _rated(scale: Orders) -> Named:
+    """A question with a scale is a rating."""
+    if isinstance(scale, Mapping):
+        return dict.fromkeys(map(str, scale), "rating")
+    return "rating" if scale is not None and len(scale) else None
+
+
+def _worker_columns(job: Job, labellings: list[Labelling]) -> pd.DataFrame:
+    """Where several questions give the same column, each one's name is added."""
+    given = [each for each in labellings if each.worker_columns]
+    tables = [
+        pd.DataFrame(each.worker_columns, job.workers[each.question.workers]).add_suffix(
+            f"_{each.question.names[0]}" if len(given) > 1 else ""
+        )
+        for each in given
+    ]
+    return pd.concat([pd.DataFrame(index=job.workers), *tables], axis=1)
 
 
 def _label_table(job: Job, labellings: list[Labelling]) -> pd.DataFrame:

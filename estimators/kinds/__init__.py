@@ -2,8 +2,9 @@
 
 from .base import Estimate, Goal, Labelling, Prior, Question
 from .multi import MultiSelect
+from .rating import Rating
 from .single import SingleChoice
 
-KINDS: dict[str, type[Question]] = {kind.kind: kind for kind in (SingleChoice, MultiSelect)}
+KINDS: dict[str, type[Question]] = {kind.kind: kind for kind in (SingleChoice, MultiSelect, Rating)}
 
 __all__ = ["KINDS", "Estimate", "Goal", "Labelling", "Prior", "Question"]

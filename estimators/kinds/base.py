@@ -1,8 +1,8 @@
 """What every kind of question gives. No code outside a kind's folder asks which kind it has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
@@ -40,6 +40,7 @@ class Goal(NamedTuple):
     """When a task needs no more answers. A kind reads the part that applies to it."""
 
     confidence: float | None = None
+    width: float | None = None  # of a score's interval
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Question(ABC):
 
     kind: ClassVar[str]
     method: ClassVar[str]  # the model, as a phrase for a paper
-    level: ClassVar[str] = "nominal"  # of measurement
+    error_unit: ClassVar[str] = ""  # where a label is nearer or further, and not right or wrong
     categorical: ClassVar[bool] = False  # whether answers that differ have nothing in common
 
     task: np.ndarray
@@ -75,8 +76,13 @@ class Question(ABC):
 
     @classmethod
     @abstractmethod
-    def encode(cls, answers: pd.DataFrame, gold: pd.Series) -> Encoded:
-        """The only place where this kind's labels are read."""
+    def encode(cls, answers: pd.DataFrame, gold: pd.Series, order: Sequence | None) -> Encoded:
+        """The only place where this kind's labels are read. `order` is the user's, of a scale."""
+
+    @classmethod
+    def pool(cls, labels: pd.Series, order: Sequence | None) -> Hashable:
+        """Small questions of one kind are fitted together where this is the same."""
+        return None
 
     @abstractmethod
     def decode(self, chosen: Any) -> Sequence:
@@ -114,6 +120,22 @@ class Question(ABC):
     def label_counts(self, chosen: Any) -> list[tuple[Any, int]]:
         """Each label that some task has, and how many have it."""
 
+    def as_classes(self) -> Self:
+        """With answers coded so that equal codes mean agreement, and unequal ones disagreement."""
+        return self
+
+    def expected_errors(self, labelling: "Labelling") -> np.ndarray:
+        """By task, in `error_unit`."""
+        return 1 - labelling.confidence
+
+    def errors(self, labelling: "Labelling", task: np.ndarray, gold: np.ndarray) -> np.ndarray:
+        """How far these tasks' labels are from these true answers, in `error_unit`."""
+        return 1.0 - self.matches(labelling.chosen, task, gold)
+
+    def notes(self) -> list[str]:
+        """What was assumed in reading the answers."""
+        return []
+
     def needs_review(self, labelling: "Labelling") -> np.ndarray:
         return (labelling.confidence < REVIEW_BELOW) & (not self.opinion)
 
@@ -130,6 +152,11 @@ class Question(ABC):
         lead = (np.bincount(self.task[matches], minlength=self.tasks) - rival).clip(min=0)
         short = np.minimum(trust, labelling.confidence) < (goal.confidence or 1)
         return (1 - trust) / self.answers.clip(1) * 0.5**lead * (short & (lead < DECISIVE_LEAD))
+
+    @property
+    def level(self) -> str:
+        """Of measurement."""
+        return "nominal"
 
     @property
     def tasks(self) -> int:
@@ -185,6 +212,10 @@ class Question(ABC):
         task, worker, answer = self.task[kept], self.worker[kept], self.answer[kept]
         return replace(self, task=task, worker=worker, answer=answer, rows=rows)
 
+    def fields(self) -> dict[str, Any]:
+        """To make a question of another kind from the same answers."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
     def without_gold(self, tasks: np.ndarray) -> Self:
         return replace(self, gold=np.where(tasks, -1, self.gold))
 
@@ -213,11 +244,12 @@ class Question(ABC):
 
 @dataclass(frozen=True)
 class Labelling:
-    """What is said of a question's tasks. Everything but `question` has a row for each task.
+    """What is said of a question's tasks. Arrays have a row for each task.
 
     chosen: the labels, in the kind's own coding.
     columns: what else the kind adds to the labels table.
     probabilities: task by label, the chance that each label is true, where the kind has labels.
+    worker_columns: what the kind adds to the workers table, with a row for each worker.
     """
 
     question: Question
@@ -225,6 +257,7 @@ class Labelling:
     confidence: np.ndarray
     columns: dict[str, np.ndarray] = field(default_factory=dict)
     probabilities: sparse.csr_array | None = None
+    worker_columns: dict[str, np.ndarray] = field(default_factory=dict)
 
     @cached_property
     def matches(self) -> np.ndarray:
@@ -246,6 +279,10 @@ class Labelling:
                 self.confidence[tasks],
                 {name: column[tasks] for name, column in self.columns.items()},
                 None if self.probabilities is None else self.probabilities[tasks],
+                {
+                    name: column[self.question.workers.searchsorted(question.workers)]
+                    for name, column in self.worker_columns.items()
+                },
             )
             for tasks, question in self.question.parts()
         ]
@@ -299,6 +336,8 @@ class Estimate:
     luck: by distinct answer, the credit that it would earn on a task taken at random.
     log_likelihood: worker by state, that of their answers given everyone else's. Only the
         differences within a row matter, and a row of zeros says nothing.
+    describe: from a worker and their verdict to its reason, where matches with the label would
+        not explain it.
     """
 
     labelling: Labelling
@@ -306,6 +345,7 @@ class Estimate:
     credit: np.ndarray
     luck: np.ndarray
     log_likelihood: np.ndarray
+    describe: Callable[[int, str], str] | None = None
 
 
 class Model(Protocol):

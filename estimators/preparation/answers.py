@@ -14,7 +14,7 @@ from crowdtell.schema.strings import STR
 from ..phrases import count, some
 from .frames import as_frame
 from .gold import Gold, match_gold
-from .kinds import settle_kinds
+from .kinds import Named, settle_kinds
 from .spelling import CASE_SENSITIVE, fold, merge_spellings
 from .values.moments import read_moments
 from .values.numbers import settle_behaviors
@@ -36,7 +36,7 @@ class Prepared:
     notes: list[str]
 
 
-def prepare(table: Any, gold: Gold | None = None) -> Prepared:
+def prepare(table: Any, gold: Gold | None = None, kinds: Named = None) -> Prepared:
     """`table` is a data frame of pandas or another library, or a list of records."""
     answers = as_frame(table)
     if answers is None:
@@ -51,7 +51,7 @@ def prepare(table: Any, gold: Gold | None = None) -> Prepared:
     answers.attrs = {}
     for step in (
         _with_ids,
-        settle_kinds,
+        partial(settle_kinds, named=kinds),
         _plain_classes,
         _choices,
         _first_answers,

@@ -10,6 +10,7 @@ import pandas as pd
 from crowdtell.schema import InputError
 
 from ..encoding import rows_by
+from ..kinds.rating.recognize import recognize
 from ..phrases import count, quote, some
 from ..sets import distinct_labels
 from .inference import SAMPLE, infer_kind, shown
@@ -67,6 +68,8 @@ def settle_kinds(
             kind = "multi"
         elif kind in ("", ONE_CHOICE):
             kind, slips = _infer(answers, group, len(groups) == 1, split, notes)
+            if kind == "single" and _is_rating(answers, group, len(groups) == 1, notes):
+                kind = "rating"
         elif kind not in ("multi", "text") and any(isinstance(x, tuple) for x in group.labels):
             raise InputError(f"some labels are lists, but their kind is {kind!r}; make it 'multi'")
         kinds[group.rows] = KINDS.index(kind)
@@ -109,6 +112,17 @@ def _infer(
         )
         return "single", []
     return found.kind, [] if found.kind == "multi" else found.joined
+
+
+def _is_rating(answers: pd.DataFrame, group: Group, alone: bool, notes: list[str]) -> bool:
+    if any(isinstance(label, tuple) for label in group.labels):
+        return False
+    if why := recognize(*(answers[name].iloc[group.rows] for name in ("label", "task"))):
+        notes.append(
+            f"Read {'the answers' if alone else quote(group.question)} as ratings, as {why}. "
+            "Pass --kind single if they are unordered classes."
+        )
+    return bool(why)
 
 
 def _separator(group: Group, named: bool, split: bool) -> str:

@@ -7,6 +7,7 @@ from ..encoding import split_by
 from ..evidence.habits import describe_habit
 from ..fit import Fit
 from ..job import Job
+from ..kinds.base import CAREFUL, CARELESS, MISTAKEN
 from ..phrases import count, some
 from .evidence import Evidence
 
@@ -17,14 +18,16 @@ def explain(evidence: Evidence, verdicts: np.ndarray) -> list[str]:
     looks, past = evidence.looks, evidence.past
     patterned = _patterned(evidence)
     in_camp = set().union(*evidence.fit.camps)
-    reasons = []
+    described, reasons = _by_their_kind(evidence.fit, verdicts), []
     for worker, verdict in enumerate(verdicts):
         by_habit = one_label[worker] or (verdict == "retrain" and patterned[worker])
         unseen = f"{looks.times[worker]:,.0f} of {count(int(looks.of[worker]), 'answer')}"
         if evidence.blind[worker]:
             reasons.append(f"Gave {unseen} without revealing the content.")
             continue
-        if verdict in ("exclude", "retrain") and by_habit and worker in habits:
+        if worker in described:
+            reason = described[worker]
+        elif verdict in ("exclude", "retrain") and by_habit and worker in habits:
             reason = describe_habit(habits[worker], evidence.labellings)
             reason += ", giving the same answer nearly every time" * bool(one_label[worker])
         else:
@@ -37,6 +40,26 @@ def explain(evidence: Evidence, verdicts: np.ndarray) -> list[str]:
             reason += f"; was about {past.mean[worker]:.0%} right in earlier work"
         reasons.append(reason + ".")
     return reasons
+
+
+def _by_their_kind(fit: Fit, verdicts: np.ndarray) -> dict[int, str]:
+    """By worker, where the question that says most for their verdict words its own reasons."""
+    if not any(estimate.describe for estimate in fit.estimates):
+        return {}
+    strongest, source = np.full(len(verdicts), -np.inf), np.full(len(verdicts), -1)
+    for position, estimate in enumerate(fit.estimates):
+        workers, evidence = estimate.labelling.question.workers, estimate.log_likelihood
+        against = evidence[:, [MISTAKEN, CARELESS]].max(axis=1) - evidence[:, CAREFUL]
+        support = np.where(verdicts[workers] == "keep", -against, against)
+        stronger = support > strongest[workers]
+        strongest[workers[stronger]], source[workers[stronger]] = support[stronger], position
+    return {
+        worker: estimate.describe(own, verdicts[worker])
+        for position, estimate in enumerate(fit.estimates)
+        if estimate.describe
+        for own, worker in enumerate(estimate.labelling.question.workers.tolist())
+        if source[worker] == position
+    }
 
 
 def collusion(job: Job, fit: Fit) -> list[str]:

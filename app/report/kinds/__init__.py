@@ -4,9 +4,14 @@ from crowdtell.estimators.kinds import Labelling
 
 from .base import KindReport
 from .multi import MultiReport
+from .rating import RatingReport
 from .single import SingleReport
 
-REPORTS: dict[str, type[KindReport]] = {"single": SingleReport, "multi": MultiReport}
+REPORTS: dict[str, type[KindReport]] = {
+    "single": SingleReport,
+    "multi": MultiReport,
+    "rating": RatingReport,
+}
 
 
 def report_on(labelling: Labelling) -> KindReport:

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.kinds import Labelling
 from crowdtell.estimators.phrases import some
 
@@ -17,6 +18,7 @@ class KindReport:
     """About one question. `trusted` marks the question's workers who are not excluded."""
 
     caveat: ClassVar[str] = ""  # beside the share of labels that are right
+    accuracy_title: ClassVar[str] = "Accuracy"  # of a worker
 
     def __init__(self, labelling: Labelling) -> None:
         self.labelling, self.question = labelling, labelling.question
@@ -35,4 +37,8 @@ class KindReport:
 
     def matrix(self, trusted: np.ndarray) -> dict[str, Any] | None:
         """The share of answers by final and chosen label, where that makes a small table."""
+        return None
+
+    def section(self, result: Analysis) -> dict[str, Any] | None:
+        """A `title`, and whatever else the kind's own template shows."""
         return None

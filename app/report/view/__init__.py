@@ -1,9 +1,12 @@
 """An analysis as the plain dicts and lists that the templates show."""
 
+from itertools import islice
 from typing import Any
 
 from crowdtell.estimators.analysis import Analysis
+from crowdtell.estimators.kinds import Labelling
 
+from ..kinds import report_on
 from . import behaviors, confusions
 from .methods import methods_paragraph
 from .overview import headline, next_steps
@@ -12,6 +15,7 @@ from .variants import variants
 from .workers import worker_rows
 
 MOST_QUESTIONS = 50
+MOST_SECTIONS = 6
 
 
 def describe(result: Analysis, most_workers: int | None = None) -> dict[str, Any]:
@@ -27,9 +31,20 @@ def describe(result: Analysis, most_workers: int | None = None) -> dict[str, Any
         "review": tasks_to_review(result),
         "confused": confusions.of_crowd(factual, trusted),
         "matrices": confusions.matrices(factual, trusted),
+        "sections": _sections(shown, result),
         "agreement": [agreement(each) for each in shown],
         "behavior": behaviors.effects(result.behavior),
         "variants": variants(result),
         "notes": result.notes,
     }
     return view | {"steps": next_steps(view), "methods": methods_paragraph(view, result)}
+
+
+def _sections(questions: list[Labelling], result: Analysis) -> list[dict[str, Any]]:
+    """Those that the kinds add."""
+    found = (
+        section | {"kind": report.question.kind, "question": report.name}
+        for report in map(report_on, questions)
+        if (section := report.section(result))
+    )
+    return list(islice(found, MOST_SECTIONS))

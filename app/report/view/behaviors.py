@@ -17,6 +17,7 @@ TITLES = {
     "changes": "Changes of answer",
     "away_seconds": "Seconds away",
     "pastes": "Pastes a task",
+    "copies": "Copies a task",
     "answer_seconds": "Seconds to choose",
     "seconds_per_char": "Seconds for the text's length",
     "view_seconds_per_char": "Viewing for the text's length",
@@ -24,7 +25,8 @@ TITLES = {
     "pointer_pixels": "Pointer travel",
     "scroll_pixels": "Scrolling",
 }
-MOSTLY_ZERO_OR_ONE = {"views", "changes", "away_seconds", "pastes"}  # so a median would say nothing
+# A median of these would say nothing.
+MOSTLY_ZERO_OR_ONE = {"views", "changes", "away_seconds", "pastes", "copies"}
 
 
 def title(name: str) -> str:

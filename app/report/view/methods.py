@@ -4,7 +4,9 @@ from importlib.metadata import version
 from typing import Any
 
 from crowdtell.estimators.analysis import Analysis
-from crowdtell.estimators.phrases import count
+from crowdtell.estimators.phrases import count, quote
+
+from ..pages import amount
 
 
 def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
@@ -22,10 +24,11 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
         sentences.append(f"The model was given {count(job['gold'], 'gold label')}.")
     if alphas := sorted(row["alpha"] for row in view["agreement"] if row["alpha"] is not None):
         span = f"ranged from {alphas[0]:.2f} to" if len(alphas) > 1 else "was"
+        levels = " or ".join(sorted({row["level"] for row in view["agreement"]}))
         asked = job["questions"]
         where = f", for {len(alphas)} of the {asked} questions" if len(alphas) < asked else ""
         sentences.append(
-            f"Krippendorff's α (nominal) over all workers {span} {alphas[-1]:.2f}{where}."
+            f"Krippendorff's α ({levels}) over all workers {span} {alphas[-1]:.2f}{where}."
         )
     if job["expected_accuracy"] is not None:
         sentences.append(
@@ -37,6 +40,7 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
             f"Against {sample} {count(measured['tasks'], 'task')}, accuracy was "
             + "{accuracy:.1%} (90% interval {low:.1%} to {high:.1%}).".format(**measured)
         )
+    sentences += map(_error, job["errors"])
     if not job["opinion"]:
         verdicts = job["verdicts"]
         sentences.append(
@@ -45,6 +49,22 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
             f"{verdicts['unsure']:,}; no answers were removed on that account."
         )
     return " ".join(sentences)
+
+
+def _error(error: dict[str, Any]) -> str:
+    where = f" in {quote(error['question'])}" if error["question"] else ""
+    sentence = (
+        f"The model's own estimate of the mean absolute error{where} was "
+        f"{amount(error['expected'])} {error['unit']}"
+    )
+    if measured := error["measured"]:
+        sample = "a random audit of" if measured["sample"] == "audit" else "the gold for"
+        sentence += (
+            f"; against {sample} {count(measured['tasks'], 'task')} it was "
+            f"{amount(measured['error'])} (90% interval {amount(measured['low'])} to "
+            f"{amount(measured['high'])})"
+        )
+    return sentence + "."
 
 
 def _inference(result: Analysis) -> str:

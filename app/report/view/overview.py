@@ -12,11 +12,14 @@ from ..kinds import report_on
 from ..text import figure
 from .workers import BY_URGENCY, needs_attention
 
+MOST_ERRORS = 4
+
 
 def headline(result: Analysis) -> dict[str, Any]:
     labels, workers, answers = result.labels, result.workers, result.answers
     factual = [each for each in result.labellings if not each.question.opinion]
     comparable = any(each.question.checked.any() for each in factual)
+    titles = {report_on(each).accuracy_title for each in factual}
     verdicts = {verdict: result.summary["verdicts"][verdict] for verdict in BY_URGENCY}
     attention = int(needs_attention(workers).sum())
     conduct = [name for name in behavior_columns(answers) if name not in NOT_CONDUCT]
@@ -29,7 +32,10 @@ def headline(result: Analysis) -> dict[str, Any]:
         "answers": len(answers),
         "gold": int(labels["gold"].sum()),
         "audit": int(labels["audit"].sum()),
-        "opinion": expected is None,
+        "opinion": not factual,
+        "confusable": any(len(each.mistakes.labels) for each in factual),
+        "accuracy_title": titles.pop() if len(titles) == 1 else "Accuracy",
+        "errors": result.summary["errors"][:MOST_ERRORS] if comparable else [],
         "caveats": sorted({report_on(each).caveat for each in factual} - {""}),
         # With nothing to check an answer against, the model's figure is only its prior.
         "expected_accuracy": figure(expected) if comparable else None,
@@ -53,7 +59,7 @@ def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
             steps.append({"do": do, "why": why, "section": section})
 
     exclude, retrain, unsure = (job["verdicts"][v] for v in ("exclude", "retrain", "unsure"))
-    unknown = job["expected_accuracy"] is None and not job["opinion"]
+    unknown = job["expected_accuracy"] is None and not (job["opinion"] or job["errors"])
     add(
         job["unchecked"] > job["labels"] / 2 and not job["opinion"],
         "Have several workers answer each task",

@@ -14,11 +14,16 @@ from ..text import figure, short
 
 MOST_TASKS = 100
 MOST_LABELS = 6
+SCORE = ("score", "score_low", "score_high")
 
 
 def tasks_to_review(result: Analysis) -> list[dict[str, Any]]:
     labels, answers = result.labels, result.answers
-    doubtful = labels[labels["needs_review"]].nsmallest(MOST_TASKS, "confidence")
+    doubtful = labels[labels["needs_review"]]
+    certainty = doubtful["confidence"]
+    if "score" in doubtful:  # the widest intervals come first
+        certainty = (doubtful["score_low"] - doubtful["score_high"]).fillna(certainty)
+    doubtful = doubtful.loc[certainty.nsmallest(MOST_TASKS).index]
     keys = list(labels.index.names)
     votes: dict[tuple, Counter[str]] = defaultdict(Counter)
     theirs = answers.loc[_among(answers, doubtful.index), [*keys, "label"]]
@@ -35,6 +40,7 @@ def tasks_to_review(result: Analysis) -> list[dict[str, Any]]:
                 "content": short(row.get("content") or "", 300),
                 "label": short(row["label"]),
                 "confidence": figure(row["confidence"]),
+                **{name: figure(row.get(name)) for name in SCORE},
                 "votes": given[:MOST_LABELS],
                 "other_votes": sum(times for _, times in given[MOST_LABELS:]),
             }

@@ -11,6 +11,7 @@ from . import behaviors, confusions
 
 BY_URGENCY = ("exclude", "retrain", "unsure", "keep")
 FLAGS = ("collusion", "automation")
+USAGE = ("bias", "spread", "noise")
 
 
 def needs_attention(workers: pd.DataFrame) -> pd.Series:
@@ -36,6 +37,7 @@ def worker_rows(result: Analysis, most: int | None) -> list[dict[str, Any]]:
             "high": figure(row["accuracy_high"]),
             "reason": short(row["reason"], 400),
             "flags": {flag: short(row[flag], 400) for flag in FLAGS if row[flag]},
+            "usage": {name: row[name] for name in USAGE if figure(row.get(name)) is not None},
             "confusions": mistakes[at],
             "behaviors": habits[at],
         }

@@ -33,7 +33,7 @@ class MultiSelect(Question):
     options: Sets
 
     @classmethod
-    def encode(cls, answers: pd.DataFrame, gold: pd.Series) -> Encoded:
+    def encode(cls, answers: pd.DataFrame, gold: pd.Series, order: Sequence | None) -> Encoded:
         code, members, labels = encode_sets(chain(answers["label"], gold))
         return Encoded(code[: len(answers)], code[len(answers) :], Sets(members, labels))
 

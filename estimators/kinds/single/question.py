@@ -26,7 +26,7 @@ class SingleChoice(Question):
     options: pd.Index
 
     @classmethod
-    def encode(cls, answers: pd.DataFrame, gold: pd.Series) -> Encoded:
+    def encode(cls, answers: pd.DataFrame, gold: pd.Series, order: Sequence | None) -> Encoded:
         given = answers["label"]
         unchosen = gold[~gold.isin(given.unique())] if len(gold) else gold
         answer, labels = codes(pd.concat([given, unchosen]) if len(unchosen) else given)

@@ -1,0 +1,214 @@
+"""Each rater's bias, spread and noise, and each task's score, on the standard scale.
+
+    rating = bias + spread × (ρ × θ + √(1 − ρ²) × ε),    θ by task and ε by answer, both N(0, 1)
+
+ρ is the correlation of a rater with the truth: positive if they are careful, negative if they
+reverse the scale, and 0 if they ignore the tasks. Bias and spread leave it alone, so how someone
+uses the scale cannot count against them. This is the congeneric model of test theory (Jöreskog
+1971), with raters pooled toward the crowd. It is fitted by expectation propagation: a rater is
+set against what the *other* answers say of each task.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import logsumexp, softmax
+
+from ..base import CAREFUL, CARELESS, MISTAKEN
+
+STRENGTHS = np.linspace(0.15, 2.95, 15)  # Fisher's z of ρ, from 0.15 to 0.995
+RHO = np.concatenate([np.tanh(STRENGTHS), -np.tanh(STRENGTHS), [0]])
+STATE = np.repeat([CAREFUL, MISTAKEN, CARELESS], [len(STRENGTHS), len(STRENGTHS), 1])
+
+# What is expected of a crowd before its answers, and how many raters that is worth.
+USUAL_STRENGTH, STRENGTH_SPREAD, BIAS_VARIANCE, PRIOR_RATERS = 0.9, 0.15, 0.5, 20
+USUAL_STATES = np.array([0.9, 0.01, 0.09])
+SPREAD_ANSWERS = 40  # what the crowd's spread is worth for each rater
+SPREAD_VARIANCE = 0.04  # between raters, of the log of their spread
+OWN_WAY = 0.1  # the share of careful raters whose ρ is unlike the crowd's
+GOLD_PRECISION = 1000
+ROUNDS, TOLERANCE, DAMPING = 30, 0.003, 0.3
+
+
+class Sums(NamedTuple):
+    """By rater, as columns: the moments of their ratings, y, and of the others' view, m."""
+
+    answers: np.ndarray
+    y: np.ndarray
+    m: np.ndarray
+    yy: np.ndarray
+    ym: np.ndarray
+    mm: np.ndarray
+    doubt: np.ndarray  # the mean variance of the others' view
+
+
+class Raters:
+    def __init__(
+        self, task: np.ndarray, worker: np.ndarray, ratings: np.ndarray, sizes: tuple[int, int]
+    ) -> None:
+        """`sizes` are the numbers of tasks and of raters, some of which may have no rating."""
+        self.task, self.worker, self.ratings = task, worker, ratings
+        self.tasks, self.workers = sizes
+        self.usual_strength, self.strength_spread = USUAL_STRENGTH, STRENGTH_SPREAD
+        self.usual_bias, self.bias_variance, self.usual_spread = 0.0, BIAS_VARIANCE, 1.0
+        self.observed_bias_variance = BIAS_VARIANCE
+        self.usual_slope, self.shares = np.tanh(USUAL_STRENGTH), USUAL_STATES
+        self.theta, self.variance = np.zeros(self.tasks), np.ones(self.tasks)
+        # What each answer says of its task: a precision, and that times a mean.
+        self._precision = np.ones(len(task))
+        self._pull = ratings / self.usual_slope
+
+    def fit(self, weight: np.ndarray, log_prior: np.ndarray | None, gold: np.ndarray) -> None:
+        """Go on from where the last call ended.
+
+        weight: by answer. log_prior: by rater and state, or None to learn it. gold: by task, the
+        true mean rating, or NaN.
+        """
+        known = np.flatnonzero(np.isfinite(gold))
+        if log_prior is None and len(known):
+            self._start_from(gold)
+        for done in range(ROUNDS):
+            before = self.theta
+            view, doubt = self._others_view(known, gold[known])
+            sums = self._sums(view, doubt, weight)
+            joint = self._log_likelihood(sums, view, weight) + self._log_prior_in_state()
+            prior = np.log(self.shares) if log_prior is None else log_prior
+            posterior = softmax(joint + prior[..., STATE], axis=1)
+            self.states = posterior @ (STATE[:, None] == np.arange(3))
+            self._update(sums, posterior, view, weight)
+            if done and np.sqrt(np.mean((self.theta - before) ** 2)) < TOLERANCE:
+                break
+        self.sums = sums
+        let_in = self._by_task(weight * self._let_in[self.worker])
+        self.variance = (1 + let_in) / (1 + self._by_task(self._precision)) ** 2
+        states = np.stack([logsumexp(joint[:, state == STATE], axis=1) for state in range(3)], 1)
+        self.log_likelihood = states - states[:, [CAREFUL]]
+
+    @property
+    def scatter(self) -> float:
+        """The standard deviation of the ratings that careful raters give to one task."""
+        return np.sqrt(
+            max(self.usual_spread**2 - self.usual_slope**2, 0) + self.observed_bias_variance
+        )
+
+    def scores(self) -> tuple[np.ndarray, np.ndarray]:
+        """By task, the mean rating of all careful raters, and its standard deviation.
+
+        These raters are a sample, so their mean bias and spread are uncertain too.
+        """
+        lead = self.usual_slope * self.theta
+        sampling = (self.observed_bias_variance + SPREAD_VARIANCE * lead**2) / (
+            self.careful_raters + 1
+        )
+        variance = self.usual_slope**2 * self.variance + sampling
+        return self.usual_bias + self.offset + lead, np.sqrt(variance)
+
+    def _start_from(self, gold: np.ndarray) -> None:
+        """Weigh raters first by how they follow the gold, which can unseat a reversed majority."""
+        truth = np.nan_to_num(gold - np.nanmean(gold))[self.task]
+        slope = (self._by_worker(truth * self.ratings) + 1) / (self._by_worker(truth**2) + 1)
+        self._pull *= slope.clip(-1, 1)[self.worker]
+
+    def _others_view(self, known: np.ndarray, gold: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """By answer, the mean and variance of its task's θ without it."""
+        precision, pull = 1 + self._by_task(self._precision), self._by_task(self._pull)
+        # Gold is one more rater, without noise. It also shows a bias that the whole crowd shares.
+        gaps = gold - self.usual_bias - self.usual_slope * (pull / precision)[known]
+        doubt = self.usual_slope**2 / precision[known]
+        self.offset = (gaps / doubt).sum() / ((1 / doubt).sum() + 1 / self.bias_variance)
+        precision[known] += GOLD_PRECISION
+        pull[known] += GOLD_PRECISION * (gold - self.usual_bias - self.offset) / self.usual_slope
+        doubt = 1 / (precision[self.task] - self._precision)
+        return (pull[self.task] - self._pull) * doubt, doubt
+
+    def _sums(self, view: np.ndarray, doubt: np.ndarray, weight: np.ndarray) -> Sums:
+        count = self._by_worker(weight) + 1e-9
+        weighted_ratings, weighted_view = weight * self.ratings, weight * view
+        y, m = self._by_worker(weighted_ratings) / count, self._by_worker(weighted_view) / count
+        yy = (self._by_worker(weighted_ratings * self.ratings) - count * y * y).clip(0)
+        mm = (self._by_worker(weighted_view * view) - count * m * m).clip(0)
+        ym = (self._by_worker(weighted_view * self.ratings) - count * y * m) * (yy > 1e-7 * count)
+        doubt = self._by_worker(weight * doubt) / count
+        return Sums(*(x[:, None] for x in (count, y, m, yy, ym, mm, doubt)))
+
+    def _log_likelihood(self, sums: Sums, view: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        """By rater and ρ, at the best bias and spread, which leaves only their correlation."""
+        free, noise = (sums.answers - 1).clip(0), 1 - RHO**2 * (1 - sums.doubt)
+        lead = RHO * sums.ym / np.sqrt(sums.yy + 1e-12)
+        scaled = (lead + np.sqrt(lead**2 + 4 * free * noise)) / 2 + 1e-12  # √yy over the spread
+        squares = scaled**2 - 2 * lead * scaled + RHO**2 * sums.mm
+        profile = free * np.log(scaled / np.sqrt(noise)) - squares / (2 * noise)
+        # Where a few tasks hold all the variation, those few are the evidence.
+        deviation = (view - sums.m[self.worker, 0]) ** 2
+        fourth = sums.answers * self._by_worker(weight * deviation**2)[:, None]
+        effective = sums.answers * np.minimum(3 * sums.mm**2 / (fourth + 1e-12), 1)
+        return (
+            profile * (effective - 3).clip(0) / free.clip(1)
+        )  # Fisher's z has n − 3 for precision
+
+    def _log_prior_in_state(self) -> np.ndarray:
+        typical = softmax(-(((STRENGTHS - self.usual_strength) / self.strength_spread) ** 2) / 2)
+        anything = np.sinh(STRENGTHS) / np.cosh(STRENGTHS) ** 5  # the density ρ(1 − ρ²)
+        careful = (1 - OWN_WAY) * typical + OWN_WAY * anything / anything.sum()
+        return np.log(np.concatenate([careful, careful, [1]]))
+
+    def _update(
+        self, sums: Sums, posterior: np.ndarray, view: np.ndarray, weight: np.ndarray
+    ) -> None:
+        """Each rater's parameters for each ρ, and from those what each answer says of its task."""
+        count, free = sums.answers, (sums.answers - 1).clip(0)
+        expected = RHO**2 * sums.mm + free * (1 - RHO**2 * (1 - sums.doubt))
+        pooled = SPREAD_ANSWERS * self.usual_spread**2
+        spread = np.sqrt((sums.yy + pooled) / (expected + SPREAD_ANSWERS))
+        slope, noise = RHO * spread, (1 - RHO**2) * spread**2
+        scatter = noise + slope**2 * sums.doubt
+        believed = self.bias_variance / (self.bias_variance + scatter / count)
+        bias = self.usual_bias + believed * (sums.y - slope * sums.m - self.usual_bias)
+
+        def mean(values: np.ndarray) -> np.ndarray:
+            return (posterior * values).sum(axis=1)
+
+        # An answer must not help to estimate the bias that it is then corrected for.
+        leverage = believed / count.clip(1)
+        gain, precision = slope / noise, slope**2 / noise
+        pull = mean(gain)[self.worker] * self.ratings - mean(gain * bias)[self.worker]
+        pull -= mean(precision * leverage)[self.worker] * view
+        self._pull += (1 - DAMPING) * (weight * pull - self._pull)
+        precision = weight * mean(precision * (1 - leverage))[self.worker]
+        self._precision += (1 - DAMPING) * (precision - self._precision)
+        total = 1 + self._by_task(self._precision)
+        self.theta = self._by_task(self._pull) / total
+        # A rater's weight is an estimate too, and the noise that it lets in widens the interval.
+        self._let_in = mean(gain) ** 2 * mean(noise * (1 - leverage))
+
+        self.bias, self.spread, self.slope = mean(bias), mean(spread), mean(slope)
+        careful = posterior[:, STATE == CAREFUL] * count / (count + 1)
+        unknown = self.bias_variance * (1 - believed)
+        self._learn_crowd(careful, *(x[:, STATE == CAREFUL] for x in (bias, unknown, spread)))
+
+    def _learn_crowd(
+        self, careful: np.ndarray, bias: np.ndarray, unknown: np.ndarray, spread: np.ndarray
+    ) -> None:
+        """The priors that raters are pooled toward, by empirical Bayes."""
+        self.careful_raters = raters = careful.sum()
+
+        def pooled(values: np.ndarray, prior: float, worth: float = PRIOR_RATERS) -> float:
+            return ((careful * values).sum() + worth * prior) / (raters + worth)
+
+        self.usual_strength = pooled(STRENGTHS, USUAL_STRENGTH, 0.1)
+        deviations = (STRENGTHS - self.usual_strength) ** 2
+        self.strength_spread = np.sqrt(pooled(deviations, STRENGTH_SPREAD**2))
+        self.usual_bias = pooled(bias, 0, 0.1)
+        squares = (bias - self.usual_bias) ** 2 + unknown
+        self.bias_variance = pooled(squares, BIAS_VARIANCE)
+        self.observed_bias_variance = pooled(squares, BIAS_VARIANCE, 0.1)
+        self.usual_spread = pooled(spread, 1, 0.1)
+        self.usual_slope = pooled(np.tanh(STRENGTHS) * spread, np.tanh(USUAL_STRENGTH), 0.1)
+        self.shares = self.states.sum(axis=0) + PRIOR_RATERS * USUAL_STATES
+        self.shares /= self.shares.sum()
+
+    def _by_task(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.task, values, self.tasks)
+
+    def _by_worker(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.worker, values, self.workers)
