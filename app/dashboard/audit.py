@@ -13,12 +13,11 @@ from .page import Watched, back_to, blueprint, given, watching
 @blueprint.get("/<key>/audit")
 def audit(key: str) -> str:
     with watching(key) as watched:
-        overview = watched.view
         done = audit_labels(watched.connection, watched.project.id)
         labelled = {(row.task, row.question) for row in done}
         left = [
             (task, asked)
-            for asked in (overview["audit"] if overview else [])
+            for asked in (watched.view["audit"] if watched.view else [])
             for task in asked["tasks"]
             if (task, asked["question"]) not in labelled
         ]
@@ -27,7 +26,6 @@ def audit(key: str) -> str:
         task, asked = left[skipped] if left else (None, None)
         return watched.render(
             "audit",
-            overview=overview,
             done=done,
             left=len(left),
             skipped=skipped,

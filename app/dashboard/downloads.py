@@ -45,7 +45,8 @@ def download(key: str, name: str) -> ResponseReturnValue:
         if not wants_page():
             abort(409, f"{name} could not be made: {error}")
         cause = str(error)[0].upper() + str(error)[1:]
-        return watched.render("unavailable", name=name, cause=cause), 409
+        with watching(key) as watched:
+            return watched.render("unavailable", name=name, cause=cause), 409
     return send_file(BytesIO(content), as_attachment=True, download_name=name)
 
 

@@ -40,7 +40,6 @@ def overview(key: str) -> str:
             "overview",
             wiring=check_wiring(watched),
             fit=watched.fit,
-            view=watched.view,
             review=_least_certain(watched),
             workers=worker_rows(
                 watched, read_estimates(watched.connection, project.id, FIRST_ROWS)

@@ -53,7 +53,7 @@ class Watched:
         return self.pool or abort(404, "This project's tasks are not hosted here.")
 
     def render(self, template: str, **context: Any) -> str:
-        return render(template, project=self.project, pool=self.pool, **context)
+        return render(template, project=self.project, pool=self.pool, view=self.view, **context)
 
 
 @contextmanager

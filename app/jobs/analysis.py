@@ -14,10 +14,13 @@ from crowdtell.collector.oversight.audits import audit_labels
 from crowdtell.collector.oversight.overrides import Verdict, apply_override, read_overrides
 from crowdtell.collector.pages import workers_link
 from crowdtell.estimators.analysis import Analysis, analyze
+from crowdtell.estimators.encoding import rows_by
+from crowdtell.estimators.kinds.rating.recognize import recognize
 from crowdtell.estimators.phrases import count
 from crowdtell.estimators.readers import Dataset
 from crowdtell.schema import InputError, answers_table
 from crowdtell.schema.columns import KNOWN
+from crowdtell.schema.kinds import DEFAULT_KIND
 
 from .undisplayed import doubt_undisplayed, without_overruled_reports
 
@@ -56,16 +59,24 @@ def fit_project(
     **options: Any,
 ) -> Analysis:
     """What the model itself says."""
+    with store.read() as connection:
+        pool = Pool.of(connection, project.id)
+        gold = gold_labels(connection, project.id, only_displayed=True)
+        audit = audit_labels(connection, project.id)
     answers = without_overruled_reports(store, project, answers)
-    answers = _with_known_labels(store, project, answers)
-    if opinion is not True and project.opinions:
-        declared = set(map(str.casefold, project.opinions))
-        if "question" in answers:
-            asked = list(answers["question"].unique())
-        else:
-            asked = [row.question for row in islice(store.answers(project, previews=True), 1)]
-        own = [question for question in asked if question.casefold() in declared]
-        opinion = "all" in declared or [*(opinion or []), *own]
+    answers = _with_known_labels(answers, [*gold, *audit])
+    if "question" in answers:
+        asked = list(answers["question"].unique())
+    else:
+        asked = [row.question for row in islice(store.answers(project, previews=True), 1)]
+    if not pool:
+        answers = _open_to_ratings(answers)
+    elif not options.get("scale"):
+        scales = {q.name: q.scale for q in pool.job.questions if q.scale and q.name in asked}
+        options["scale"] = scales or None
+    if opinion is not True:
+        own = list(filter(project.takes_as_opinion, asked))
+        opinion = own == asked or [*(opinion or []), *own]
     return analyze(answers, opinion=opinion, **options)
 
 
@@ -82,10 +93,20 @@ def _address(image: str, task: str, project: Project) -> str:
     return urljoin(workers_link(project), image)
 
 
-def _with_known_labels(store: Store, project: Project, answers: pd.DataFrame) -> pd.DataFrame:
-    with store.read() as connection:
-        known = gold_labels(connection, project.id, only_displayed=True)
-        known += audit_labels(connection, project.id)
+def _open_to_ratings(answers: pd.DataFrame) -> pd.DataFrame:
+    """The snippet cannot tell a scale from other radio buttons, so their kind is left open.
+
+    Only where they look like one: other choices could then pass for free text.
+    """
+    kinds = answers["kind"].copy()
+    for rows in rows_by(answers, "question").values() if "question" in answers else [slice(None)]:
+        own = answers.iloc[rows]
+        if (own["kind"] == DEFAULT_KIND).all() and recognize(own["label"], own["task"]):
+            kinds.iloc[rows] = ""
+    return answers.assign(kind=kinds)
+
+
+def _with_known_labels(answers: pd.DataFrame, known: list[tuple]) -> pd.DataFrame:
     if not known:
         return answers
     keys = [name for name in ("task", "question") if name in answers]
@@ -104,7 +125,8 @@ def _with_all_gold(store: Store, project: Project, result: Analysis) -> Analysis
     if len(known):
         answers = labels["answers"].reindex(known.index, fill_value=0)
         known = known.assign(confidence=1.0, answers=answers, gold=True)
-        known = known.reindex(columns=labels.columns, fill_value=False)
+        flags = labels.select_dtypes(bool).columns.difference(known.columns)
+        known = known.assign(**dict.fromkeys(flags, False))
         labels = pd.concat([labels[~labels.index.isin(known.index)], known]).sort_index()
     return replace(result, labels=labels)
 

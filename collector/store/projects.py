@@ -46,6 +46,9 @@ class Project:
             self.sign(worker).encode(), (signature or "").encode()
         )
 
+    def takes_as_opinion(self, question: str) -> bool:
+        return bool({"all", question.casefold()} & set(map(str.casefold, self.opinions)))
+
     def admits(self, origin: str | None) -> bool:
         """Pages that the collector itself serves need no entry in the list."""
         return not self.origins or origin in self.origins or origin == _origin(self.url)

@@ -20,8 +20,10 @@ from crowdtell.collector.oversight.estimates import (
 )
 from crowdtell.collector.store.reading import Cursor
 from crowdtell.estimators.analysis import Analysis
+from crowdtell.estimators.kinds import Labelling
 from crowdtell.estimators.sets import count_labels, distinct_labels
 from crowdtell.estimators.spending import worth_another_answer
+from crowdtell.report.kinds import report_on
 from crowdtell.report.view import describe
 from crowdtell.schema import InputError, answers_table
 
@@ -98,7 +100,7 @@ class Fitter:
         """Open the tasks that are worth another answer, and close the rest."""
         job = pool.job
         chosen = worth_another_answer(
-            result, job.target_confidence, job.max_answers, job.min_priority
+            result, job.target_confidence, job.max_answers, job.min_priority, job.target_width
         )
         # Two digits, so that a slight drift rewrites nothing.
         priorities = {
@@ -142,22 +144,35 @@ class Fitter:
         for gone in _paced(list(stored.keys() - modelled.keys())):
             with claim.writing(self._store) as connection:
                 delete_estimates(connection, project.id, gone)
-        parts = ("headline", "review", "confused", "matrices", "behavior", "variants")
+        parts = ("headline", "sections", "review", "confused", "matrices", "behavior", "variants")
         return {name: view[name] for name in parts} | {"audit": _audit_sample(result)}
 
 
 def _audit_sample(result: Analysis) -> list[dict[str, Any]]:
-    """The tasks still to audit, each with the labels that workers have used for its question."""
-    answers, labels = result.answers, result.labels
-    sample = labels.loc[labels["audit"], []].reset_index()
-    entries = []
-    for question, own in sample.groupby("question") if "question" in sample else [("", sample)]:
-        given = answers[answers["question"] == question] if question else answers
-        uses = count_labels(*distinct_labels(given["label"]))
-        options = sorted(str(label) for label, _ in uses.most_common(MOST_OPTIONS))
-        asked = {"question": question, "kind": given["kind"].iloc[0], "labels": options}
-        entries.append(asked | {"tasks": own["task"].tolist()})
+    """For each question, the tasks still to audit and the labels to offer."""
+    due, entries = result.labels["audit"].reindex(result.items).to_numpy(bool), []
+    for labelling in result.questions:
+        question = labelling.question
+        tasks = result.items[question.items[due[question.items]]].get_level_values("task")
+        entries.append(
+            {
+                "question": question.name or "",
+                "kind": question.kind,
+                "opinion": question.opinion,
+                "labels": _options(labelling, result) if len(tasks) else [],
+                "tasks": tasks.tolist(),
+            }
+        )
     return entries
+
+
+def _options(labelling: Labelling, result: Analysis) -> list[str]:
+    """In the kind's own order or, where there are too many, those that workers used most."""
+    options = report_on(labelling).options()
+    if 0 < len(options) <= MOST_OPTIONS:
+        return options
+    uses = count_labels(*distinct_labels(result.answers["label"].iloc[labelling.question.rows]))
+    return sorted(str(label) for label, _ in uses.most_common(MOST_OPTIONS))
 
 
 def _paced(rows: Sequence[T]) -> Iterator[Sequence[T]]:
