@@ -106,6 +106,7 @@ def command(
     from crowdtell.estimators.preparation.values.shrink import shrink
     from crowdtell.estimators.readers import Options, read_dataset, read_gold, read_table
     from crowdtell.estimators.readers.formats import files_in
+    from crowdtell.outputs.audit import audited_in
     from crowdtell.outputs.progress import Progress
     from crowdtell.outputs.results import write_results
 
@@ -115,6 +116,7 @@ def command(
     with progress.step("Reading the answers"):
         options: dict[str, Any] = {
             "gold": read_gold(*gold, encoding=reading["encoding"]) if gold else None,
+            "audited": audited_in(gold, reading["encoding"]),
             "history": pd.concat(map(read_table, history)) if history else None,
             "method": method and method_name(method),
             "opinion": "all" in opinion or list(opinion),

@@ -20,6 +20,7 @@ def audit(key: str) -> str:
             for asked in (watched.view["audit"] if watched.view else [])
             for task in asked["tasks"]
             if (task, asked["question"]) not in labelled
+            and not _is_opinion(watched, asked["question"])
         ]
         # Skipping only moves on: leaving hard tasks out for good would flatter the result.
         skipped = request.args.get("skipped", 0, type=int) % (len(left) or 1)
@@ -27,6 +28,7 @@ def audit(key: str) -> str:
         return watched.render(
             "audit",
             done=done,
+            opinions={row.question for row in done if _is_opinion(watched, row.question)},
             left=len(left),
             skipped=skipped,
             task=task,
@@ -46,6 +48,8 @@ def label(key: str) -> ResponseReturnValue:
         chosen = None if undo else question.read(values)
         if not task or (chosen is None and not undo):
             abort(400, "Go back and choose a label.")
+        if not undo and _is_opinion(watched, name):
+            abort(409, "This question is taken as opinion, so it has no right answer to audit.")
         set_audit_label(watched.connection, watched.project.id, task, name, chosen)
     return back_to("audit", skipped=request.args.get("skipped", type=int) or None)
 
@@ -56,6 +60,13 @@ def item(key: str) -> str:
     with watching(key) as watched:
         found = find_item(watched.connection, watched.project.id, given("task"))
         return watched.render("item", item=found or abort(404, "There is no such item."))
+
+
+def _is_opinion(watched: Watched, name: str) -> bool:
+    """By the latest fit, or by the project's settings, which may be newer."""
+    fitted = watched.view["audit"] if watched.view else []
+    in_fit = any(asked["opinion"] for asked in fitted if asked["question"] == name)
+    return in_fit or watched.project.takes_as_opinion(_question(watched, name, "", []).name)
 
 
 def _question(watched: Watched, name: str, kind: str, used: list[str]) -> Question:

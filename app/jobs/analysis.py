@@ -77,7 +77,8 @@ def fit_project(
     if opinion is not True:
         own = list(filter(project.takes_as_opinion, asked))
         opinion = own == asked or [*(opinion or []), *own]
-    return analyze(answers, opinion=opinion, **options)
+    audited = [*options.pop("audited", ()), *((row.task, row.question) for row in audit)]
+    return analyze(answers, opinion=opinion, audited=audited, **options)
 
 
 def amend(store: Store, project: Project, result: Analysis) -> Analysis:
@@ -144,9 +145,14 @@ def _overrule(store: Store, project: Project, result: Analysis) -> Analysis:
     verdicts = dict.fromkeys(result.summary["verdicts"], 0) | dict(
         workers["verdict"].value_counts()
     )
+    overruled = {
+        "verdicts": {name: int(n) for name, n in verdicts.items()},
+        "model_verdicts": result.summary["verdicts"],
+        "overrides": len(own),
+    }
     return replace(
         result,
         workers=workers,
-        summary=result.summary | {"verdicts": {name: int(n) for name, n in verdicts.items()}},
+        summary=result.summary | overruled,
         notes=[*result.notes, f"The requester set {count(len(own), 'verdict')} on the dashboard."],
     )

@@ -1,6 +1,6 @@
 """The sheet on which a requester labels the audit sample."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import count
 from pathlib import Path
 
@@ -35,6 +35,18 @@ def audit_sheet(
             listed = pd.MultiIndex.from_frame(begun[shared].map(read_cell))
             wanted &= ~pd.MultiIndex.from_frame(keys[shared].astype(STR)).isin(listed)
     return (name, sheet[wanted.to_numpy()]) if number == 1 or wanted.any() else None
+
+
+def audited_in(gold_files: Iterable[Path], encoding: str | None) -> list[tuple[str, str]]:
+    """The tasks and questions that are labelled on those of these files that are audit sheets."""
+    audited: list[tuple[str, str]] = []
+    for path in gold_files:
+        sheet = read_table(path, encoding)
+        if {"task", AUDIT_COLUMN} <= set(sheet.columns):
+            done = sheet[sheet[AUDIT_COLUMN].astype(STR).str.strip(" ?") != ""]
+            keys = done.reindex(columns=["task", "question"], fill_value="").map(read_cell)
+            audited += keys.itertuples(index=False, name=None)
+    return audited
 
 
 def _hints(result: Analysis, offered: Mapping[str, list[str]]) -> dict[Hashable, str]:

@@ -1,5 +1,6 @@
 """The report's first screen, as lines for a terminal."""
 
+from collections.abc import Callable
 from typing import Any
 
 from crowdtell.estimators.phrases import count, quote
@@ -29,23 +30,36 @@ def findings(view: dict[str, Any]) -> str:
 def _labels(job: dict[str, Any]) -> str:
     parts = [_error(error) for error in job["errors"]]
     if job["expected_accuracy"] is not None:
-        parts.insert(0, f"{estimate(job['expected_accuracy'])} probably right")
+        parts.insert(0, _accuracy(job["expected_accuracy"], job["measured_accuracy"]))
     if not parts:
         return "opinions" if job["opinion"] else "accuracy unknown, as no answer can be checked"
-    text = f"{', '.join(parts)}, {job['needs_review']:,} to review"
-    if measured := job["measured_accuracy"]:
-        text += f"; {percent(measured['accuracy'])} right on {_sample(measured)}"
-    return text
+    return f"{', '.join(parts)}, {job['needs_review']:,} to review"
+
+
+def _accuracy(expected: float, measured: dict[str, Any] | None) -> str:
+    text = f"{estimate(expected)} probably right"
+    if not measured:
+        return text
+    found = f"{percent(measured['accuracy'])} right on {_sample(measured)}"
+    if measured["sample"] == "audit":
+        return f"{found} ({_interval(measured, percent)})"
+    return f"{text} ({found})"
 
 
 def _error(error: dict[str, Any]) -> str:
-    text = f"a typical error of {amount(error['expected'])} {error['unit']}"
-    if error["question"]:
-        text += f" in {quote(error['question'])}"
-    if measured := error["measured"]:
-        text += f" ({amount(measured['error'])} on {_sample(measured)})"
-    return text
+    measured = error["measured"]
+    unit = error["unit"] + (f" in {quote(error['question'])}" if error["question"] else "")
+    if measured and measured["sample"] == "audit":
+        found = f"{amount(measured['error'])} {unit} on {_sample(measured)}"
+        return f"a typical error of {found} ({_interval(measured, amount)})"
+    text = f"a typical error of {amount(error['expected'])} {unit}"
+    return f"{text} ({amount(measured['error'])} on {_sample(measured)})" if measured else text
 
 
 def _sample(measured: dict[str, Any]) -> str:
     return count(measured["tasks"], f"{measured['sample']} task")
+
+
+def _interval(measured: dict[str, Any], show: Callable[[float], str]) -> str:
+    low, high, expected = (show(measured[name]) for name in ("low", "high", "expected"))
+    return f"{low} to {high}; the model expected {expected}"

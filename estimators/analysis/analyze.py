@@ -12,12 +12,12 @@ from ..evidence.looks import read_looks
 from ..fit import Fit, fit_job
 from ..job import Job, Orders
 from ..kinds import Labelling, Question
-from ..phrases import VERDICTS
+from ..phrases import VERDICTS, count
 from ..preparation import prepare
 from ..preparation.gold import Gold
 from ..preparation.kinds import Named
 from ..verdicts import describe_workers, worker_notes
-from .audit import audit_sample, measure, typical_errors
+from .audit import Audited, audit_sample, measure, typical_errors
 from .opinions import Opinion, find_opinions
 from .result import Analysis
 
@@ -30,6 +30,7 @@ def analyze(
     history: pd.DataFrame | None = None,
     opinion: Opinion = False,
     scale: Orders = None,
+    audited: Audited = (),
 ) -> Analysis:
     """Find each task's label and judge each worker, from answers and behavior together.
 
@@ -40,6 +41,8 @@ def analyze(
     opinion: the questions that have no right answer, or True for all of them. Beside other
         questions, one that asks how sure workers are, or shows no agreement, is taken to be one.
     scale: the points of a rating's scale, lowest first, or a mapping of those by question.
+    audited: the tasks, or tasks and questions, whose gold is from the audit. Without it, an audit
+        is recognized from about its tenth label on.
     """
     method = None if method in (None, "default") else method_name(method)
     prepared = prepare(answers, gold, _rated(scale))
@@ -62,7 +65,7 @@ def analyze(
     for question in job.factual:
         exact[question.items] = not question.error_unit
     measured, errors = measure(
-        job, sample, labels["gold"].to_numpy(), lambda blind: solve(blind)[1]
+        job, sample, labels["gold"].to_numpy(), lambda blind: solve(blind)[1], audited
     )
     workers = describe_workers(job, fit, factual, looks, past.accuracy)
     workers = workers.join(_worker_columns(job, factual + opinions))
@@ -84,6 +87,8 @@ def analyze(
     )
     notes = prepared.notes + [note for question in job.questions for note in question.notes()]
     notes += worker_notes(workers, fit, None if history is None else past.accuracy)
+    if unused := len(prepared.gold) - int(labels["gold"].sum()):
+        notes.append(f"Left out {count(unused, 'gold label')}: an opinion has no right answer.")
     behavior = pd.DataFrame(fit.link.effects, columns=Effect._fields)
     return Analysis(
         labels, workers, counted, summary, notes, behavior, factual + opinions, job.items

@@ -1,6 +1,6 @@
 """A random sample for the requester to label, and the accuracy that gold labels measure."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from typing import Any
 
 import numpy as np
@@ -11,17 +11,16 @@ from ..job import Job
 from ..kinds import Labelling, Question
 
 SAMPLE = 50
-COMPLETE = 0.9
+BY_CHANCE = 1e-5  # below this probability, gold was not picked without the sample
+
+Audited = Collection[Hashable]  # tasks, or pairs of a task and a question
 
 
 def audit_sample(job: Job) -> np.ndarray:
     """Marks the items whose ids hash lowest, so that the sample is the same when it comes back."""
-    eligible = np.zeros(len(job.items), bool)
-    for question in job.factual:
-        eligible[question.items] = True
-    ids = job.items.to_frame(index=False).astype(str)
-    hashes = pd.util.hash_pandas_object(ids, index=False, categorize=False).to_numpy()
-    return eligible & (hashes <= np.sort(hashes[eligible])[:SAMPLE].max(initial=0))
+    sample = np.zeros(len(job.items), bool)
+    sample[_in_turn(job)[:SAMPLE]] = True
+    return sample
 
 
 def measure(
@@ -29,30 +28,40 @@ def measure(
     sample: np.ndarray,
     gold: np.ndarray,
     relabel: Callable[[list[Question]], list[Labelling]],
+    audited: Audited = (),
 ) -> tuple[dict[str, Any] | None, dict[Hashable, dict[str, Any]]]:
     """How a fit does on gold labels that are kept from it: its accuracy where a label is right or
     wrong, and by question its mean error where it is nearer or further. Intervals are of 90 %.
 
-    Other gold is seldom a random sample, so once the audit is labelled, that alone counts.
+    Other gold is seldom a random sample, so once there are audit labels, those alone count.
+    `expected` is what that fit expects, and `pending` how many labels the audit still lacks.
     """
     if not gold.any():
         return None, {}
-    audited = (sample & gold).sum() >= COMPLETE * sample.sum()
-    hidden, source = (sample & gold, "audit") if audited else (gold, "gold")
+    audit = gold & _named(job, audited) if len(audited) else _recognize_audit(job, gold)
+    pending = int((sample & ~gold).sum())
+    if not pending and (audit & sample).any():
+        audit &= sample  # or tasks that came early would count for more than later ones
+    hidden = audit if audit.any() else gold
+    source = {"sample": "audit" if audit.any() else "gold", "pending": pending}
     truth = np.full(len(job.items), -1)
     for question in job.factual:
         truth[question.items] = question.gold
     blind = [question.without_gold(hidden[question.items]) for question in job.factual]
-    right, errors = [], {}
+    right, confidence, errors = [], [], {}
     for labelling in (part for each in relabel(blind) for part in each.by_name()):
         question = labelling.question
         task = np.flatnonzero(hidden[question.items])
         known = truth[question.items[task]]
         if not question.error_unit:
             right += question.matches(labelling.chosen, task, known).tolist()
+            confidence.append(labelling.confidence[question.gold < 0])
         elif measured := _mean_error(question.errors(labelling, task, known)):
-            errors[question.name] = measured | {"sample": source}
-    return _accuracy(sum(right), len(right)) | {"sample": source} if right else None, errors
+            errors[question.name] = measured | source | {"expected": _expected_error(labelling)}
+    if not right:
+        return None, errors
+    expected = float(np.concatenate(confidence).mean())
+    return _accuracy(sum(right), len(right)) | source | {"expected": expected}, errors
 
 
 def typical_errors(
@@ -63,16 +72,55 @@ def typical_errors(
     for labelling in (part for each in labellings for part in each.by_name()):
         question = labelling.question
         if question.error_unit:
-            errors = pd.Series(question.expected_errors(labelling)[question.gold < 0]).dropna()
             rows.append(
                 {
                     "question": "" if question.name is None else str(question.name),
                     "unit": question.error_unit,
-                    "expected": float(errors.mean()) if len(errors) else 0.0,
+                    "expected": _expected_error(labelling),
                     "measured": measured.get(question.name),
                 }
             )
     return rows
+
+
+def _in_turn(job: Job) -> np.ndarray:
+    """The positions of the items that have a right answer, by the hashes of their ids."""
+    eligible = np.concatenate([np.zeros(0, np.intp), *(each.items for each in job.factual)])
+    hashes = pd.util.hash_pandas_object(_ids(job), index=False, categorize=False).to_numpy()
+    return eligible[hashes[eligible].argsort()]
+
+
+def _ids(job: Job) -> pd.DataFrame:
+    return job.items.to_frame(index=False).astype(str)
+
+
+def _named(job: Job, audited: Audited) -> np.ndarray:
+    pairs = [each if isinstance(each, tuple) else (each, "") for each in audited]
+    named = [tuple(map(str, pair[: job.items.nlevels])) for pair in pairs]
+    return pd.MultiIndex.from_frame(_ids(job)).isin(named)
+
+
+def _recognize_audit(job: Job, gold: np.ndarray) -> np.ndarray:
+    """The gold that crowds among the lowest hashes more than any other choice of tasks would.
+
+    This also finds a sample that is half done, or was drawn when the job was smaller.
+    """
+    from scipy.stats import hypergeom  # slow to load, and most jobs have no gold
+
+    turn = _in_turn(job)
+    ranks = np.flatnonzero(gold[turn])
+    first = ranks[:SAMPLE]
+    chance = hypergeom.sf(np.arange(len(first)), len(turn), len(ranks), first + 1)
+    audit = np.zeros(len(gold), bool)
+    if chance.min() < BY_CHANCE:
+        audit[turn[first[: chance.argmin() + 1]]] = True
+    return audit
+
+
+def _expected_error(labelling: Labelling) -> float:
+    question = labelling.question
+    errors = pd.Series(question.expected_errors(labelling)[question.gold < 0]).dropna()
+    return float(errors.mean()) if len(errors) else 0.0
 
 
 def _accuracy(right: int, tasks: int) -> dict[str, Any]:

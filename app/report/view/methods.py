@@ -1,80 +1,145 @@
 """A paragraph for the methods section of a paper."""
 
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from typing import Any
 
+import numpy as np
+
+from crowdtell.estimators.aggregators.methods import AGGREGATORS, make_aggregator
 from crowdtell.estimators.analysis import Analysis
+from crowdtell.estimators.kinds import Question
 from crowdtell.estimators.phrases import count, quote
 
 from ..pages import amount
 
 
 def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
-    job = view["headline"]
-    questions = f", over {job['questions']} questions" if job["questions"] > 1 else ""
-    median = f"{result.labels['answers'].median():g}"
+    """People publish this, so each sentence is made from the analysis's own record."""
+    job, questions = view["headline"], [each.question for each in result.labellings]
+    several = f", over {job['questions']} questions" if job["questions"] > 1 else ""
+    median = np.median(np.concatenate([question.answers for question in questions]))
     sentences = [
         f"We analyzed {count(job['answers'], 'answer')} from {count(job['workers'], 'worker')} "
-        f"to {count(job['tasks'], 'task')}{questions} (a median of {median} for each label).",
-        _inference(result),
+        f"to {count(job['tasks'], 'task')}{several} (a median of {median:g} for each label).",
+        *_inference(result.summary["method"], questions),
     ]
     if view["behavior"]:
         sentences.append("Workers' recorded behavior informed the estimates of their reliability.")
-    if job["gold"]:
-        sentences.append(f"The model was given {count(job['gold'], 'gold label')}.")
-    if alphas := sorted(row["alpha"] for row in view["agreement"] if row["alpha"] is not None):
-        span = f"ranged from {alphas[0]:.2f} to" if len(alphas) > 1 else "was"
-        levels = " or ".join(sorted({row["level"] for row in view["agreement"]}))
-        asked = job["questions"]
-        where = f", for {len(alphas)} of the {asked} questions" if len(alphas) < asked else ""
+    unseen = sum(
+        int(result.answers["unseen"].iloc[q.rows].sum()) for q in questions if not q.opinion
+    )
+    if unseen and job["method"] == "default":
         sentences.append(
-            f"Krippendorff's α ({levels}) over all workers {span} {alphas[-1]:.2f}{where}."
+            f"The model gave no weight to {count(unseen, 'answer')} given without a look at the "
+            "task's content."
         )
-    if job["expected_accuracy"] is not None:
-        sentences.append(
-            f"The model's own estimate of label accuracy was {job['expected_accuracy']:.1%}."
-        )
-    if measured := job["measured_accuracy"]:
-        sample = "a random audit of" if measured["sample"] == "audit" else "the gold for"
-        sentences.append(
-            f"Against {sample} {count(measured['tasks'], 'task')}, accuracy was "
-            + "{accuracy:.1%} (90% interval {low:.1%} to {high:.1%}).".format(**measured)
-        )
+    if gold := sum(int((question.gold >= 0).sum()) for question in questions):
+        sentences.append(f"The model was given {count(gold, 'known label')}.")
+    sentences += _agreement(view["agreement"], job["questions"])
+    sentences += _accuracy(job)
     sentences += map(_error, job["errors"])
-    if not job["opinion"]:
-        verdicts = job["verdicts"]
-        sentences.append(
-            f"The model marked {count(verdicts['exclude'], 'worker')} for exclusion from future "
-            f"work and {verdicts['retrain']:,} for retraining, and could not judge "
-            f"{verdicts['unsure']:,}; no answers were removed on that account."
-        )
+    if job["audited"] and job["audit"]:
+        lacking = count(job["audit"], "label")
+        sentences.append(f"The audit lacks {lacking} to be a random sample of the whole job.")
+    sentences += _verdicts(result.summary, judged=not job["opinion"])
     return " ".join(sentences)
+
+
+def _inference(method: str, questions: list[Question]) -> Iterator[str]:
+    tool = f"crowdtell {version('crowdtell')}"
+    factual = [question for question in questions if not question.opinion]
+    models = _each(question.method for question in factual)
+    views = _each(_view(question) for question in questions if question.opinion)
+    if not factual:
+        yield f"We took the answers as opinions, and used {tool} to find {views}."
+        return
+    if method == "default":
+        yield f"We inferred labels and workers' accuracy with {tool}, using {models}."
+    else:
+        base = type(make_aggregator(method)).__name__
+        applied = method if method in AGGREGATORS else f"{method} (for a single choice, {base})"
+        scores = "scores and " if any(question.error_unit for question in factual) else ""
+        yield (
+            f"With {tool}, we inferred labels by the method {applied}, and {scores}workers' "
+            f"accuracy using {models}."
+        )
+    if views:
+        yield f"On questions of opinion, which judged no worker, we took {views}."
+
+
+def _view(question: Question) -> str:
+    return f"scores from {question.method}" if question.error_unit else "the majority view"
+
+
+def _each(phrases: Iterable[str]) -> str:
+    return ", and ".join(dict.fromkeys(phrases))
+
+
+def _agreement(rows: list[dict[str, Any]], asked: int) -> Iterator[str]:
+    if defined := [row for row in rows if row["alpha"] is not None]:
+        alphas = sorted(row["alpha"] for row in defined)
+        span = f"ranged from {alphas[0]:.2f} to" if len(alphas) > 1 else "was"
+        levels = " or ".join(sorted({row["level"] for row in defined}))
+        where = f", for {len(alphas)} of the {asked} questions" if len(alphas) < asked else ""
+        yield f"Krippendorff's α ({levels}) over all workers {span} {alphas[-1]:.2f}{where}."
+
+
+def _accuracy(job: dict[str, Any]) -> Iterator[str]:
+    if job["expected_accuracy"] is None:
+        return
+    whose = "model's" if job["method"] == "default" else "method's"
+    if measured := job["measured_accuracy"]:
+        yield (
+            f"{_against(measured).capitalize()}, accuracy was "
+            + "{accuracy:.1%} (90% interval {low:.1%} to {high:.1%}), ".format(**measured)
+            + f"where the {whose} own estimate was {measured['expected']:.1%}."
+        )
+    else:
+        yield f"The {whose} own estimate of label accuracy was {job['expected_accuracy']:.1%}."
 
 
 def _error(error: dict[str, Any]) -> str:
     where = f" in {quote(error['question'])}" if error["question"] else ""
-    sentence = (
-        f"The model's own estimate of the mean absolute error{where} was "
-        f"{amount(error['expected'])} {error['unit']}"
-    )
     if measured := error["measured"]:
-        sample = "a random audit of" if measured["sample"] == "audit" else "the gold for"
-        sentence += (
-            f"; against {sample} {count(measured['tasks'], 'task')} it was "
-            f"{amount(measured['error'])} (90% interval {amount(measured['low'])} to "
-            f"{amount(measured['high'])})"
+        return (
+            f"{_against(measured).capitalize()}, the mean absolute error{where} was "
+            f"{amount(measured['error'])} {error['unit']} (90% interval {amount(measured['low'])} "
+            f"to {amount(measured['high'])}), where the model's own estimate was "
+            f"{amount(measured['expected'])}."
         )
-    return sentence + "."
+    return (
+        f"The model's own estimate of the mean absolute error{where} was "
+        f"{amount(error['expected'])} {error['unit']}."
+    )
 
 
-def _inference(result: Analysis) -> str:
-    method, tool = result.summary["method"], f"crowdtell {version('crowdtell')}"
-    questions = [each.question for each in result.labellings]
-    models = ", and ".join(dict.fromkeys(q.method for q in questions if not q.opinion))
-    if not models:
-        return f"We took the answers as opinions, and the majority view as the label, with {tool}."
-    named = f"the method {method} for labels and, for workers, " if method != "default" else ""
-    sentence = f"We inferred labels and workers' accuracy with {tool}, using {named}{models}."
-    if any(question.opinion for question in questions):
-        sentence += " On questions of opinion we took the majority view."
-    return sentence
+def _against(measured: dict[str, Any]) -> str:
+    labels = count(measured["tasks"], "label")
+    if measured["sample"] == "audit":
+        known = f"{'an' if measured['pending'] else 'a random'} audit of {labels}"
+    else:
+        known = count(measured["tasks"], "gold label")
+    return f"against {known}, which we withheld from a separate fit"
+
+
+def _verdicts(summary: dict[str, Any], judged: bool) -> Iterator[str]:
+    def marked(verdicts: dict[str, int]) -> str:
+        return (
+            f"{count(verdicts['exclude'], 'worker')} for exclusion from future work and "
+            f"{verdicts['retrain']:,} for retraining"
+        )
+
+    modelled, overrides = (
+        summary.get("model_verdicts", summary["verdicts"]),
+        summary.get("overrides"),
+    )
+    if judged:
+        yield f"The model marked {marked(modelled)}, and could not judge {modelled['unsure']:,}."
+    if overrides:
+        yield (
+            f"We set {count(overrides, 'verdict')} ourselves, which left "
+            f"{marked(summary['verdicts'])}."
+        )
+    if judged or overrides:
+        yield "No answers were removed on account of a verdict."

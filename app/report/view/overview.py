@@ -24,7 +24,10 @@ def headline(result: Analysis) -> dict[str, Any]:
     attention = int(needs_attention(workers).sum())
     conduct = [name for name in behavior_columns(answers) if name not in NOT_CONDUCT]
     expected = result.summary["expected_accuracy"]
+    measures = [result.summary["measured_accuracy"]]
+    measures += [error["measured"] for error in result.summary["errors"]]
     return {
+        "method": result.summary["method"],
         "tasks": result.summary["tasks"],
         "questions": len(result.questions),
         "labels": len(labels),
@@ -32,6 +35,7 @@ def headline(result: Analysis) -> dict[str, Any]:
         "answers": len(answers),
         "gold": int(labels["gold"].sum()),
         "audit": int(labels["audit"].sum()),
+        "audited": any(each and each["sample"] == "audit" for each in measures),
         "opinion": not factual,
         "confusable": any(len(each.mistakes.labels) for each in factual),
         "accuracy_title": titles.pop() if len(titles) == 1 else "Accuracy",
