@@ -1,5 +1,7 @@
 """The requester labels a random sample, blind to the crowd's answers, to measure the accuracy."""
 
+from hashlib import sha256
+
 from flask import abort, request
 from flask.typing import ResponseReturnValue
 
@@ -22,6 +24,8 @@ def audit(key: str) -> str:
             if (task, asked["question"]) not in labelled
             and not _is_opinion(watched, asked["question"])
         ]
+        # Ids are often in order of label, and an audit that is half done should be random too.
+        left.sort(key=lambda each: sha256(f"{each[0]} {each[1]['question']}".encode()).digest())
         # Skipping only moves on: leaving hard tasks out for good would flatter the result.
         skipped = request.args.get("skipped", 0, type=int) % (len(left) or 1)
         task, asked = left[skipped] if left else (None, None)
