@@ -127,7 +127,7 @@ def command(
             store = open_store(db)
             stored = store.projects.named(project)
             dataset = read_project(store, stored, previews)
-            analyze = partial(analyze_project, store, stored)
+            analyze = partial(analyze_project, store, stored, kind=reading["kind"])
         else:
             dataset = read_dataset(files, Options(**reading), _arguments_besides(reading))
             shrink(dataset.answers)

@@ -17,6 +17,7 @@ from crowdtell.estimators.analysis import Analysis, analyze
 from crowdtell.estimators.encoding import rows_by
 from crowdtell.estimators.kinds.rating.recognize import recognize
 from crowdtell.estimators.phrases import count
+from crowdtell.estimators.preparation.kinds import Named, settle_kinds
 from crowdtell.estimators.readers import Dataset
 from crowdtell.schema import InputError, answers_table
 from crowdtell.schema.columns import KNOWN
@@ -56,6 +57,7 @@ def fit_project(
     project: Project,
     answers: pd.DataFrame,
     opinion: bool | list[str] = False,
+    kind: Named = None,
     **options: Any,
 ) -> Analysis:
     """What the model itself says."""
@@ -71,9 +73,13 @@ def fit_project(
         asked = [row.question for row in islice(store.answers(project, previews=True), 1)]
     if not pool:
         answers = _open_to_ratings(answers)
-    elif not options.get("scale"):
+    if kind:
+        notes: list[str] = []
+        answers = settle_kinds(answers, notes, kind)
+        answers.attrs["notes"] = notes
+    elif pool and not options.get("scale"):
         scales = {q.name: q.scale for q in pool.job.questions if q.scale and q.name in asked}
-        options["scale"] = scales or None
+        options["scale"] = scales if "question" in answers else next(iter(scales.values()), None)
     if opinion is not True:
         own = list(filter(project.takes_as_opinion, asked))
         opinion = own == asked or [*(opinion or []), *own]

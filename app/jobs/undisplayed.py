@@ -41,9 +41,14 @@ def doubt_undisplayed(store: Store, project: Project, result: Analysis) -> Analy
     labels["needs_review"] |= blank
     summary = result.summary | {"needs_review": int(labels["needs_review"].sum())}
     if expected is not None:
-        summary["expected_accuracy"] = max(
-            expected - labels["confidence"][blank].sum() / len(labels), 0
-        )
+        # The mean is over labels that are right or wrong: no opinions, ratings or unused gold.
+        questions = (each.question for each in result.labellings)
+        judged = np.concatenate([q.items for q in questions if not (q.opinion or q.error_unit)])
+        lost = labels["confidence"].where(blank, 0).reindex(result.items[judged]).mean()
+        summary["expected_accuracy"] = max(expected - float(lost), 0)
+        if measured := result.summary["measured_accuracy"]:
+            lowered = max(measured["expected"] - float(lost), 0)
+            summary["measured_accuracy"] = measured | {"expected": lowered}
     unseen = count(tasks[blank].nunique(), "task")
     note = f"Counted {unseen} that workers could not see as in need of review, and not as right."
     return replace(result, labels=labels, summary=summary, notes=[*result.notes, note])

@@ -63,7 +63,7 @@ def test_answers_are_bought_until_the_interval_is_narrow(store, client, refit):
     assert spent[0] + 10 <= spent[1]
 
 
-def test_radio_buttons_on_an_own_page_are_recognized_as_a_scale(store, admin, refit):
+def test_radio_buttons_on_an_own_page_are_recognized_as_a_scale(store, admin, refit, cli):
     agree = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
     project = own_page(store, lambda worker: rate(agree, worker))
     result = analyzed(store, project)
@@ -72,6 +72,7 @@ def test_radio_buttons_on_an_own_page_are_recognized_as_a_scale(store, admin, re
     refit(project)
     audit = admin.get(f"/admin/{project.key}/audit").text
     assert re.findall('name="label" value="(.*?)"', audit) == agree
+    assert "probably right" in cli("analyze", "--project=own page", "--kind=single")
 
 
 def test_other_radio_buttons_stay_choices_however_wordy(store):
