@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from crowdtell.collector.pages.shortcuts import shortcuts
@@ -5,7 +7,7 @@ from crowdtell.jobs.definition import define_job
 from crowdtell.schema import InputError
 from crowdtell.schema.kinds import Multi, Rating, Single, infer_question
 
-from ..collector.helpers import answer, batch, post
+from ..collector.helpers import answer, batch, only_sqlite, post
 from .helpers import Worker, host_job, pool_of
 
 FIVE = list("12345")
@@ -140,3 +142,26 @@ def test_the_target_width_is_offered_only_for_ratings(store, admin):
     assert "Target width" not in admin.get(f"/admin/{chosen.key}/settings").text
     admin.post(f"/admin/{rated.key}/settings", data={"target_width": "0.8", "agreed": 30})
     assert pool_of(store, rated).job.adaptive
+
+
+@only_sqlite
+def test_a_narrower_target_width_buys_more_answers(store, client, refit):
+    spent = {}
+    for width in (3, 0.3):
+        project = host_job(
+            store,
+            8,
+            name=f"{width}",
+            questions=[Rating(labels=FIVE)],
+            target_width=width,
+            max_answers=5,
+        )
+        rng, crowd = random.Random(0), [Worker(client, project, name) for name in "abcdef"]
+        for _ in range(12):
+            for worker in crowd * 2:
+                worker.answer(lambda task, rng=rng: str(int(task[1:]) % 4 + rng.choice([1, 2])))
+            refit(project)
+            if (pool := pool_of(store, project)).complete:
+                spent[width] = pool.spent
+                break
+    assert spent[3] < spent[0.3] == 8 * 5
