@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from crowdtell.schema import InputError
 
@@ -35,13 +36,15 @@ class Group:
     labels: list[Any]
 
     def counts(self) -> dict[Any, int]:
-        times = np.bincount(self.codes + 1)[1:].tolist()
+        given = self.codes if self.codes.min() >= 0 else self.codes[self.codes >= 0]
+        times = np.bincount(given).tolist()
         return {x: n for x, n in zip(self.labels, times, strict=True) if not _is_blank(x)}
 
     def where(self, labels: list[Any]) -> np.ndarray:
         """Which answers are one of `labels`, blank or missing."""
         wanted = set(labels)
-        return np.array([x in wanted or _is_blank(x) for x in self.labels] + [True])[self.codes]
+        found = [label in wanted or _is_blank(label) for label in self.labels]
+        return np.array([*found, True])[self.codes] if any(found) else self.codes < 0
 
 
 def settle_kinds(
@@ -50,14 +53,16 @@ def settle_kinds(
     named: Named = None,
     split: bool = False,
     separator: str | None = None,
+    groups: list[Group] | None = None,
 ) -> pd.DataFrame:
     """Give each question the kind that the user named, its `kind` column says, or its labels show.
 
     named: for all questions or by question, where "" stands for the rest.
     split: the labels come from a file's cells, where text such as `a|b` is a set.
     separator: what joins a set. A question in whose cells it occurs is a multi-select.
+    groups: those of `find_groups`, where the caller has them already.
     """
-    groups = list(_groups(answers))
+    groups = groups or list(find_groups(answers))
     chosen = _chosen(named, [group.question for group in groups])
     kinds, unused = np.zeros(len(answers), np.int8), np.zeros(len(answers), bool)
     sets, odd, skipped = None, [], 0
@@ -82,7 +87,7 @@ def settle_kinds(
             odd += slips
             skipped += sum(map(group.counts().__getitem__, slips)) if slips else 0
     answers = answers.copy(deep=False)
-    answers["kind"] = pd.Index(KINDS).array.take(kinds)
+    answers["kind"] = _kind_column(kinds)
     if sets is not None:
         answers["label"] = sets
     if skipped:
@@ -144,6 +149,12 @@ def _as_lists(group: Group, separator: str) -> np.ndarray:
     return np.fromiter(map(as_list, [*group.labels, ()]), object)[group.codes]
 
 
+def _kind_column(kinds: np.ndarray) -> Any:
+    names = pa.array(KINDS, pa.large_string())
+    same = kinds.min() == kinds.max()
+    return (pa.repeat(names[kinds[0]], len(kinds)) if same else names.take(kinds)).to_pandas().array
+
+
 def _is_blank(label: Any) -> bool:
     return isinstance(label, str) and not label.strip()
 
@@ -161,7 +172,7 @@ def _singles_as_sets(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     return answers.assign(kind=answers["kind"].mask(single, "multi"), label=labels)
 
 
-def _groups(answers: pd.DataFrame) -> Iterator[Group]:
+def find_groups(answers: pd.DataFrame) -> Iterator[Group]:
     keys = answers[[name for name in ("question", "kind") if name in answers]]
     gaps = [name for name in keys.columns if keys[name].hasnans]
     keys = keys.assign(**{name: keys[name].astype(object).fillna("") for name in gaps})

@@ -22,10 +22,6 @@ def filled(cells: pd.Series) -> pd.Series:
     return cells != "" if is_text(cells) else cells.notna()
 
 
-def stripped(cells: pd.Series) -> pd.Series:
-    return cells if is_bare(cells) else cells.str.strip()
-
-
 def is_bare(cells: pd.Series) -> bool:
     """Whether no cell has a space, a quote, a plus or anything but ASCII: most ids and labels.
 

@@ -6,18 +6,19 @@ import pandas as pd
 from ..phrases import count, quote, some
 from ..preparation.spelling import fold
 from ..sets import distinct_labels
+from .cells import is_text
 from .columns import Agreement, codes, distinct
 from .options import FILE
 from .source import Change, Doubt, Source, Unclear
 
 FEWEST_REPEATS = 4
 FEWEST_ANSWERS = 12
-LOOKED_AT = 10_000  # rows, of a table that has crowdtell's own columns and no others
+LOOKED_AT = 10_000  # rows
 
 
 def check_answers(answers: pd.DataFrame, sources: list[Source]) -> list[Doubt]:
     ours = all(source.ours for source in sources)
-    if ours and len(sources) == 1:
+    if ours and len(sources) == 1:  # it leaves no other columns to choose
         answers = answers.head(LOOKED_AT)
     labels, names = distinct_labels(answers["label"])
     doubts = []
@@ -73,8 +74,10 @@ def apart_by_file(sources: list[Source]) -> list[Change]:
     return changes
 
 
-def check_case(source: Source, answers: pd.DataFrame, labels: list) -> None:
+def check_case(source: Source, answers: pd.DataFrame) -> None:
     """`a` and `A` may be two classes, if workers use both and agree on which a task has."""
+    answers = answers.head(LOOKED_AT)
+    labels = answers["label"].unique().tolist() if is_text(answers["label"]) else []
     cased = {fold(label, keep_case=True) for label in labels}
     if source.options.case_sensitive is not None or len(cased) == len(set(map(fold, cased))):
         return

@@ -8,7 +8,7 @@ from crowdtell.schema.cells import read_cell
 from crowdtell.schema.columns import KNOWN
 
 from ..phrases import count, quote, some
-from ..preparation.kinds import settle_kinds
+from ..preparation.kinds import Group, find_groups, settle_kinds
 from ..preparation.spelling import fold, merge_spellings
 from ..preparation.values.moments import guessed_order, read_moments
 from ..preparation.values.numbers import settle_behaviors
@@ -31,13 +31,11 @@ def clean(source: Source, answers: pd.DataFrame) -> pd.DataFrame:
         answers[name] = _unguarded(cells, name) if is_text(cells) else cells
     named = filled(answers["task"]) & filled(answers["worker"])
     answers = _without(source, answers, ~named, "with no task or no worker")
-    if source.options.listed("missing") or is_text(answers["label"]):
+    for missing in filter(None, source.options.listed("missing")):
         labels = answers["label"].dropna().unique().tolist()
-        for missing in filter(None, source.options.listed("missing")):
-            marks = [x for x in labels if fold(as_text(x), True) == fold(missing, True)]
-            marked = answers["label"].isin(marks)
-            answers = _without(source, answers, marked, f"with {quote(missing)}")
-        check_case(source, answers, labels)
+        marks = [x for x in labels if fold(as_text(x), True) == fold(missing, True)]
+        answers = _without(source, answers, answers["label"].isin(marks), f"with {quote(missing)}")
+    check_case(source, answers)
     for name in IDS:
         answers[name] = _whole(answers[name])
     source.notes += settle_behaviors(answers)
@@ -53,21 +51,27 @@ def finish(answers: pd.DataFrame, options: Options, notes: list[str]) -> pd.Data
     if "left" in answers and not options.kind:  # a comparison's labels are its items' names
         return _in_order(answers)
     skipped: list[str] = []
-    answers = settle_kinds(answers, skipped, options.kind, True, options.separator)
+    groups = list(find_groups(answers))
+    answers = settle_kinds(answers, skipped, options.kind, True, options.separator, groups)
     if answers.empty:
         raise InputError("every label cell is empty; name the column of answers with --label")
     answers["label"] = _whole(answers["label"])
-    multi = answers["kind"] == "multi"
-    if multi.any():
-        apart = "question" in answers and not multi.all()
-        which = some(answers.loc[multi, "question"].unique()) if apart else "the answers"
-        notes.append(f"Read {which} as multi-select.")
+    kinds = set(answers["kind"].unique() if len(groups) > 1 else answers["kind"][:1])
+    if "multi" in kinds:
+        apart = "question" in answers and len(kinds) > 1
+        own = answers["question"][answers["kind"] == "multi"].unique() if apart else ()
+        notes.append(f"Read {some(own) if apart else 'the answers'} as multi-select.")
     notes += skipped
-    if multi.all() and options.listed("kind") == ["multi"]:
+    if options.listed("kind") == ["multi"]:
         answers = _join_ticks(answers)
-    elif is_text(answers["label"]) and not (multi.any() or (answers["kind"] == "text").any()):
+    elif not kinds & {"multi", "text"} and any(map(_is_spelled_twice, groups)):
         answers = merge_spellings(answers, notes, bool(options.case_sensitive))
     return _in_order(answers)
+
+
+def _is_spelled_twice(group: Group) -> bool:
+    texts = [label for label in group.labels if isinstance(label, str)]
+    return len(set(map(fold, texts))) < len(texts)
 
 
 def _unguarded(cells: pd.Series, role: str) -> pd.Series:
@@ -143,6 +147,8 @@ def _in_order(answers: pd.DataFrame) -> pd.DataFrame:
         if name == "question" and (cells == cells.iloc[0]).all():
             continue
         if name in WORDS[2:] and (empty := cells == "").any():
+            if empty.all():
+                continue
             cells = cells.mask(empty)
         if cells[:1].notna().any() or cells.notna().any():
             columns[name] = cells

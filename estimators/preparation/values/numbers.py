@@ -21,10 +21,11 @@ def settle_behaviors(answers: pd.DataFrame) -> list[str]:
         cells = answers[name]
         numbers = read_numbers(cells)
         values = numbers.to_numpy()
-        impossible = np.isinf(values) | ((values < 0) & (name in BEHAVIORS))
-        if cells.dtype.kind in "biuf" and not impossible.any():
+        low, high = np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)
+        if cells.dtype.kind in "biuf" and low >= 0 and high < np.inf:
             answers[name] = numbers
             continue
+        impossible = np.isinf(values) | ((values < 0) & (name in BEHAVIORS))
         lost = (
             impossible if cells.dtype.kind == "f" else (numbers.isna() & cells.notna()) | impossible
         )
@@ -49,7 +50,8 @@ def read_numbers(cells: pd.Series) -> pd.Series:
         return cells.astype(float)
     text = cells.astype(STR)
     try:
-        numbers = cast(text, pa.float64()).to_numpy(zero_copy_only=False)
+        kind = pa.bool_() if text[:1].str.lower().isin(["true", "false"]).any() else pa.float64()
+        numbers = cast(text, kind).cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         codes, distinct = text.fillna("").factorize()
         numbers = _parse(pd.Series(distinct)).to_numpy()[codes]

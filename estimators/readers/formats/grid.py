@@ -7,7 +7,7 @@ import pandas as pd
 
 from crowdtell.schema import REQUIRED, InputError, behavior_columns
 
-from ..cells import filled, is_text, stripped
+from ..cells import filled, is_bare, is_text
 from ..names import USUAL, plain
 from ..options import Options
 
@@ -72,10 +72,11 @@ def tidy(table: pd.DataFrame) -> pd.DataFrame:
     for name in table.columns:
         cells = table[name] if len(suspects) == len(table) else table[name].loc[suspects]
         if is_text(cells):
-            cells = stripped(cells)
-            suspects = suspects[(cells == "") | (cells == name) | (cells == f"\ufeff{name}")]
+            cells = cells if is_bare(cells) else cells.str.strip(" \t\xa0\ufeff")
+            found = (cells == "").to_numpy() | (cells == name).to_numpy()
         else:
-            suspects = suspects[cells.isna()]
+            found = cells.isna().to_numpy()
+        suspects = suspects.take(found.nonzero()[0])
         if suspects.empty:
             break
     unnamed = [n for n in table.columns if n.startswith("(column ") and not filled(table[n]).any()]

@@ -43,6 +43,8 @@ def stack(
 
 def _one_below_another(fields: pd.DataFrame) -> pd.Series:
     types = set(fields.dtypes)
+    if types == {TEXT} and len(fields.columns) > len(fields):  # each column takes pandas long
+        return pd.Series(fields.to_numpy(object).ravel("F"), dtype=TEXT)
     if len(types) > 1 and not all(each.kind in "iuf" for each in types):
         fields = all_text(fields)
     return pd.concat([cells for _, cells in fields.items()], ignore_index=True)

@@ -64,9 +64,9 @@ def read_long(source: Source, task: str | None, worker: str) -> pd.DataFrame:
 def _fill_down(source: Source, task: str, worker: str) -> None:
     """People name a task only in the first of its rows."""
     tasks = source.table[task]
-    named = filled(tasks)
-    if named.mean() > 0.6:
+    if filled(tasks.head(1000)).all():
         return
+    named = filled(tasks)
     blank = ~named & filled(source.table[worker])
     if blank.sum() > 1 and blank.mean() >= 0.4 and named.iloc[0] and tasks[named].is_unique:
         source.table[task] = tasks.mask(blank).ffill()

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from crowdtell.schema import InputError, answers_table, reduce_events
+from crowdtell.schema import COLUMNS, InputError, answers_table, reduce_events
 from crowdtell.schema.field import FIELD_PREFIX, read_fields
 
 from ...phrases import count
@@ -10,14 +10,15 @@ from ..cells import TEXT, text_column
 from ..nested import expecting, parse
 from ..source import Source
 
-LOOKED_AT = 2_000  # rows
+LOOKED_AT = 10_000  # rows
+END_COLUMNS = 500  # platforms put such fields before or after the questions
 
 
 def recognizes(source: Source) -> bool:
-    head = source.table.head(LOOKED_AT)
-    texts = head.loc[:, head.dtypes == TEXT]
-    cells = pd.concat([text_column([]), *(cells for _, cells in texts.items())])
-    return bool(_carries(cells).any())
+    table = source.table
+    names = [name for name in table.columns[table.dtypes == TEXT].tolist() if name not in COLUMNS]
+    ends = dict.fromkeys(names[:END_COLUMNS] + names[-END_COLUMNS:])
+    return any(_carries(table[name].head(LOOKED_AT)).any() for name in ends)
 
 
 def read(source: Source) -> pd.DataFrame:

@@ -41,7 +41,7 @@ JOINING_COMMA = r",(?! |\d{3}\b)"  # an option's own commas have a space after t
 def recognizes(source: Source) -> bool:
     """People often delete the dates and ids before they share a file."""
     worded = source.has("ResponseId") and source.cells("ResponseId").iloc[0] == "Response ID"
-    headers = worded or _are_ids(source.table[:2])
+    headers = worded or _are_ids(source.table.iloc[:2, :1])
     return headers or source.has("ResponseId", "StartDate", "EndDate") or _is_legacy(source)
 
 
