@@ -3,6 +3,8 @@
 from html import escape
 from typing import Any
 
+from ..phrases import count
+
 PARTS = "The tables are in .labels, .workers and .answers."
 
 
@@ -30,7 +32,7 @@ def _figures(summary: dict[str, Any]) -> dict[str, str]:
     if summary["expected_accuracy"] is not None:
         figures["Expected accuracy"] = f"{summary['expected_accuracy']:.1%}"
     if measured := summary["measured_accuracy"]:
-        tasks = f"{measured['tasks']:,} {measured['sample']} tasks"
+        tasks = count(measured["tasks"], f"{measured['sample']} task")
         figures["Measured accuracy"] = f"{measured['accuracy']:.1%} on {tasks}"
     figures["Labels to review"] = f"{summary['needs_review']:,}"
     figures["Verdicts"] = ", ".join(f"{n:,} {name}" for name, n in summary["verdicts"].items())

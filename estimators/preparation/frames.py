@@ -13,7 +13,7 @@ def as_frame(table: Any) -> pd.DataFrame | None:
     """A polars frame, an Arrow table, a Hugging Face dataset or records. None for anything else."""
     if isinstance(table, pd.DataFrame):
         return table
-    if isinstance(table, pd.Series):
+    if hasattr(table, "dtype"):  # one column
         return None
     if isinstance(table, list | tuple) and table and all(isinstance(x, Mapping) for x in table):
         return _from_records(table)
