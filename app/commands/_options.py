@@ -17,13 +17,13 @@ def several(*names: str, kind: click.ParamType = click.STRING, metavar: str, hel
     """A list, from an option that is repeated or has commas in it. None if it is not given."""
 
     def split(context: click.Context, option: click.Parameter, given: list[str]) -> list | None:
-        parts = (part.strip() for value in given for part in _cells(value))
+        parts = (part.strip() for value in given for part in split_values(value))
         return [kind(part, option, context) for part in parts if part] if given else None
 
     return click.option(*names, multiple=True, callback=split, metavar=f"{metavar},...", help=help)
 
 
-def _cells(text: str) -> list[str]:
+def split_values(text: str) -> list[str]:
     """As in CSV, quotes keep a comma inside a value."""
     return next(csv.reader([text.replace("\n", " ")], skipinitialspace=True), [])
 

@@ -11,7 +11,7 @@ from crowdtell.estimators.aggregators.methods import METHOD_HELP, method_name
 from crowdtell.estimators.phrases import first
 from crowdtell.schema import InputError
 
-from ._options import FOLDER, TABLE
+from ._options import FOLDER, TABLE, split_values
 from ._reading import reading_options
 from ._store import db_option, open_store
 
@@ -50,6 +50,12 @@ NOT_REPEATED = ("files", "dry_run")  # in the commands that a refusal prints
     metavar="QUESTION",
     help="A question with no wrong answer, or 'all'. May be repeated.",
 )
+@click.option(
+    "--scale",
+    multiple=True,
+    metavar="[QUESTION=]A,B,C",
+    help="The points of a rating's scale, lowest first. May be repeated.",
+)
 @click.option("--method", metavar="NAME", help=f"In place of the default model: {METHOD_HELP}")
 @click.option("--xlsx", is_flag=True, help="Also write the tables as one Excel workbook.")
 @click.option("--title", help="The report's heading.")
@@ -71,6 +77,7 @@ def command(
     gold: tuple[Path, ...],
     history: tuple[Path, ...],
     opinion: tuple[str, ...],
+    scale: tuple[str, ...],
     method: str | None,
     xlsx: bool,
     title: str | None,
@@ -111,6 +118,8 @@ def command(
     from crowdtell.outputs.results import write_results
 
     _refuse_to_overwrite([*files_in(files), *gold, *history], out)
+    scales = dict(map(_scale, scale))
+    reading["kind"] = dict.fromkeys(scales, "rating") | reading["kind"]
     progress = Progress(steps=3)
     findings: list[str] = []
     with progress.step("Reading the answers"):
@@ -134,6 +143,8 @@ def command(
     if dry_run:
         click.echo(_understood(dataset.answers, options["gold"], as_json))
         return
+    if scales:
+        options["scale"] = _by_question(scales, reading["kind"], dataset.answers)
     with progress.step(f"Weighing {len(dataset.answers):,} answers"):
         result = analyze(answers=dataset.answers, **options)
     with progress.step("Writing the report"):
@@ -147,6 +158,20 @@ def command(
     if fail_under is not None and (shortfall := _shortfall(result.summary, fail_under)):
         click.echo(f"{shortfall}, and --fail-under is {fail_under:g}.", err=True)
         raise SystemExit(TOO_INACCURATE)
+
+
+def _scale(text: str) -> tuple[str, list[str]]:
+    """A question and its points. In `1=Never,2=Often` the signs belong to the points."""
+    question, _, points = text.rpartition("=") if text.count("=") == 1 else ("", "", text)
+    return question, [point.strip() for point in split_values(points) if point.strip()]
+
+
+def _by_question(scales: dict[str, list[str]], kinds: dict[str, str], answers: Any) -> Any:
+    """A scale without a question is for all that the user gave no other kind."""
+    if "question" not in answers:
+        return next(iter(scales.values()))
+    points = {name: scales.get(name, scales.get("")) for name in answers["question"].unique()}
+    return {name: x for name, x in points.items() if x and kinds.get(name, "rating") == "rating"}
 
 
 def _arguments_besides(reading: dict[str, Any]) -> list[str]:

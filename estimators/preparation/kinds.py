@@ -122,7 +122,10 @@ def _infer(
 def _is_rating(answers: pd.DataFrame, group: Group, alone: bool, notes: list[str]) -> bool:
     if any(isinstance(label, tuple) for label in group.labels):
         return False
-    if why := recognize(*(answers[name].iloc[group.rows] for name in ("label", "task"))):
+    labels, tasks = (answers[name].iloc[group.rows] for name in ("label", "task"))
+    if isinstance(labels.dtype, pd.StringDtype):  # as codes, the text is not hashed again
+        labels = pd.Series(pd.Categorical.from_codes(group.codes, pd.Index(group.labels)))
+    if why := recognize(labels, tasks.set_axis(labels.index)):
         notes.append(
             f"Read {'the answers' if alone else quote(group.question)} as ratings, as {why}. "
             "Pass --kind single if they are unordered classes."

@@ -297,3 +297,24 @@ def test_a_pipeline_gets_json_and_an_exit_status(folder):
     missed = run("0.6", "--gold", "gold.csv")
     assert (missed.exit_code, json.loads(missed.stdout)["tasks"]) == (3, 12)
     assert "Measured accuracy is 0.5000" in missed.stderr
+
+
+def test_a_scale_makes_ratings_in_its_order(analyze):
+    sizes = ["wee", "fair, or so", "vast"]
+    rows = (f'{t},{w},"{sizes[t % 3]}",{"ab"[t % 2]}\n' for t in range(30) for w in "xyz")
+    analyze(
+        "task,worker,size,pet\n" + "".join(rows),
+        "--label",
+        "size",
+        "--scale",
+        'wee,"fair, or so",vast',
+    )
+    assert table("labels")["score"][:3].astype(float).round().tolist() == [1, 2, 3]
+    both = ["--label", "size", "--label", "pet"]
+    for options in (
+        ['size=vast,"fair, or so",wee'],
+        ['vast,"fair, or so",wee', "--kind", "pet=single"],
+    ):
+        analyze(None, *both, "--scale", *options)
+        first = table("labels").loc["0"].set_index("question")
+        assert (round(float(first["score"]["size"])), first["score"]["pet"]) == (3, "")

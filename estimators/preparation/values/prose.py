@@ -42,6 +42,9 @@ def reads_as_prose(
 
 
 def often_agreed(cells: pd.Series, tasks: pd.Series) -> bool:
-    """Whether workers on the same task often gave the same answer."""
+    """Whether workers on the same task often gave the same answer, or nearby numbers."""
     given = pd.DataFrame({"task": tasks, "cell": cells})[cells.notna() & (cells != "")]
+    numbers = pd.to_numeric(given["cell"], errors="coerce")
+    if numbers.notna().mean() > 0.9:
+        return bool(numbers.groupby(given["task"]).var().mean() < 0.8 * numbers.var())
     return bool(given.duplicated().sum() > 0.3 * given["task"].duplicated().sum())

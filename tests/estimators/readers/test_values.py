@@ -189,3 +189,11 @@ def test_a_guess_at_day_and_month_is_told_where_it_picks_among_repeats(read, tol
 def test_a_comma_is_part_of_a_label_where_the_file_declares_its_kinds(column):
     answers = column([[cell, "multi"] for cell in ("a, b", "a", "b")], ["label", "kind"])
     assert answers["label"].tolist() == [["a, b"], ["a"], ["b"]]
+
+
+def test_scores_that_never_recur_are_ratings_beside_other_questions(column):
+    cells = [[n // 2 + n % 2 / 3, "ab"[n % 3 % 2]] for n in range(40)]
+    assert set(column(cells, ["size", "pet"], label=["size", "pet"])["kind"]) == {
+        "rating",
+        "single",
+    }
