@@ -89,6 +89,10 @@ class _Sizes(msgspec.Struct):
 def _sizes(settings: Table, changes: Table) -> Table:
     """With a set number of answers a worker, the tasks follow from the workers or the reverse."""
     size = msgspec.convert(settings, _Sizes)
+    if settings.get("survey") is not None:
+        if changes.get("answers_per_task", size.workers) != size.workers:
+            raise InputError("in a survey everyone answers every item: set `workers`")
+        return {"answers_per_task": size.workers}
     if size.answers_per_worker is None:
         return {}
     if "tasks" not in changes:

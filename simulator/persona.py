@@ -28,6 +28,8 @@ class Deciding(Settings, frozen=True):
     accuracy: Share = 0.95  # on a task of middling difficulty, when it was read
     confuses: Share = 0  # how often one label is taken for another, always the same pair
     habit: Share = 0.5  # guesses that go to a favorite label
+    zigzags: Share = 0  # in a survey, inattentive respondents who answer in a pattern
+    commonest: Share = 0  # and those who give each item's commonest answer
     copies: Share = 0  # answers taken from a sheet that all who copy share
     changes: Amount = 0.03  # changes of mind for each task
     bias: Annotated[float, Meta(ge=-1, le=1)] = 0  # added to ratings, as a share of the range

@@ -24,6 +24,14 @@ class Workload(Settings, frozen=True):
             raise ValueError("`bounce` is a part of `dropout`, so it cannot be larger")
 
 
+class Survey(Settings, frozen=True):
+    traits: Annotated[int, Meta(ge=1, le=100)] = 5
+    items_per_page: Count = 10
+    reversed: Share = 0.4  # items on which more of the trait means a lower answer
+    lean: Annotated[float, Meta(ge=-3, le=3)] = 0.3  # the traits' mean; near -1.5 for symptoms
+    checks: Annotated[int, Meta(ge=0)] = 2  # items that say which answer to give
+
+
 class Scenario(Settings, frozen=True, kw_only=True):
     tasks: Count = 300
     workers: Count = 40
@@ -40,6 +48,7 @@ class Scenario(Settings, frozen=True, kw_only=True):
     score_mean: Annotated[float, Meta(gt=0, lt=1)] = 0.5
     score_spread: Annotated[float, Meta(ge=0.001, le=0.5)] = 0.24
     bias_spread: Share = 0.1
+    survey: Survey | None = None  # if set, the tasks are a questionnaire's items
     chars: Count = 80  # the median length of a task
     max_chars: Count = 2000
     difficulty: Annotated[float, Meta(ge=-10, le=10)] = 0  # lowers everyone's log-odds
@@ -59,6 +68,10 @@ class Scenario(Settings, frozen=True, kw_only=True):
             raise ValueError("a label cannot be blank")
         if not any(self.mix.values()):
             raise ValueError("`mix` needs a persona with a share above 0")
+        if self.survey and (self.kind != "rating" or self.bounds or self.variant != "none"):
+            raise ValueError('a `survey` needs kind="rating", variant="none" and no `bounds`')
+        if self.survey and self.survey.checks >= self.tasks:
+            raise ValueError("a `survey` needs more items than attention checks")
         if self.answers > MAX_ANSWERS:
             raise ValueError(f"{self.answers:,} answers is over the limit of {MAX_ANSWERS:,}")
         if self.answers_per_task > self.workers:

@@ -29,7 +29,10 @@ FILLER = "This text stands in for the content of a simulated task. "
 
 def simulate(preset: str | Path | Scenario = "demo", seed: int = 0, **changes: Any) -> "Simulation":
     """Simulate a preset or a TOML file. Keywords change any setting of `Scenario`."""
-    return Simulation(load_scenario(preset, **changes), seed)
+    from .survey import SurveySimulation
+
+    scenario = load_scenario(preset, **changes)
+    return (SurveySimulation if scenario.survey else Simulation)(scenario, seed)
 
 
 class Simulation:
