@@ -35,20 +35,6 @@ def nominal_alpha(counts: sparse.csr_array, sizes: np.ndarray) -> float:
     return float(1 - observed / expected) if expected else np.nan
 
 
-def interval_alpha(task: np.ndarray, values: np.ndarray, ordinal: bool = False) -> float:
-    """Alpha for numbers. The ordinal one is the same on their midranks."""
-    paired = np.bincount(task)[task] > 1
-    task, values = task[paired], values[paired]
-    if not len(values) or values.min() == values.max():
-        return np.nan
-    if ordinal:
-        _, point, uses = np.unique(values, return_inverse=True, return_counts=True)
-        values = (uses.cumsum() - uses / 2)[point]
-    sizes = np.bincount(task)[task]
-    deviations = values - np.bincount(task, values)[task] / sizes
-    return float(1 - np.mean(deviations**2 * sizes / (sizes - 1)) / values.var(ddof=1))
-
-
 def score_labels(
     found: pd.Series, truth: pd.Series, options: int | None = None
 ) -> dict[str, float]:

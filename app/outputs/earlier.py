@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .atomic import Drafts, replacing
 
-EDITABLE = ("labels.csv", "workers.csv", "more_answers.csv", "results.xlsx")
+EDITABLE = ("labels.csv", "workers.csv", "more_answers.csv", "probabilities.csv", "results.xlsx")
 RECORD = ".written.json"
 
 

@@ -21,13 +21,14 @@ from crowdtell.schema.strings import STR, is_str
 from .atomic import replacing_together
 from .audit import audit_sheet
 from .earlier import keep_edited, record_written
+from .probabilities import probability_rows
 from .prolific import make_roster
 from .tables import write_csv
 
 FORMAT = 1
 ALWAYS_WRITTEN = ("labels.csv", "workers.csv", "summary.json", "report.html", "more_answers.csv")
 MOST_WORKERS = 3_000  # in the report; workers.csv has them all
-WORKBOOK = "results.xlsx"
+WORKBOOK, PROBABILITIES = "results.xlsx", "probabilities.csv"
 
 
 def write_results(
@@ -59,7 +60,10 @@ def write_results(
     if len(unanswered):
         labels = pd.concat([labels, _with_content(unanswered, dataset.content)])
     view = describe(result, MOST_WORKERS)
-    agreement = [{key: row[key] for key in ("question", "alpha")} for row in view["agreement"]]
+    agreement = [
+        {"question": row["question"], "level": row["level"], **row["figures"]}
+        for row in view["agreement"]
+    ]
     summary = {"format": FORMAT, **result.summary, "agreement": agreement, "notes": result.notes}
     with replacing_together() as drafts:
 
@@ -71,6 +75,10 @@ def write_results(
         write_csv(workers, draft("workers.csv"))
         draft("summary.json").write(_json(summary))
         write_csv(worth_another_answer(result).round(4), draft("more_answers.csv"))
+        if result.probabilities.size:
+            write_csv(probability_rows(_in_order(result.probabilities)), draft(PROBABILITIES))
+        else:
+            drafts.remove(out / PROBABILITIES)
         if audit:
             write_csv(audit[1], draft(audit[0]))
         for name, ids in roster.lists.items():
@@ -113,11 +121,15 @@ def _with_content(labels: pd.DataFrame, content: pd.Series | None) -> pd.DataFra
 
 
 def _for_reading(table: pd.DataFrame) -> pd.DataFrame:
-    """With figures rounded, and with task 10 after task 9."""
+    return _in_order(table).round({name: 4 for name in table if name != "label"})
+
+
+def _in_order(table: pd.DataFrame) -> pd.DataFrame:
+    """With task 10 after task 9."""
     ids = table.index.get_level_values(0)
     if is_str(ids) and ids.str.isdigit().all():
         table = table.take(ids.str.len().argsort(kind="stable"))
-    return table.round({name: 4 for name in table if name != "label"})
+    return table
 
 
 def _json(summary: dict) -> bytes:

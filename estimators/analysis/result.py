@@ -4,10 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..kinds import Labelling
+from .agreement import measure_agreement
 from .display import as_html, as_text
+from .probabilities import probability_table
 
 
 @dataclass(frozen=True)
@@ -47,3 +50,21 @@ class Analysis:
         """A labelling for each question, in the order of their names."""
         parts = [part for each in self.labellings for part in each.by_name()]
         return sorted(parts, key=lambda part: str(part.question.name))
+
+    @cached_property
+    def agreement(self) -> pd.DataFrame:
+        """By question: Krippendorff's alpha and its kin. docs/agreement.md has the columns."""
+        questions = [each.question for each in self.questions]
+        names = ["" if question.name is None else question.name for question in questions]
+        rows = [measure_agreement(question, self.excluded) for question in questions]
+        return pd.DataFrame(rows, pd.Index(names, name="question"))
+
+    @cached_property
+    def probabilities(self) -> pd.DataFrame:
+        """Task by label: the chance that it is true, or for an opinion the share who hold it."""
+        return probability_table(self.labellings, self.items)
+
+    @cached_property
+    def excluded(self) -> np.ndarray:
+        """By worker, whether the verdict is `exclude`."""
+        return (self.workers["verdict"] == "exclude").to_numpy()

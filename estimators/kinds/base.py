@@ -12,7 +12,8 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from ..constants import PRIOR_ANSWERS, STATE_SHARES
-from ..encoding import compact, count_alike, split_by
+from ..encoding import compact, count_alike, incidence, split_by
+from ..reliability import Disagreement
 from .mistakes import Mistakes
 
 # A worker follows the tasks, has a systematic misunderstanding, or does not attend to them.
@@ -34,6 +35,13 @@ class Encoded(NamedTuple):
     answer: np.ndarray
     gold: np.ndarray
     options: Any
+
+
+class Choices(NamedTuple):
+    """The labels that a task may have, which are the columns of `Labelling.probabilities`."""
+
+    members: sparse.csr_array  # distinct answer by label
+    labels: pd.Index
 
 
 class Goal(NamedTuple):
@@ -113,16 +121,42 @@ class Question(ABC):
         """How often each worker took one label for another."""
 
     @abstractmethod
-    def alpha(self) -> float:
-        """Krippendorff's alpha at this kind's `level`, or NaN where it is not defined."""
-
-    @abstractmethod
     def label_counts(self, chosen: Any) -> list[tuple[Any, int]]:
         """Each label that some task has, and how many have it."""
 
     def as_classes(self) -> Self:
         """With answers coded so that equal codes mean agreement, and unequal ones disagreement."""
         return self
+
+    def choices(self) -> Choices | None:
+        """None where answers are not chosen from some labels."""
+        return None
+
+    @property
+    def numbers(self) -> np.ndarray | None:
+        """By distinct answer, where answers stand for numbers."""
+        return None
+
+    def positions(self) -> sparse.csr_array:
+        """A row for each distinct answer. Their squared distance is how far two answers differ."""
+        choices = self.choices()
+        return choices.members if choices else sparse.eye_array(self.distinct, format="csr")
+
+    def comparable(self) -> np.ndarray:
+        """By answer, whether it has a position, as "don't know" among ratings has not."""
+        return np.ones(len(self.task), bool)
+
+    def counts(self, kept: np.ndarray | bool = True) -> sparse.csr_array:
+        """Task by distinct answer: how many of the `kept` answers that can be compared it got."""
+        kept = self.comparable() & kept
+        shape = self.tasks, self.positions().shape[0]
+        counts = incidence(self.task[kept].astype(np.int64), self.answer[kept], shape)
+        counts.sum_duplicates()
+        return counts
+
+    def disagreement(self, counts: sparse.csr_array) -> Disagreement:
+        """Among these answers, at this kind's `level`: what Krippendorff's alpha is made of."""
+        return Disagreement.of(counts, self.positions())
 
     def expected_errors(self, labelling: "Labelling") -> np.ndarray:
         """By task, in `error_unit`."""

@@ -8,9 +8,10 @@ from crowdtell.estimators.kinds import Labelling
 
 from ..kinds import report_on
 from . import behaviors, confusions
+from .agreement import agreement
 from .methods import methods_paragraph
 from .overview import headline, next_steps
-from .tasks import agreement, tasks_to_review
+from .tasks import tasks_to_review
 from .variants import variants
 from .workers import worker_rows
 
@@ -32,7 +33,7 @@ def describe(result: Analysis, most_workers: int | None = None) -> dict[str, Any
         "confused": confusions.of_crowd(factual, trusted),
         "matrices": confusions.matrices(factual, trusted),
         "sections": _sections(shown, result),
-        "agreement": [agreement(each) for each in shown],
+        "agreement": [agreement(each, result) for each in shown],
         "behavior": behaviors.effects(result.behavior),
         "variants": variants(result),
         "notes": result.notes,

@@ -12,6 +12,7 @@ from crowdtell.estimators.kinds import Question
 from crowdtell.estimators.phrases import count, quote
 
 from ..pages import amount
+from .agreement import agreement_sentences
 
 
 def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
@@ -36,7 +37,7 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
         )
     if gold := sum(int((question.gold >= 0).sum()) for question in questions):
         sentences.append(f"The model was given {count(gold, 'known label')}.")
-    sentences += _agreement(view["agreement"], job["questions"])
+    sentences += agreement_sentences(view["agreement"], job["questions"])
     sentences += _accuracy(job)
     sentences += map(_error, job["errors"])
     if job["audited"] and job["audit"]:
@@ -74,15 +75,6 @@ def _view(question: Question) -> str:
 
 def _each(phrases: Iterable[str]) -> str:
     return ", and ".join(dict.fromkeys(phrases))
-
-
-def _agreement(rows: list[dict[str, Any]], asked: int) -> Iterator[str]:
-    if defined := [row for row in rows if row["alpha"] is not None]:
-        alphas = sorted(row["alpha"] for row in defined)
-        span = f"ranged from {alphas[0]:.2f} to" if len(alphas) > 1 else "was"
-        levels = " or ".join(sorted({row["level"] for row in defined}))
-        where = f", for {len(alphas)} of the {asked} questions" if len(alphas) < asked else ""
-        yield f"Krippendorff's α ({levels}) over all workers {span} {alphas[-1]:.2f}{where}."
 
 
 def _accuracy(job: dict[str, Any]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The tasks: which are in doubt, and how far workers agreed."""
+"""The tasks that are in doubt."""
 
 from collections import Counter, defaultdict
 from typing import Any
@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.estimators.analysis import Analysis
-from crowdtell.estimators.kinds import Labelling
 
-from ..kinds import report_on
 from ..text import figure, short
 
 MOST_TASKS = 100
@@ -46,22 +44,6 @@ def tasks_to_review(result: Analysis) -> list[dict[str, Any]]:
             }
         )
     return rows
-
-
-def agreement(labelling: Labelling) -> dict[str, Any]:
-    """A question's Krippendorff's alpha, and its commonest final labels."""
-    question = labelling.question
-    counts = [(short(label), tasks) for label, tasks in question.label_counts(labelling.chosen)]
-    common = sorted(counts, key=lambda entry: (-entry[1], entry[0]))
-    return {
-        "question": report_on(labelling).name,
-        "tasks": question.tasks,
-        "answers": len(question.task),
-        "level": question.level,
-        "alpha": figure(question.alpha()),
-        "labels": [(label, tasks / question.tasks) for label, tasks in common[:MOST_LABELS]],
-        "other_labels": max(len(common) - MOST_LABELS, 0),
-    }
 
 
 def _among(answers: pd.DataFrame, items: pd.Index) -> np.ndarray:

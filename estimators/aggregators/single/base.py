@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -82,6 +83,10 @@ class Aggregator(Labeller):
         rates /= np.add.reduceat(rates, np.searchsorted(worker, range(votes.workers)))[worker]
         rows = pd.MultiIndex.from_arrays([self._workers[worker], self._labels[label]])
         return pd.DataFrame(rates, rows, self._labels, copy=False)
+
+    def sparse_probas(self) -> tuple[pd.Index, sparse.csr_array]:
+        """The columns and cells of `probas_`, which with thousands of labels is large."""
+        return self._labels, sparse.csr_array(self._votes.by_class(self._beliefs))
 
     def _infer(self, votes: Votes) -> np.ndarray:
         """Beliefs about each task's candidates. Sets `n_iter_` and `converged_`."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,16 +10,10 @@ from scipy import sparse
 
 from ...aggregators.methods import make_aggregator
 from ...encoding import count_pairs, one_hot
-from ...metrics import nominal_alpha
 from ...sets import as_lists, encode_sets
-from ..base import Encoded, Labelling, Model, Question
+from ..base import Choices, Encoded, Labelling, Model, Question
 from ..mistakes import NONE, Mistakes, count_table
 from .model import MultiModel
-
-
-class Sets(NamedTuple):
-    members: sparse.csr_array  # distinct answer by label
-    labels: pd.Index
 
 
 class MultiSelect(Question):
@@ -30,12 +24,12 @@ class MultiSelect(Question):
         "a latent-class model of each option of a multi-select, with each worker's rates of true "
         "and false ticks pooled toward the crowd's"
     )
-    options: Sets
+    options: Choices
 
     @classmethod
     def encode(cls, answers: pd.DataFrame, gold: pd.Series, order: Sequence | None) -> Encoded:
         code, members, labels = encode_sets(chain(answers["label"], gold))
-        return Encoded(code[: len(answers)], code[len(answers) :], Sets(members, labels))
+        return Encoded(code[: len(answers)], code[len(answers) :], Choices(members, labels))
 
     def decode(self, chosen: sparse.csr_array) -> Sequence:
         return as_lists(chosen, self.options.labels)
@@ -63,7 +57,8 @@ class MultiSelect(Question):
         probas = model.probas_.reindex(columns=range(len(labels)), fill_value=0).to_numpy()
         ticked = model.labels_.explode().dropna().astype(int)
         chosen = sparse.csr_array((np.ones(len(ticked)), (ticked.index, ticked)), probas.shape)
-        return Labelling(self, chosen, np.where(chosen.toarray(), probas, 1 - probas).prod(axis=1))
+        confidence = np.where(chosen.toarray(), probas, 1 - probas).prod(axis=1)
+        return Labelling(self, chosen, confidence, {}, sparse.csr_array(probas))
 
     def matches(self, chosen: sparse.csr_array, task: np.ndarray, answer: np.ndarray) -> np.ndarray:
         return (chosen[task] != self.options.members[answer]).sum(axis=1) == 0
@@ -95,8 +90,8 @@ class MultiSelect(Question):
         )
         return Mistakes(pd.concat(counts, ignore_index=True), self.options.labels, swaps)
 
-    def alpha(self) -> float:
-        return nominal_alpha(self._ticks(), self.answers)
+    def choices(self) -> Choices:
+        return self.options
 
     def label_counts(self, chosen: sparse.csr_array) -> list[tuple[Any, int]]:
         tasks = zip(self.options.labels, chosen.sum(axis=0), strict=True)

@@ -11,9 +11,9 @@ from scipy import sparse
 from crowdtell.schema import InputError
 
 from ...encoding import codes
-from ...metrics import interval_alpha
 from ...phrases import count, quote, some
-from ..base import Encoded, Goal, Labelling, Model, Prior, Question
+from ...reliability import Disagreement, midranks, on_a_line
+from ..base import Choices, Encoded, Goal, Labelling, Model, Prior, Question
 from ..mistakes import Mistakes
 from ..single import SingleChoice
 from .agreement import Closeness
@@ -110,11 +110,9 @@ class Rating(Question):
         chosen = np.zeros(self.tasks, CHOSEN)
         chosen["value"] = self.options.values[voted.chosen]
         chosen["other"] = np.where(np.isnan(chosen["value"]), voted.chosen, RATED)
-        probabilities, scale = scored.probabilities, self.options
-        if voted.probabilities is not None and scale.points is not None:
-            probabilities = voted.probabilities @ sparse.csr_array(
-                scale.values[:, None] == scale.points, dtype=float
-            )
+        probabilities = scored.probabilities
+        if voted.probabilities is not None and (choices := self.choices()):
+            probabilities = voted.probabilities @ choices.members
         return replace(
             scored, chosen=chosen, confidence=voted.confidence, probabilities=probabilities
         )
@@ -148,10 +146,26 @@ class Rating(Question):
         """None: a rating that is higher than the others' is no mistake."""
         return Mistakes()
 
-    def alpha(self) -> float:
-        rated = np.isfinite(self.values)
+    def choices(self) -> Choices | None:
+        scale = self.options
+        if scale.points is None:
+            return None
+        members = sparse.csr_array(scale.values[:, None] == scale.points, dtype=float)
+        return Choices(members, pd.Index(scale.labels_for(scale.points).tolist()))
+
+    @property
+    def numbers(self) -> np.ndarray:
+        return np.nan_to_num(self.options.values)
+
+    def positions(self) -> sparse.csr_array:
+        return sparse.csr_array(self.numbers[:, None])
+
+    def comparable(self) -> np.ndarray:
+        return np.isfinite(self.values)
+
+    def disagreement(self, counts: sparse.csr_array) -> Disagreement:
         ordinal = self.level == "ordinal"
-        return interval_alpha(self.task[rated], self.values[rated], ordinal)
+        return on_a_line(counts, midranks(counts, self.numbers) if ordinal else self.numbers)
 
     def label_counts(self, chosen: np.ndarray) -> list[tuple[Any, int]]:
         if self.options.points is not None:

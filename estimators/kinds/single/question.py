@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ...aggregators.methods import make_aggregator
-from ...encoding import codes, compact, count_pairs
-from ...metrics import nominal_alpha
-from ..base import Encoded, Labelling, Model, Question
+from ...encoding import codes, compact, count_pairs, one_hot
+from ..base import Choices, Encoded, Labelling, Model, Question
 from ..mistakes import Mistakes, count_table
 from .model import SingleModel
 
@@ -49,7 +49,10 @@ class SingleChoice(Question):
         answers = pd.DataFrame({"task": self.task, "worker": self.worker, "label": self.answer})
         gold = pd.Series(self.gold[known], known) if len(known) else None
         model = make_aggregator(method).fit(answers, gold)
-        return Labelling(self, model.labels_.to_numpy(), model.probas_.max(axis=1).to_numpy())
+        labels, shares = model.sparse_probas()
+        shares = shares @ one_hot(labels.to_numpy(), len(self.options))
+        confidence = shares.max(axis=1).toarray().ravel()
+        return Labelling(self, model.labels_.to_numpy(), confidence, {}, shares)
 
     def matches(self, chosen: np.ndarray, task: np.ndarray, answer: np.ndarray) -> np.ndarray:
         return chosen[task] == answer
@@ -69,8 +72,8 @@ class SingleChoice(Question):
         backed = np.bincount(entry, backers[self.task] > agrees)
         return Mistakes(count_table(worker, true, given, times, backed), self.options)
 
-    def alpha(self) -> float:
-        return nominal_alpha(count_pairs(self.task, self.answer), self.answers)
+    def choices(self) -> Choices:
+        return Choices(sparse.eye_array(len(self.options), format="csr"), self.options)
 
     def label_counts(self, chosen: np.ndarray) -> list[tuple[Any, int]]:
         used, tasks = np.unique(chosen, return_counts=True)

@@ -1,0 +1,60 @@
+"""Soft labels: task by label."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ..kinds import Labelling
+
+MOST_COLUMNS = 100  # of a dense table; more labels would take far more memory than the answers
+
+
+def probability_table(labellings: list[Labelling], items: pd.Index) -> pd.DataFrame:
+    """A row for each item whose question has labels, and a column for each label of any."""
+    found = [(each, *soft) for each in labellings if (soft := _soft_labels(each))]
+    if not found:
+        return pd.DataFrame(index=items[:0])
+    labels = pd.Index([label for _, own, _ in found for label in own], tupleize_cols=False).unique()
+    blocks = [
+        sparse.csr_array(
+            (shares.data, labels.get_indexer(own)[shares.indices], shares.indptr),
+            (shares.shape[0], len(labels)),
+        )
+        for _, own, shares in found
+    ]
+    rows = np.concatenate([each.question.items for each, *_ in found])
+    order = rows.argsort()
+    table, index = sparse.vstack(blocks, format="csr")[order], items[rows[order]]
+    labels = labels.rename("label")
+    if len(labels) <= MOST_COLUMNS:
+        return pd.DataFrame(table.toarray(), index, labels)
+    columns = table.tocsc()
+    arrays = (pd.arrays.SparseArray.from_spmatrix(columns[:, [at]]) for at in range(len(labels)))
+    return pd.DataFrame(dict(enumerate(arrays)), index).set_axis(labels, axis=1)
+
+
+def _soft_labels(labelling: Labelling) -> tuple[pd.Index, sparse.csr_array] | None:
+    question, shares = labelling.question, labelling.probabilities
+    choices = question.choices()
+    if choices is None:
+        return None
+    if question.opinion:
+        counts = question.counts()
+        shares = sparse.diags_array(1 / counts.sum(axis=1).clip(1)) @ counts @ choices.members
+    elif shares is not None and question.categorical:
+        shares = _no_surer_than(labelling, shares)
+    return None if shares is None else (choices.labels, sparse.csr_array(shares))
+
+
+def _no_surer_than(labelling: Labelling, shares: sparse.csr_array) -> sparse.csr_array:
+    """Where a label's confidence was lowered after the fit, the task's other labels gain evenly."""
+    tasks = np.arange(shares.shape[0])
+    excess = shares[tasks, labelling.chosen] - labelling.confidence
+    if excess.max() < 1e-9:
+        return shares
+    excess, shares = excess.clip(0), shares.copy()
+    task = tasks.repeat(np.diff(shares.indptr))
+    chosen = shares.indices == labelling.chosen[task]
+    others = np.bincount(task, ~chosen).clip(1)
+    shares.data += np.where(chosen, -1, 1 / others[task]) * excess[task]
+    return shares
