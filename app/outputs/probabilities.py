@@ -12,7 +12,7 @@ def probability_rows(table: pd.DataFrame) -> pd.DataFrame:
     if table.shape[1] <= MOST_COLUMNS:
         rounded = table.round(DECIMALS).rename(columns=str)
         return rounded.reset_index(allow_duplicates=True)
-    cells = table.sparse.to_coo().tocsr().tocoo()
+    cells = table.sparse.to_coo().tocsr().tocoo()  # type: ignore[attr-defined]
     rows = pd.DataFrame(
         {"label": table.columns[cells.col], "probability": cells.data.round(DECIMALS)},
         table.index[cells.row],

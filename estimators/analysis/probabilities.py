@@ -29,21 +29,22 @@ def probability_table(labellings: list[Labelling], items: pd.Index) -> pd.DataFr
     if len(labels) <= MOST_COLUMNS:
         return pd.DataFrame(table.toarray(), index, labels)
     columns = table.tocsc()
-    arrays = (pd.arrays.SparseArray.from_spmatrix(columns[:, [at]]) for at in range(len(labels)))
+    as_array = pd.arrays.SparseArray.from_spmatrix  # type: ignore[attr-defined]
+    arrays = (as_array(columns[:, [at]]) for at in range(len(labels)))
     return pd.DataFrame(dict(enumerate(arrays)), index).set_axis(labels, axis=1)
 
 
 def _soft_labels(labelling: Labelling) -> tuple[pd.Index, sparse.csr_array] | None:
     question, shares = labelling.question, labelling.probabilities
-    choices = question.choices()
-    if choices is None:
+    outcomes = question.outcomes()
+    if outcomes is None:
         return None
     if question.opinion:
         counts = question.counts()
-        shares = sparse.diags_array(1 / counts.sum(axis=1).clip(1)) @ counts @ choices.members
+        shares = sparse.diags_array(1 / counts.sum(axis=1).clip(1)) @ counts @ outcomes.members
     elif shares is not None and question.categorical:
         shares = _no_surer_than(labelling, shares)
-    return None if shares is None else (choices.labels, sparse.csr_array(shares))
+    return None if shares is None else (outcomes.labels, sparse.csr_array(shares))
 
 
 def _no_surer_than(labelling: Labelling, shares: sparse.csr_array) -> sparse.csr_array:

@@ -37,7 +37,7 @@ class Encoded(NamedTuple):
     options: Any
 
 
-class Choices(NamedTuple):
+class Outcomes(NamedTuple):
     """The labels that a task may have, which are the columns of `Labelling.probabilities`."""
 
     members: sparse.csr_array  # distinct answer by label
@@ -128,7 +128,7 @@ class Question(ABC):
         """With answers coded so that equal codes mean agreement, and unequal ones disagreement."""
         return self
 
-    def choices(self) -> Choices | None:
+    def outcomes(self) -> Outcomes | None:
         """None where answers are not chosen from some labels."""
         return None
 
@@ -139,8 +139,8 @@ class Question(ABC):
 
     def positions(self) -> sparse.csr_array:
         """A row for each distinct answer. Their squared distance is how far two answers differ."""
-        choices = self.choices()
-        return choices.members if choices else sparse.eye_array(self.distinct, format="csr")
+        outcomes = self.outcomes()
+        return outcomes.members if outcomes else sparse.eye_array(self.distinct, format="csr")
 
     def comparable(self) -> np.ndarray:
         """By answer, whether it has a position, as "don't know" among ratings has not."""

@@ -11,7 +11,7 @@ from scipy import sparse
 from ...aggregators.methods import make_aggregator
 from ...encoding import count_pairs, one_hot
 from ...sets import as_lists, encode_sets
-from ..base import Choices, Encoded, Labelling, Model, Question
+from ..base import Encoded, Labelling, Model, Outcomes, Question
 from ..mistakes import NONE, Mistakes, count_table
 from .model import MultiModel
 
@@ -24,12 +24,12 @@ class MultiSelect(Question):
         "a latent-class model of each option of a multi-select, with each worker's rates of true "
         "and false ticks pooled toward the crowd's"
     )
-    options: Choices
+    options: Outcomes
 
     @classmethod
     def encode(cls, answers: pd.DataFrame, gold: pd.Series, order: Sequence | None) -> Encoded:
         code, members, labels = encode_sets(chain(answers["label"], gold))
-        return Encoded(code[: len(answers)], code[len(answers) :], Choices(members, labels))
+        return Encoded(code[: len(answers)], code[len(answers) :], Outcomes(members, labels))
 
     def decode(self, chosen: sparse.csr_array) -> Sequence:
         return as_lists(chosen, self.options.labels)
@@ -90,7 +90,7 @@ class MultiSelect(Question):
         )
         return Mistakes(pd.concat(counts, ignore_index=True), self.options.labels, swaps)
 
-    def choices(self) -> Choices:
+    def outcomes(self) -> Outcomes:
         return self.options
 
     def label_counts(self, chosen: sparse.csr_array) -> list[tuple[Any, int]]:

@@ -13,7 +13,7 @@ from crowdtell.schema import InputError
 from ...encoding import codes
 from ...phrases import count, quote, some
 from ...reliability import Disagreement, midranks, on_a_line
-from ..base import Choices, Encoded, Goal, Labelling, Model, Prior, Question
+from ..base import Encoded, Goal, Labelling, Model, Outcomes, Prior, Question
 from ..mistakes import Mistakes
 from ..single import SingleChoice
 from .agreement import Closeness
@@ -111,8 +111,8 @@ class Rating(Question):
         chosen["value"] = self.options.values[voted.chosen]
         chosen["other"] = np.where(np.isnan(chosen["value"]), voted.chosen, RATED)
         probabilities = scored.probabilities
-        if voted.probabilities is not None and (choices := self.choices()):
-            probabilities = voted.probabilities @ choices.members
+        if voted.probabilities is not None and (outcomes := self.outcomes()):
+            probabilities = voted.probabilities @ outcomes.members
         return replace(
             scored, chosen=chosen, confidence=voted.confidence, probabilities=probabilities
         )
@@ -146,12 +146,12 @@ class Rating(Question):
         """None: a rating that is higher than the others' is no mistake."""
         return Mistakes()
 
-    def choices(self) -> Choices | None:
+    def outcomes(self) -> Outcomes | None:
         scale = self.options
         if scale.points is None:
             return None
         members = sparse.csr_array(scale.values[:, None] == scale.points, dtype=float)
-        return Choices(members, pd.Index(scale.labels_for(scale.points).tolist()))
+        return Outcomes(members, pd.Index(scale.labels_for(scale.points).tolist()))
 
     @property
     def numbers(self) -> np.ndarray:

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from ...aggregators.methods import make_aggregator
 from ...encoding import codes, compact, count_pairs, one_hot
-from ..base import Choices, Encoded, Labelling, Model, Question
+from ..base import Encoded, Labelling, Model, Outcomes, Question
 from ..mistakes import Mistakes, count_table
 from .model import SingleModel
 
@@ -72,8 +72,8 @@ class SingleChoice(Question):
         backed = np.bincount(entry, backers[self.task] > agrees)
         return Mistakes(count_table(worker, true, given, times, backed), self.options)
 
-    def choices(self) -> Choices:
-        return Choices(sparse.eye_array(len(self.options), format="csr"), self.options)
+    def outcomes(self) -> Outcomes:
+        return Outcomes(sparse.eye_array(len(self.options), format="csr"), self.options)
 
     def label_counts(self, chosen: np.ndarray) -> list[tuple[Any, int]]:
         used, tasks = np.unique(chosen, return_counts=True)
