@@ -70,7 +70,7 @@ def test_a_hosted_job_goes_from_items_to_labels():
     assert labels(Path("results/labels.csv").read_text("utf-8-sig")) == ITEMS
 
 
-@pytest.mark.parametrize("preset", ["demo", "emotions"])
+@pytest.mark.parametrize("preset", ["demo", "emotions", "ratings"])
 def test_a_simulated_crowd_goes_from_a_file_to_a_report(preset):
     crowdtell("simulate", f"--preset={preset}", "--tasks=100", "--out=crowd")
     assert "100 tasks" in crowdtell("analyze", "crowd/answers.csv")

@@ -42,7 +42,7 @@ def analyze(
         questions, one that asks how sure workers are, or shows no agreement, is taken to be one.
     scale: the points of a rating's scale, lowest first, or a mapping of those by question.
     audited: the tasks, or tasks and questions, whose gold is from the audit. Without it, an audit
-        is recognized from about its tenth label on.
+        is recognized once enough of its sample has gold.
     """
     method = None if method in (None, "default") else method_name(method)
     prepared = prepare(answers, gold, _rated(scale))

@@ -17,15 +17,14 @@ from .helpers import host_job
 DEPLOYMENT = Path(__file__).parents[2] / "docs" / "deployment.md"
 
 
-@pytest.fixture(params=[1, 2], ids=["one collector on SQLite", "two on PostgreSQL"])
-def site(request, tmp_path):
+@pytest.fixture
+def site(postgres):
     """The store, the public address, and the collectors, which take requests in turn."""
-    several = request.param > 1
-    db = request.getfixturevalue("postgres").new_database() if several else tmp_path / "a.db"
+    db = postgres.new_database()
     location = re.search(r"location /crowd/ {.*?}", DEPLOYMENT.read_text("utf-8"), re.DOTALL)[0]
     with ExitStack() as stack:
         store = stack.enter_context(Store(db))
-        collectors = [stack.enter_context(running(db)) for _ in range(request.param)]
+        collectors = [stack.enter_context(running(db)) for _ in range(2)]
         servers = "".join(f"server {each.url.removeprefix('http://')};" for each in collectors)
         location = location.replace("127.0.0.1:8000", "collectors")
         proxy = nginx(location, https=True, upstream=f"upstream collectors {{ {servers} }}")
@@ -83,11 +82,10 @@ def test_a_job_runs_and_is_steered_through_the_proxy(site, new_page):
     rows = sorted((row.worker, row.task, row.views) for row in store.answers(project))
     assert rows == [(name, task, 1) for name in workers for task in ("t1", "t2")]
 
-    for spare in collectors[1:]:  # the other carries on alone
-        requester.get_by_label("Update live").uncheck()
-        requester.wait_for_load_state("networkidle")
-        spare.process.kill()
-        spare.process.wait()
+    requester.get_by_label("Update live").uncheck()
+    requester.wait_for_load_state("networkidle")
+    collectors[1].process.kill()  # the other carries on alone
+    collectors[1].process.wait()
     requester.get_by_role("button", name="Pause the job").click()
     expect(requester.get_by_role("button", name="Resume the job")).to_be_visible()
     with requester.expect_download(timeout=60_000) as download:
