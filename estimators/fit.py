@@ -9,6 +9,7 @@ from scipy.special import logit
 from .constants import MARGIN, SURE_TO_ACT
 from .encoding import compact
 from .evidence.agreement import Agreement
+from .evidence.attention import Attention
 from .evidence.behavior import Behaviors, Link, learn_link
 from .evidence.camps import find_camp
 from .evidence.dependence import Copies, find_copies
@@ -41,6 +42,7 @@ class Fit:
     accuracy: Beta
     luck: np.ndarray
     link: Link
+    attention: Attention
 
 
 class _Questions:
@@ -87,6 +89,7 @@ def fit_job(
     behaviors: Behaviors,
     looks: Looks,
     history: History,
+    attention: Attention,
 ) -> Fit:
     job = _Questions(questions, worker, ~looks.unseen)
     models, blind = [question.model() for question in questions], looks.usually_unseen()
@@ -98,7 +101,7 @@ def fit_job(
     link = learn_link(behaviors, alone, job.join(_surprise(q, alone) for q in questions))
     suspicion = history.careless - link.hint.shift / MARGIN
 
-    evidence, _ = job.evidence(estimates)
+    evidence = job.evidence(estimates)[0] + attention.log_likelihood
     states = posterior(evidence, state_shares(evidence), suspicion)
     known = alone.expected(link.hint.shift) + history.accuracy
     lead = logit(known.mean.clip(0.01, 0.99)) - logit(alone.typical)
@@ -110,6 +113,8 @@ def fit_job(
         estimates.append(model.fit(Prior(states[own], lead[own], strength, weight, shift)))
 
     evidence, camps = job.evidence(estimates)
+    evidence += attention.log_likelihood
+    blind = 1 - (1 - blind) * (1 - attention.checks.careless)
     shares = state_shares(evidence)
     states = or_careless(posterior(evidence, shares, suspicion), blind)
     attentive = states[:, CARELESS] < SURE_TO_ACT
@@ -132,6 +137,7 @@ def fit_job(
         accuracy=exact.accuracy(link.hint, history.accuracy),
         luck=luck.rates,
         link=link,
+        attention=attention,
     )
 
 

@@ -45,7 +45,10 @@ class Job:
         gold = prepared.gold
         self._gold = gold.set_axis(self.items.get_indexer(gold.index) if len(gold) else [])
         self.questions = [self._encode(*group) for group in self._groups(question, opinions)]
-        self.factual = [question for question in self.questions if not question.opinion]
+
+    @property
+    def factual(self) -> list[Question]:
+        return [question for question in self.questions if not question.opinion]
 
     def _groups(
         self, question: np.ndarray, opinions: Collection[Hashable]

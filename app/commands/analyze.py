@@ -11,7 +11,7 @@ from crowdtell.estimators.aggregators.methods import METHOD_HELP, method_name
 from crowdtell.estimators.phrases import first
 from crowdtell.schema import InputError
 
-from ._options import FOLDER, TABLE, split_values
+from ._options import FILE, FOLDER, TABLE, split_values
 from ._reading import reading_options
 from ._store import db_option, open_store
 
@@ -56,6 +56,14 @@ NOT_REPEATED = ("files", "dry_run")  # in the commands that a refusal prints
     metavar="[QUESTION=]A,B,C",
     help="The points of a rating's scale, lowest first. May be repeated.",
 )
+@click.option(
+    "--survey/--no-survey",
+    default=None,
+    help="Whether the respondents are what is measured. By default, where the data are clear.",
+)
+@click.option(
+    "--rules", type=FILE, help="A TOML file of attention checks and preregistered exclusions."
+)
 @click.option("--method", metavar="NAME", help=f"In place of the default model: {METHOD_HELP}")
 @click.option("--xlsx", is_flag=True, help="Also write the tables as one Excel workbook.")
 @click.option("--title", help="The report's heading.")
@@ -78,6 +86,8 @@ def command(
     history: tuple[Path, ...],
     opinion: tuple[str, ...],
     scale: tuple[str, ...],
+    survey: bool | None,
+    rules: Path | None,
     method: str | None,
     xlsx: bool,
     title: str | None,
@@ -129,6 +139,8 @@ def command(
             "history": pd.concat(map(read_table, history)) if history else None,
             "method": method and method_name(method),
             "opinion": "all" in opinion or list(opinion),
+            "survey": survey,
+            "rules": rules,
         }
         if project:
             from crowdtell.jobs.analysis import analyze_project, read_project
@@ -183,7 +195,8 @@ def _arguments_besides(reading: dict[str, Any]) -> list[str]:
         if given and name not in (*reading, *NOT_REPEATED):
             value = context.params[name]
             for each in value if isinstance(value, tuple) else [value]:
-                words += [option.opts[0]] if each is True else [option.opts[0], str(each)]
+                flag = (option.secondary_opts if each is False else option.opts)[0]
+                words += [flag] if isinstance(each, bool) else [flag, str(each)]
     return words
 
 

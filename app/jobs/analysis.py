@@ -66,7 +66,9 @@ def fit_project(
         gold = gold_labels(connection, project.id, only_displayed=True)
         audit = audit_labels(connection, project.id)
     answers = without_overruled_reports(store, project, answers)
-    answers = _with_known_labels(answers, [*gold, *audit])
+    # A gold item must answer every question, and its opinions are no attention checks.
+    known = [row for row in (*gold, *audit) if not project.takes_as_opinion(row[1])]
+    answers = _with_known_labels(answers, [] if opinion is True else known)
     if "question" in answers:
         asked = list(answers["question"].unique())
     else:

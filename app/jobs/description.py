@@ -44,7 +44,7 @@ def describe_project(store: Store, project: Project) -> str:
     if project.signed:
         lines.append("Events are taken only under signed ids: see `crowdtell project sign --help`.")
     if project.opinions:
-        lines.append(f"These questions judge no one: {some(project.opinions, 20)}")
+        lines.append(f"These questions have no wrong answer: {some(project.opinions, 20)}")
     return "\n".join(lines)
 
 

@@ -15,6 +15,7 @@ from crowdtell.estimators.spending import worth_another_answer
 from crowdtell.report.pages import render_report
 from crowdtell.report.terminal import findings
 from crowdtell.report.view import describe
+from crowdtell.report.view.exclusions import exclusions
 from crowdtell.schema.cells import write_cell
 from crowdtell.schema.strings import STR, is_str
 
@@ -28,6 +29,7 @@ from .tables import write_csv
 FORMAT = 1
 ALWAYS_WRITTEN = ("labels.csv", "workers.csv", "summary.json", "report.html", "more_answers.csv")
 MOST_WORKERS = 3_000  # in the report; workers.csv has them all
+EXCLUSIONS = "exclusions.csv"
 WORKBOOK, PROBABILITIES = "results.xlsx", "probabilities.csv"
 
 
@@ -79,6 +81,10 @@ def write_results(
             write_csv(probability_rows(_in_order(result.probabilities)), draft(PROBABILITIES))
         else:
             drafts.remove(out / PROBABILITIES)
+        if (excluded := exclusions(result)) is None:
+            drafts.remove(out / EXCLUSIONS)  # it would pass for this run's
+        else:
+            write_csv(_for_reading(excluded), draft(EXCLUSIONS))
         if audit:
             write_csv(audit[1], draft(audit[0]))
         for name, ids in roster.lists.items():

@@ -32,6 +32,8 @@ def _labels(job: dict[str, Any]) -> str:
     if job["expected_accuracy"] is not None:
         parts.insert(0, _accuracy(job["expected_accuracy"], job["measured_accuracy"]))
     if not parts:
+        if job["survey"]:
+            return "a survey, so each is the commonest answer"
         return "opinions" if job["opinion"] else "accuracy unknown, as no answer can be checked"
     return f"{', '.join(parts)}, {job['needs_review']:,} to review"
 

@@ -6,20 +6,24 @@ import numpy as np
 import pandas as pd
 
 from ..aggregators.methods import method_name
+from ..evidence.attention import fit_opinions
 from ..evidence.behavior import Effect, read_behaviors
+from ..evidence.checks import read_checks
 from ..evidence.history import read_history
 from ..evidence.looks import read_looks
 from ..fit import Fit, fit_job
 from ..job import Job, Orders
 from ..kinds import Labelling, Question
-from ..phrases import VERDICTS, count
+from ..phrases import VERDICTS
 from ..preparation import prepare
 from ..preparation.gold import Gold
 from ..preparation.kinds import Named
 from ..verdicts import describe_workers, worker_notes
+from ..verdicts.rules import GivenRules, apply_rules, read_rules
 from .audit import Audited, audit_sample, measure, typical_errors
-from .opinions import Opinion, find_opinions
+from .opinions import SELF_REPORT, Opinion, find_opinions
 from .result import Analysis
+from .surveys import settle_survey
 
 
 def analyze(
@@ -30,6 +34,8 @@ def analyze(
     history: pd.DataFrame | None = None,
     opinion: Opinion = False,
     scale: Orders = None,
+    survey: bool | None = None,
+    rules: GivenRules = None,
     audited: Audited = (),
 ) -> Analysis:
     """Find each task's label and judge each worker, from answers and behavior together.
@@ -41,23 +47,28 @@ def analyze(
     opinion: the questions that have no right answer, or True for all of them. Beside other
         questions, one that asks how sure workers are, or shows no agreement, is taken to be one.
     scale: the points of a rating's scale, lowest first, or a mapping of those by question.
+    survey: whether the respondents are what is measured. By default, where the data are clear.
+    rules: attention checks and preregistered exclusions: a TOML file, or a mapping like one.
     audited: the tasks, or tasks and questions, whose gold is from the audit. Without it, an audit
         is recognized once enough of its sample has gold.
     """
     method = None if method in (None, "default") else method_name(method)
+    stated = read_rules(rules)
     prepared = prepare(answers, gold, _rated(scale))
     job = Job(prepared, find_opinions(prepared, opinion), scale)
+    survey = settle_survey(job, survey, prepared.notes)
     behaviors, past = read_behaviors(job), read_history(history, job.workers)
-    looks = read_looks(job)
+    looks, checks = read_looks(job), read_checks(job, prepared, stated.checks)
+    attention = fit_opinions(job, looks, checks, SELF_REPORT)
 
     def solve(questions: list[Question]) -> tuple[Fit, list[Labelling]]:
-        fit = fit_job(questions, job.worker, behaviors, looks, past)
+        fit = fit_job(questions, job.worker, behaviors, looks, past, attention)
         if method:
             return fit, [question.aggregate(method) for question in questions]
         return fit, [estimate.labelling for estimate in fit.estimates]
 
     fit, factual = solve(job.factual)
-    opinions = [question.tally() for question in job.questions if question.opinion]
+    opinions = [estimate.labelling for estimate in attention.estimates]
     labels = _label_table(job, factual + opinions)
     judged, sample = ~labels.pop("opinion").to_numpy(), audit_sample(job)
     labels["audit"] = sample & ~labels["gold"]
@@ -69,6 +80,9 @@ def analyze(
     )
     workers = describe_workers(job, fit, factual, looks, past.accuracy)
     workers = workers.join(_worker_columns(job, factual + opinions))
+    met: dict[str, int] = {}
+    if stated.exclude:
+        workers, met = apply_rules(workers, stated.exclude)
     summary = {
         "method": method or "default",
         "tasks": job.tasks,
@@ -79,6 +93,8 @@ def analyze(
         "errors": typical_errors(factual, errors),
         "needs_review": int(labels["needs_review"].sum()),
         "verdicts": {name: int((workers["verdict"] == name).sum()) for name in VERDICTS},
+        "survey": survey,
+        "rules": met,
     }
     counted = job.answers.assign(
         consensus=labels["label"].array.take(job.item),
@@ -87,8 +103,6 @@ def analyze(
     )
     notes = prepared.notes + [note for question in job.questions for note in question.notes()]
     notes += worker_notes(workers, fit, None if history is None else past.accuracy)
-    if unused := len(prepared.gold) - int(labels["gold"].sum()):
-        notes.append(f"Left out {count(unused, 'gold label')}: an opinion has no right answer.")
     behavior = pd.DataFrame(fit.link.effects, columns=Effect._fields)
     return Analysis(
         labels, workers, counted, summary, notes, behavior, factual + opinions, job.items

@@ -1,4 +1,4 @@
-"""Which questions have no wrong answer, and so judge no one."""
+"""Which questions have no wrong answer, and so judge only attention."""
 
 from collections.abc import Collection, Hashable
 
@@ -41,7 +41,9 @@ def find_opinions(prepared: Prepared, declared: Opinion) -> set[Hashable]:
         found = _unanswerable(prepared.answers, factual)
         for why in dict.fromkeys(found.values()):
             if own := [name for name in found if found[name] == why and name not in with_gold]:
-                prepared.notes.append(f"Took {some(own)} as opinion, which judges no one: {why}.")
+                prepared.notes.append(
+                    f"Took {some(own)} as opinion, on which no answer is wrong: {why}."
+                )
                 named.update(map(str, own))
     return {name for name in names if str(name) in named}
 

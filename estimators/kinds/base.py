@@ -68,6 +68,7 @@ class Question(ABC):
     kind: ClassVar[str]
     method: ClassVar[str]  # the model, as a phrase for a paper
     error_unit: ClassVar[str] = ""  # where a label is nearer or further, and not right or wrong
+    screens: ClassVar[bool] = False  # whether it measures the workers, and not the tasks
     categorical: ClassVar[bool] = False  # whether answers that differ have nothing in common
 
     task: np.ndarray
@@ -123,6 +124,16 @@ class Question(ABC):
     @abstractmethod
     def label_counts(self, chosen: Any) -> list[tuple[Any, int]]:
         """Each label that some task has, and how many have it."""
+
+    def opinion_model(self) -> "Model":
+        """Where no answer is wrong. Only its labelling, likelihoods and reasons are used."""
+        from .opinion import OpinionModel
+
+        return OpinionModel(self)
+
+    def choices(self) -> pd.Series | None:
+        """Where an answer is one label: by code, that label, with its number if the kind knows."""
+        return None
 
     def as_classes(self) -> Self:
         """With answers coded so that equal codes mean agreement, and unequal ones disagreement."""

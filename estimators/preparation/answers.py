@@ -29,11 +29,13 @@ class Prepared:
         ratings stay as given. Behaviors are floats, NaN where missing.
     gold: true labels spelled as in `answers`, by task or by task and question. May be empty.
     notes: what was merged, skipped or left out, one sentence each.
+    alternatives: by the same index, gold that gives several right answers.
     """
 
     answers: pd.DataFrame
     gold: pd.Series
     notes: list[str]
+    alternatives: dict[Any, list]
 
 
 def prepare(table: Any, gold: Gold | None = None, kinds: Named = None) -> Prepared:
@@ -61,11 +63,15 @@ def prepare(table: Any, gold: Gold | None = None, kinds: Named = None) -> Prepar
             raise InputError(" ".join(["there are no answers.", *notes]).removesuffix("."))
         answers = step(answers, notes).reset_index(drop=True)
     notes += settle_behaviors(answers)
-    matched = match_gold(answers, gold, notes)
+    matched, alternatives = match_gold(answers, gold, notes)
     if "question" in answers and (answers["question"] == answers["question"].iloc[0]).all():
         answers, matched = answers.drop(columns="question"), matched.droplevel("question")
+        alternatives = {task: labels for (task, _), labels in alternatives.items()}
     return Prepared(
-        answers.drop(columns=KNOWN, errors="ignore"), matched, list(dict.fromkeys(notes))
+        answers.drop(columns=KNOWN, errors="ignore"),
+        matched,
+        list(dict.fromkeys(notes)),
+        alternatives,
     )
 
 

@@ -22,6 +22,7 @@ Gold = pd.Series | pd.DataFrame | Mapping[Any, Any]
 NUMBER = r"[-+]?\d*\.?\d+(e-?\d+)?"
 Item = tuple[Hashable, ...]  # a task, and its question where there are several
 
+SEVERAL = "tasks given more than one gold label"
 UNCHOSEN = "labels that no one chose and that look misspelled or differently coded"
 
 
@@ -41,8 +42,12 @@ class Reading(NamedTuple):
         return [labels] if labels or not self.unknown else []
 
 
-def match_gold(answers: pd.DataFrame, gold: Gold | None, notes: list[str]) -> pd.Series:
-    """The user's gold, over any that came with the answers. What does not fit is named."""
+def match_gold(
+    answers: pd.DataFrame, gold: Gold | None, notes: list[str]
+) -> tuple[pd.Series, dict[Any, list]]:
+    """The user's gold, over any that came with the answers; and the items that it gives several
+    labels, as an attention check may have. What does not fit is named.
+    """
     keys = [name for name in ("task", "question") if name in answers]
     matched: dict[Item, Any] = {}
     if KNOWN in answers:
@@ -51,12 +56,16 @@ def match_gold(answers: pd.DataFrame, gold: Gold | None, notes: list[str]) -> pd
     if gold is not None:
         notes += getattr(gold, "attrs", {}).get("notes", [])
         matched |= _match(answers, _as_table(gold), keys, notes)
+    several = {item if item[1:] else item[0]: x for item, x in matched.items() if len(x) > 1}
+    matched = {item: labels[0] for item, labels in matched.items() if len(labels) == 1}
     if matched:
         notes.append(
             f"Used the gold labels of {count(len({item[0] for item in matched}), 'task')}."
         )
     index = pd.DataFrame(list(matched), columns=keys).set_index(keys).index
-    return pd.Series(np.fromiter(matched.values(), object), index, name="label").infer_objects()
+    return pd.Series(
+        np.fromiter(matched.values(), object), index, name="label"
+    ).infer_objects(), several
 
 
 def _as_table(gold: Gold) -> pd.DataFrame:
@@ -111,11 +120,13 @@ def _match(
             found[reading.item] += reading.answers(adopted)
             unused[UNCHOSEN] += [part for part in reading.unknown if fold(part) not in adopted]
     torn = {item for item, labels in found.items() if any(x != labels[0] for x in labels)}
-    unused["tasks given more than one gold label"] += [item[0] for item in found if item in torn]
+    unused[SEVERAL] += [item[0] for item in found if item in torn]
     for reason, values in unused.items():
         if distinct := dict.fromkeys(map(str, values)):
             notes.append(f"Did not use the gold for {reason}: {some(distinct, 10)}.")
-    return {item: labels[0] for item, labels in found.items() if labels and item not in torn}
+    return {
+        item: labels if item in torn else labels[:1] for item, labels in found.items() if labels
+    }
 
 
 def _about_the_question(gold: pd.DataFrame, known: dict[str, Hashable]) -> pd.DataFrame:
@@ -153,6 +164,8 @@ def _asks(item: Item, question: object) -> bool:
 def _read(label: Any, item: Item, kind: str, separator: str, known: dict[str, Hashable]) -> Reading:
     whole = isinstance(label, str) and fold(label) in known
     given = [label] if whole else _labels(label, kind, separator)
+    if not whole and all(fold(part) in known for part in str(label).split("|")):
+        given = str(label).split("|")
     labels = {known.get(fold(x, True), known[fold(x)]) for x in given if fold(x) in known}
     unknown = [part for part in given if fold(part) not in known]
     if kind == "rating" and len(unknown) == 1 and re.fullmatch(NUMBER, fold(unknown[0])):

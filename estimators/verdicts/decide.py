@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..constants import SURE, SURE_TO_ACT
-from ..kinds.base import CAREFUL, CARELESS
+from ..kinds.base import CAREFUL, CARELESS, MISTAKEN
 from .evidence import Evidence
 
 
@@ -15,7 +15,8 @@ def decide(evidence: Evidence) -> np.ndarray:
             evidence.blind,
             ~evidence.judged,
             careless > SURE,
-            _against(evidence) > 0.5,  # retraining costs a worker little, and so takes less proof
+            # Retraining costs a worker little, and so takes less proof. It mends only mistakes.
+            (_against(evidence) > 0.5) & (fit.states[:, MISTAKEN] > (1 - SURE) / 2),
             fit.states[:, CAREFUL] > 2 / 3,
         ],
         ["exclude", "unsure", "exclude", "retrain", "keep"],

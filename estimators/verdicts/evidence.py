@@ -52,7 +52,8 @@ class Evidence:
     @cached_property
     def judged(self) -> np.ndarray:
         """Whether there are enough checked answers, here or in earlier batches, for a verdict."""
-        return self.informative & (self.checked + self.past.weight >= PRIOR_ANSWERS)
+        enough = self.checked + self.past.weight >= PRIOR_ANSWERS
+        return self.informative & enough | self.fit.attention.judged
 
     @cached_property
     def blind(self) -> np.ndarray:

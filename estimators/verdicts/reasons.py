@@ -4,6 +4,7 @@ import numpy as np
 
 from ..constants import COPY_AGREEMENT, MARGIN, PRIOR_ANSWERS
 from ..encoding import split_by
+from ..evidence.checks import Checks
 from ..evidence.habits import describe_habit
 from ..fit import Fit
 from ..job import Job
@@ -16,7 +17,7 @@ def explain(evidence: Evidence, verdicts: np.ndarray) -> list[str]:
     habits = evidence.habits.drop_duplicates("worker").set_index("worker").to_dict("index")
     one_label = evidence.sameness >= COPY_AGREEMENT
     looks, past = evidence.looks, evidence.past
-    patterned = _patterned(evidence)
+    patterned, checks = _patterned(evidence), evidence.fit.attention.checks
     in_camp = set().union(*evidence.fit.camps)
     described, reasons = _by_their_kind(evidence.fit, verdicts), []
     for worker, verdict in enumerate(verdicts):
@@ -32,6 +33,8 @@ def explain(evidence: Evidence, verdicts: np.ndarray) -> list[str]:
             reason += ", giving the same answer nearly every time" * bool(one_label[worker])
         else:
             reason = _agreement(evidence, worker, verdict, one_label[worker])
+        if checks.failed[worker]:
+            reason = _after_checks(checks, worker, reason if checks.careless[worker] < 0.5 else "")
         if worker in in_camp:
             reason += "; reads some tasks as a camp of careful workers does"
         if looks.times[worker] and verdict != "keep":
@@ -44,10 +47,11 @@ def explain(evidence: Evidence, verdicts: np.ndarray) -> list[str]:
 
 def _by_their_kind(fit: Fit, verdicts: np.ndarray) -> dict[int, str]:
     """By worker, where the question that says most for their verdict words its own reasons."""
-    if not any(estimate.describe for estimate in fit.estimates):
+    estimates = fit.estimates + fit.attention.estimates
+    if not any(estimate.describe for estimate in estimates):
         return {}
     strongest, source = np.full(len(verdicts), -np.inf), np.full(len(verdicts), -1)
-    for position, estimate in enumerate(fit.estimates):
+    for position, estimate in enumerate(estimates):
         workers, evidence = estimate.labelling.question.workers, estimate.log_likelihood
         against = evidence[:, [MISTAKEN, CARELESS]].max(axis=1) - evidence[:, CAREFUL]
         support = np.where(verdicts[workers] == "keep", -against, against)
@@ -55,7 +59,7 @@ def _by_their_kind(fit: Fit, verdicts: np.ndarray) -> dict[int, str]:
         strongest[workers[stronger]], source[workers[stronger]] = support[stronger], position
     return {
         worker: estimate.describe(own, verdicts[worker])
-        for position, estimate in enumerate(fit.estimates)
+        for position, estimate in enumerate(estimates)
         if estimate.describe
         for own, worker in enumerate(estimate.labelling.question.workers.tolist())
         if source[worker] == position
@@ -64,7 +68,8 @@ def _by_their_kind(fit: Fit, verdicts: np.ndarray) -> dict[int, str]:
 
 def collusion(job: Job, fit: Fit) -> list[str]:
     flags = [""] * len(job.workers)
-    for question, copies in zip(job.factual, fit.copies, strict=True):
+    questions = [each.labelling.question for each in fit.estimates + fit.attention.estimates]
+    for question, copies in zip(questions, fit.copies + fit.attention.copies, strict=True):
         for members in split_by(copies.group + 1)[1:]:
             for member in members:
                 mates = job.workers[question.workers[members[members != member]]]
@@ -74,6 +79,12 @@ def collusion(job: Job, fit: Fit) -> list[str]:
                     f"{copies.usual[member]:.0%}. Together they count as one worker."
                 )
     return flags
+
+
+def _after_checks(checks: Checks, worker: int, reason: str) -> str:
+    given = count(int(checks.given[worker]), "attention check")
+    failed = f"Failed {checks.failed[worker]:.0f} of {given}"
+    return f"{failed}; {reason[0].lower()}{reason[1:]}" if reason else failed
 
 
 def _patterned(evidence: Evidence) -> np.ndarray:

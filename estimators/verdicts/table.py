@@ -47,9 +47,8 @@ def describe_workers(
     for question in job.factual:
         only_opinions[question.workers] = False
     workers.loc[only_opinions, ["accuracy", "accuracy_low", "accuracy_high"]] = np.nan
-    only_opinions &= ~evidence.blind
-    workers.loc[only_opinions, "verdict"] = "unsure"
-    workers.loc[only_opinions, "reason"] = "Gave only opinions, which cannot be wrong."
+    if fit.attention.checks.given.any():
+        workers["failed_checks"] = fit.attention.checks.failed.astype(int)
     if "browsers" in job.answers:
         browsers = pd.to_numeric(job.answers["browsers"], errors="coerce").groupby(job.worker).max()
         workers["browsers"] = browsers.to_numpy()

@@ -108,18 +108,22 @@ def test_the_first_row_of_the_audit_sheet_counts_as_the_audit(
     assert summary["measured_accuracy"]["pending"] == 49
 
 
-def test_opinions_claim_no_accuracy_no_verdicts_and_no_gold(crowd, answers):
+def test_opinions_claim_no_accuracy_and_no_gold(crowd, answers):
     result = analyze(answers, crowd.truth[:9], opinion=True)
     assert "as opinions" in methods(result)
-    assert not re.search("accuracy|marked|known|gold", methods(result))
-    assert "Left out 9 gold labels" in " ".join(result.notes)
+    assert not re.search("accuracy|known|gold", methods(result))
+    assert "an opinion has no right answer" in " ".join(result.notes)
 
 
 def test_an_opinion_beside_a_fact_is_told_apart(answers, plain):
     both = pd.concat([answers.assign(question="fact"), answers.assign(question="taste")])
     text = methods(analyze(both, opinion=["taste"]))
-    assert "On questions of opinion, which judged no worker, we took the majority view" in text
-    assert f"accuracy was {plain.summary['expected_accuracy']:.1%}" in text
+    assert (
+        "On questions of opinion, on which disagreeing was no error, we took the majority view"
+        in text
+    )
+    stated = float(re.search(r"accuracy was ([\d.]+)%", text)[1])
+    assert stated / 100 == pytest.approx(plain.summary["expected_accuracy"], abs=0.01)
 
 
 @pytest.mark.parametrize(

@@ -329,7 +329,7 @@ def test_a_projects_opinion_questions_judge_no_one(store, client, cli):
 @only_sqlite
 def test_a_jobs_only_question_may_be_an_opinion(job, store, cli):
     cli("project", "update", "job", "--opinion", "label")
-    assert set(analyzed(store, store.projects.named("job")).workers["verdict"]) == {"unsure"}
+    assert analyzed(store, store.projects.named("job")).workers["accuracy"].isna().all()
 
 
 def test_the_serving_process_loads_no_data_library():

@@ -6,11 +6,13 @@ from .base import KindReport
 from .multi import MultiReport
 from .rating import RatingReport
 from .single import SingleReport
+from .survey import SurveyReport
 
 REPORTS: dict[str, type[KindReport]] = {
     "single": SingleReport,
     "multi": MultiReport,
     "rating": RatingReport,
+    "survey": SurveyReport,
 }
 
 

@@ -13,6 +13,7 @@ from crowdtell.estimators.phrases import count, quote
 
 from ..pages import amount
 from .agreement import agreement_sentences
+from .exclusions import exclusion_sentences, exclusions
 
 
 def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
@@ -23,7 +24,7 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
     sentences = [
         f"We analyzed {count(job['answers'], 'answer')} from {count(job['workers'], 'worker')} "
         f"to {count(job['tasks'], 'task')}{several} (a median of {median:g} for each label).",
-        *_inference(result.summary["method"], questions),
+        *_inference(result.summary, questions),
     ]
     if view["behavior"]:
         sentences.append("Workers' recorded behavior informed the estimates of their reliability.")
@@ -43,12 +44,20 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
     if job["audited"] and job["audit"]:
         lacking = count(job["audit"], "label")
         sentences.append(f"The audit lacks {lacking} to be a random sample of the whole job.")
-    sentences += _verdicts(result.summary, judged=not job["opinion"])
+    if (excluded := exclusions(result)) is None:
+        judged = not job["opinion"] or job["verdicts"]["unsure"] < job["workers"]
+        sentences += _verdicts(result.summary, judged)
+    else:
+        sentences += exclusion_sentences(result, excluded)
     return " ".join(sentences)
 
 
-def _inference(method: str, questions: list[Question]) -> Iterator[str]:
-    tool = f"crowdtell {version('crowdtell')}"
+def _inference(summary: dict[str, Any], questions: list[Question]) -> Iterator[str]:
+    method, tool = summary["method"], f"crowdtell {version('crowdtell')}"
+    if screened := [question.method for question in questions if question.screens]:
+        by_model = "" if summary["rules"] else f", using {screened[0]}"
+        yield f"We screened respondents with {tool}{by_model}."
+        return
     factual = [question for question in questions if not question.opinion]
     models = _each(question.method for question in factual)
     views = _each(_view(question) for question in questions if question.opinion)
@@ -66,7 +75,7 @@ def _inference(method: str, questions: list[Question]) -> Iterator[str]:
             f"accuracy using {models}."
         )
     if views:
-        yield f"On questions of opinion, which judged no worker, we took {views}."
+        yield f"On questions of opinion, on which disagreeing was no error, we took {views}."
 
 
 def _view(question: Question) -> str:

@@ -38,7 +38,12 @@ def headline(result: Analysis) -> dict[str, Any]:
         "audited": any(each and each["sample"] == "audit" for each in measures),
         "opinion": not factual,
         "confusable": any(len(each.mistakes.labels) for each in factual),
-        "accuracy_title": titles.pop() if len(titles) == 1 else "Accuracy",
+        "accuracy_title": titles.pop()
+        if len(titles) == 1
+        else "Accuracy"
+        if titles
+        else "Careless",
+        "survey": result.summary["survey"],
         "errors": result.summary["errors"][:MOST_ERRORS] if comparable else [],
         "caveats": sorted({report_on(each).caveat for each in factual} - {""}),
         # With nothing to check an answer against, the model's figure is only its prior.
@@ -72,7 +77,7 @@ def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
     )
     add(
         exclude,
-        f"Leave {count(exclude, 'worker')} out of future jobs",
+        f"Leave {count(exclude, 'worker')} out of {'the data' if job['survey'] else 'future jobs'}",
         "Read the reasons first, and pay for the work done.",
         "workers",
     )

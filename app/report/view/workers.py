@@ -22,7 +22,9 @@ def worker_rows(result: Analysis, most: int | None) -> list[dict[str, Any]]:
     workers = result.workers.assign(
         calm=~needs_attention(result.workers), rank=result.workers["verdict"].map(BY_URGENCY.index)
     )
-    workers = workers.sort_values(["calm", "rank", "accuracy"], kind="stable").iloc[:most]
+    workers = workers.sort_values(
+        ["calm", "rank", "accuracy", "careless"], ascending=[True, True, True, False], kind="stable"
+    ).iloc[:most]
     habits = behaviors.habits(result.answers, workers.index)
     mistakes = confusions.of_workers(result, workers.index)
     return [
@@ -33,6 +35,7 @@ def worker_rows(result: Analysis, most: int | None) -> list[dict[str, Any]]:
             "attention": not row["calm"],
             "answers": row["answers"],
             "accuracy": figure(row["accuracy"]),
+            "careless": figure(row["careless"]),
             "low": figure(row["accuracy_low"]),
             "high": figure(row["accuracy_high"]),
             "reason": short(row["reason"], 400),

@@ -42,7 +42,6 @@ class RatingModel:
         raters, weight = self.raters, (prior.weight * np.exp(prior.shift / 2))[self.rated]
         gold = np.interp(self.gold, *self.transform.means(raters.scatter)[::-1])
         raters.fit(weight, self._from_elsewhere(prior), gold)
-        self._reported = self._evidence()
 
         curve = self.transform.means(raters.scatter)
         center, deviation = raters.scores()
@@ -64,6 +63,7 @@ class RatingModel:
             estimated = ndtr((standard - center[task]) / deviation[task])
             return np.where(known[task], self.gold[task] < values, estimated)
 
+        self._reported = self._evidence(usage.one_rating)
         corrected, close = usage.corrected(), self.scale.tolerance
         near = below(corrected + close, self.task) - below(corrected - close, self.task)
         right = np.full(len(self.rated), near.mean())  # "don't know" is neither right nor wrong
@@ -125,9 +125,13 @@ class RatingModel:
         near = ranked.searchsorted(values + close) - ranked.searchsorted(values - close)
         return near / len(ranked)
 
-    def _evidence(self) -> np.ndarray:
+    def _evidence(self, one_rating: np.ndarray) -> np.ndarray:
         """Rating the other way round is a view, and no mistake, where a fair share of raters do."""
         evidence, raters = self.raters.log_likelihood.copy(), self.raters.states.sum(axis=0)
+        # Nearly always giving one rating is common among the careless. The careful may do it too.
+        careful = 1 - self.raters.states[:, CARELESS]
+        usual = (careful @ one_rating + 0.5) / (careful.sum() + 5)
+        evidence[one_rating, CARELESS] += max(np.log(0.5 / usual), 0)
         share = raters[MISTAKEN] / (raters.sum() - raters[CARELESS] + 1e-9)
         camp = share >= FAIR_SHARE and raters[MISTAKEN] > 1.5 and np.isnan(self.gold).all()
         if camp or self.question.opinion:

@@ -94,6 +94,12 @@ class Rating(Question):
                 return WithClasses(self)
         return RatingModel(self)
 
+    def opinion_model(self) -> Model:
+        return RatingModel(self)
+
+    def choices(self) -> pd.Series:
+        return pd.Series(self.options.values, self.options.labels)
+
     def tally(self) -> Labelling:
         """A score is the crowd's view already, with the raters' biases taken out."""
         return RatingModel(self).fit(Prior.flat(self)).labelling

@@ -16,7 +16,7 @@ from scipy.special import logsumexp, softmax
 
 from ..base import CAREFUL, CARELESS, MISTAKEN
 
-STRENGTHS = np.linspace(0.15, 2.95, 15)  # Fisher's z of ρ, from 0.15 to 0.995
+STRENGTHS = np.linspace(0.25, 3.05, 15)  # Fisher's z of ρ, from 0.24 to 0.996
 RHO = np.concatenate([np.tanh(STRENGTHS), -np.tanh(STRENGTHS), [0]])
 STATE = np.repeat([CAREFUL, MISTAKEN, CARELESS], [len(STRENGTHS), len(STRENGTHS), 1])
 

@@ -43,6 +43,7 @@ class Usage:
             uses.max(axis=1).toarray().ravel().astype(int),
         )
         self.answers = np.bincount(question.worker)
+        self.one_rating = (self.times >= NEARLY_ALWAYS * self.answers) & (self.compared >= FEWEST)
 
     def columns(self) -> dict[str, np.ndarray]:
         rated = np.bincount(self.raters.worker, minlength=len(self.bias)) > 0
@@ -62,7 +63,7 @@ class Usage:
             return "Gave no rating that could be compared with gold or another worker's"
         name = self.question.name
         where = "" if name is None else f" in question {quote(name)}"
-        if verdict != "keep" and times >= NEARLY_ALWAYS * answers and answers >= FEWEST:
+        if verdict != "keep" and self.one_rating[worker]:
             label = quote(self.question.options.labels[self.favorite[worker]])
             return f"Gave the same rating, {label}, on {times:,} of {answers:,} tasks{where}"
         reason = (

@@ -54,6 +54,9 @@ class SingleChoice(Question):
         confidence = shares.max(axis=1).toarray().ravel()
         return Labelling(self, model.labels_.to_numpy(), confidence, {}, shares)
 
+    def choices(self) -> pd.Series:
+        return pd.Series(np.nan, self.options)
+
     def matches(self, chosen: np.ndarray, task: np.ndarray, answer: np.ndarray) -> np.ndarray:
         return chosen[task] == answer
 

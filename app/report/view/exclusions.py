@@ -1,0 +1,39 @@
+"""Who is left out of a survey, or by the researcher's rules, and why."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from crowdtell.estimators.analysis import Analysis
+from crowdtell.estimators.phrases import count
+
+BY_RULE, BY_CHECK = "a stated rule", "failing an attention check"
+BY_MODEL = "the pattern of their answers"
+
+
+def exclusions(result: Analysis) -> pd.DataFrame | None:
+    """By excluded worker, the `cause` and the `reason`. None where no data is to be dropped."""
+    if not (result.summary["survey"] or result.summary["rules"]):
+        return None
+    out = result.workers[result.workers["verdict"] == "exclude"]
+    failed = np.asarray(out.get("failed_checks", 0)) > 0
+    cause = BY_RULE if result.summary["rules"] else np.where(failed, BY_CHECK, BY_MODEL)
+    return out.assign(cause=cause if np.ndim(cause) else str(cause))[["cause", "reason"]]
+
+
+def exclusion_sentences(result: Analysis, excluded: pd.DataFrame) -> Iterator[str]:
+    """For the methods paragraph."""
+    everyone, rules = len(result.workers), result.summary["rules"]
+    total = f"{len(excluded):,} of {count(everyone, 'respondent')}"
+    if rules:
+        met = "; ".join(f"{rule}: {workers:,}" for rule, workers in rules.items())
+        yield f"Our stated rules excluded {total} ({met}), which left {everyone - len(excluded):,}."
+        return
+    causes = " and ".join(
+        f"{n:,} for {cause}" for cause, n in excluded["cause"].value_counts().items()
+    )
+    yield (
+        f"We excluded {total} as careless{f', {causes}' if causes else ''}, "
+        f"which left {everyone - len(excluded):,}."
+    )
