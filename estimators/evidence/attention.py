@@ -8,7 +8,7 @@ import numpy as np
 from ..constants import PRIOR_ANSWERS
 from ..job import Job
 from ..kinds import Estimate, Prior
-from ..kinds.base import CAREFUL
+from ..kinds.base import CAREFUL, CARELESS, CERTAIN, MISTAKEN
 from .checks import Checks
 from .dependence import Copies, find_copies
 from .looks import Looks
@@ -39,6 +39,10 @@ def fit_opinions(job: Job, looks: Looks, checks: Checks, about_self: re.Pattern)
         evidence = estimate.log_likelihood - estimate.log_likelihood[:, [CAREFUL]]
         total[question.workers] += evidence
         answers = np.bincount(question.worker, question.checked[question.task])
-        compared[question.workers] += answers * evidence.any(axis=1)
+        compared[question.workers] += answers * (evidence[:, CARELESS] != 0)
+    # An opinion cannot be mistaken. It says nothing of mistakes on other questions either.
+    total[:, MISTAKEN] = -CERTAIN * total[:, CARELESS].astype(bool)
+    for question in job.factual:
+        total[question.workers, MISTAKEN] = 0
     judged = (compared >= PRIOR_ANSWERS) | (checks.failed > 0)
     return Attention(estimates, copies, checks, total, judged)

@@ -18,6 +18,7 @@ from .mistakes import Mistakes
 
 # A worker follows the tasks, has a systematic misunderstanding, or does not attend to them.
 CAREFUL, MISTAKEN, CARELESS = range(3)
+CERTAIN = 100  # a log likelihood ratio past which nothing changes
 TOLERANCE, MOST_ROUNDS = 1e-4, 200  # of a fit: the mean change in a task's probabilities
 STRENGTHS = 2.0 ** np.arange(2, 9)  # that a prior on a worker may have, in answers
 REVIEW_BELOW = 0.8  # confidence

@@ -5,13 +5,12 @@ from scipy.special import logsumexp
 
 from ..constants import FEW, SIGNIFICANT
 from ..phrases import count, quote
-from .base import CARELESS, MISTAKEN, Estimate, Prior, Question
+from .base import CARELESS, CERTAIN, Estimate, Prior, Question
 
 # How closely someone who attends may follow the others, as a multiple of what is typical, and how
 # common that is. A negative one is a view opposite to the majority's.
 FOLLOWING = np.array([-1, -0.5, 0.25, 0.5, 0.75, 1, 1.25, 1.5])
 SHARES = np.array([0.03, 0.03, 0.04, 0.1, 0.2, 0.3, 0.2, 0.1])
-CERTAIN = 100  # a log likelihood ratio
 
 
 class OpinionModel:
@@ -36,7 +35,7 @@ class OpinionModel:
 
         log_likelihood = np.zeros((len(question.workers), 3))
         if self.typical > 0:
-            log_likelihood[:, CARELESS], log_likelihood[:, MISTAKEN] = careless, -CERTAIN
+            log_likelihood[:, CARELESS] = careless
         log_likelihood = log_likelihood.clip(-CERTAIN, CERTAIN) * (self.compared > 0)[:, None]
         unknown = np.full(len(question.task), np.nan)
         return Estimate(question.tally(), unknown, unknown, unknown, log_likelihood, self.describe)

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 
 from ...constants import FAIR_SHARE
 from ...encoding import count_pairs
-from ..base import CAREFUL, CARELESS, MISTAKEN, Estimate, Labelling, Prior
+from ..base import CAREFUL, CARELESS, CERTAIN, MISTAKEN, Estimate, Labelling, Prior
 from .raters import Raters
 from .transform import Transform
 from .usage import Usage
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 RATED = -1
 # A label: a value of the scale, or else `other`, the code of an answer such as "don't know".
 CHOSEN = np.dtype([("value", float), ("other", np.intp)])
-CERTAIN = 100  # a log likelihood ratio
 Z_90 = 1.645
 NODES, SHARES = np.array([-1, 0, 1]) * 3**0.5, np.array([1, 4, 1]) / 6  # Gauss-Hermite
 

@@ -8,7 +8,7 @@ from scipy.special import expit, logit, logsumexp
 
 from ...constants import FEW, STATE_SHARES
 from ...phrases import count
-from ..base import CARELESS, MISTAKEN, Estimate, Labelling, Prior
+from ..base import CARELESS, CERTAIN, Estimate, Labelling, Prior
 from . import styles
 from .attentive import attentive_log_likelihood
 from .indices import indices
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 ROUNDS = 4
 FEWEST_RESPONDENTS = 20  # to learn how attentive people answer
-CERTAIN = 100  # a log likelihood ratio
 Z_90 = 1.645
 STYLES = {
     styles.RANDOM: "Answers look random: they do not fit together as other respondents' do",
@@ -50,7 +49,6 @@ class SurveyModel:
             evidence = log_odds - logit(usual)
         log_likelihood = np.zeros((self.respondents, 3))
         log_likelihood[:, CARELESS] = evidence.clip(-CERTAIN, CERTAIN)
-        log_likelihood[:, MISTAKEN] = -CERTAIN * log_likelihood.any(axis=1)
 
         self.indices = indices(self.question.scales, attentive)
         if self.question.seconds is not None:
