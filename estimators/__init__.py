@@ -6,11 +6,12 @@ Names load on first use, so that no caller pays for a library it does not need.
 from importlib import import_module
 from typing import Any
 
-from .aggregators.methods import AGGREGATORS, WRAPPERS
+from .aggregators.methods import AGGREGATORS, OTHERS, WRAPPERS
 
 _MODULES = {
     "analyze": "analysis",
     "Analysis": "analysis",
+    "next_pairs": "kinds.pair.choosing",
     "read_answers": "readers",
     "read_gold": "readers",
     "BehaviorClassifier": "intervention",
@@ -18,7 +19,7 @@ _MODULES = {
     "worker_features": "intervention",
 } | {
     name: f"aggregators.{module}"
-    for module, name in (path.rsplit(".", 1) for path in (AGGREGATORS | WRAPPERS).values())
+    for module, name in (path.rsplit(".", 1) for path in (AGGREGATORS | WRAPPERS | OTHERS).values())
 }
 
 __all__ = list(_MODULES)

@@ -17,9 +17,10 @@ from .evidence.history import History
 from .evidence.looks import Looks
 from .evidence.pooling import pooling
 from .evidence.record import Beta, Record
-from .evidence.states import or_careless, posterior, state_shares
+from .evidence.states import or_careless, posterior
 from .kinds import Estimate, Prior, Question
 from .kinds.base import CAREFUL, CARELESS
+from .kinds.shares import state_shares
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,9 @@ class _Questions:
             copies.weights(question, seen[question.rows])
             for question, copies in zip(questions, self.copies, strict=True)
         ]
-        self.checked = self.join(map(Question.compared, questions, self.weights)).astype(bool)
+        self.checked = self.join(
+            q.compared(w) for q, w in zip(questions, self.weights, strict=True)
+        ).astype(bool)
 
     def join(self, parts: Iterable[np.ndarray]) -> np.ndarray:
         """One array by answer, from one for each question."""
@@ -75,7 +78,9 @@ class _Questions:
         for question, weight, estimate in zip(self.questions, self.weights, estimates, strict=True):
             own = estimate.log_likelihood - estimate.log_likelihood[:, [CAREFUL]]
             careful = posterior(own, state_shares(own), np.zeros(len(own)))[:, CAREFUL]
-            follows = find_camp(question.as_classes(), weight, careful)
+            follows = np.zeros(len(own))
+            if question.has_camps:
+                follows = find_camp(question.as_classes(), weight, careful)
             camp = follows > 0
             own[camp, 1:] = np.minimum(own[camp, 1:], -follows[camp, None])
             total[question.workers] += own
@@ -118,7 +123,10 @@ def fit_job(
     shares = state_shares(evidence)
     states = or_careless(posterior(evidence, shares, suspicion), blind)
     attentive = states[:, CARELESS] < SURE_TO_ACT
-    agreements = [Agreement.among(q.as_classes(), attentive) for q in questions]
+    agreements = [
+        Agreement(*e.agreement) if e.agreement else Agreement.among(q.as_classes(), attentive)
+        for q, e in zip(questions, estimates, strict=True)
+    ]
     estimates = [
         _no_surer_than_luck(estimate) if agreement.absent else estimate
         for estimate, agreement in zip(estimates, agreements, strict=True)
@@ -144,7 +152,9 @@ def fit_job(
 def _no_surer_than_luck(estimate: Estimate) -> Estimate:
     """Where a crowd agrees no more than guessers would, only the model's priors are left."""
     labelling = estimate.labelling
-    most = np.where(labelling.question.gold < 0, estimate.luck.max(), 1)
+    answer = labelling.question.as_classes().answer
+    luck = min(estimate.luck.max(), np.bincount(answer).max() / len(answer))
+    most = np.where(labelling.question.gold < 0, luck, 1)
     confidence = np.minimum(labelling.confidence, most)
     return replace(estimate, labelling=replace(labelling, confidence=confidence))
 

@@ -83,9 +83,10 @@ class Job:
         answers = self.answers.iloc[rows]
         known = self._gold[self._gold.index.isin(items) & (not opinion)]
         kind = KINDS[answers["kind"].iloc[0]]
-        encoded = kind.encode(answers, known, self._order(self._names[names[0]]))
+        known = known.set_axis(items.searchsorted(known.index))
+        encoded = kind.encode(_with_codes(answers, task), known, self._order(self._names[names[0]]))
         gold = np.full(len(items), -1)
-        gold[items.searchsorted(known.index)] = encoded.gold
+        gold[known.index] = encoded.gold
         return kind(
             task=task,
             worker=worker,
@@ -99,6 +100,12 @@ class Job:
             items=items,
             workers=workers,
         )
+
+
+def _with_codes(answers: pd.DataFrame, task: np.ndarray) -> pd.DataFrame:
+    coded = answers.copy(deep=False)
+    coded["task"] = pd.Series(task, answers.index, copy=False)
+    return coded
 
 
 def _renumber(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:

@@ -39,7 +39,7 @@ class Scenario(Settings, frozen=True, kw_only=True):
     answers_per_worker: Count | None = None  # the same for all, in place of `workload`
     workload: Workload = Workload()
 
-    kind: Literal["single", "multi", "rating"] = "single"
+    kind: Literal["single", "multi", "rating", "pair"] = "single"
     labels: dict[str, Weight] = field(default_factory=lambda: {"yes": 1.0, "no": 1.0})
     labels_per_task: Amount = 1.5  # the mean, in a multi-select
     bounds: tuple[float, float] | None = None  # a rating is a number in these, not one of `labels`
@@ -49,6 +49,13 @@ class Scenario(Settings, frozen=True, kw_only=True):
     score_spread: Annotated[float, Meta(ge=0.001, le=0.5)] = 0.24
     bias_spread: Share = 0.1
     survey: Survey | None = None  # if set, the tasks are a questionnaire's items
+    # For pairs. Spreads are in log-odds: of scores, and of an item's for one prompt or worker.
+    items: Count = 20
+    prompts: Annotated[int, Meta(ge=0, le=MAX_ANSWERS)] = 0  # if any, the items are systems
+    item_spread: Spread = 1.2
+    prompt_spread: Spread = 0.7
+    taste: Spread = 0.3
+    ties: Annotated[float, Meta(ge=0, le=0.9)] = 0  # of the answers on two equal items
     chars: Count = 80  # the median length of a task
     max_chars: Count = 2000
     difficulty: Annotated[float, Meta(ge=-10, le=10)] = 0  # lowers everyone's log-odds

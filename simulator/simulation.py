@@ -47,6 +47,7 @@ class Simulation:
         # Variants share their tasks, unless they are separate runs with only regulars in common.
         run = "" if scenario.regulars is None else f"-{scenario.variant}-"
         self._tasks = draw_tasks(kind, np.random.default_rng([seed, *f"tasks{run}".encode()]))
+        self.scores = kind.scores
         self.task_ids = ids(f"t{run}", scenario.tasks).rename("task")
         self._people = draw_workers(kind, seed)
         self.worker_ids = self._people.index

@@ -223,9 +223,9 @@ def _shortfall(summary: dict[str, Any], least: float) -> str | None:
 
 
 def _refuse_to_overwrite(inputs: list[Path], out: Path) -> None:
-    from crowdtell.outputs.results import ALWAYS_WRITTEN, PROBABILITIES, WORKBOOK
+    from crowdtell.outputs.results import ALWAYS_WRITTEN, PROBABILITIES, RANKING, WORKBOOK
 
-    written = [out / name for name in (*ALWAYS_WRITTEN, PROBABILITIES, WORKBOOK)]
+    written = [out / name for name in (*ALWAYS_WRITTEN, PROBABILITIES, RANKING, WORKBOOK)]
     for path in inputs:
         if path.exists() and any(each.exists() and each.samefile(path) for each in written):
             raise InputError(

@@ -14,14 +14,15 @@ from crowdtell.schema import InputError
 from crowdtell.schema.cells import read_cell
 from crowdtell.schema.strings import STR
 
-OUR_COLUMNS = ["task", "question", "content", "options"]
+SHOWN = ["content", "left", "right"]  # of the labels table, what the requester needs to see
+OUR_COLUMNS = ["task", "question", *SHOWN, "options"]
 
 
 def audit_sheet(
     labels: pd.DataFrame, result: Analysis, offered: Mapping[str, list[str]], folder: Path
 ) -> tuple[str, pd.DataFrame] | None:
     """A name and its rows. A begun sheet is left alone, and what it lacks goes on the next."""
-    sheet = labels.loc[labels["audit"], labels.columns.intersection(["content"])]
+    sheet = labels.loc[labels["audit"], labels.columns.intersection(SHOWN)]
     keys = sheet.index.to_frame(index=False)
     questions = keys["question"].tolist() if "question" in keys else [None] * len(keys)
     options = _hints(result, offered)

@@ -8,7 +8,14 @@ from pathlib import Path
 
 from .atomic import Drafts, replacing
 
-EDITABLE = ("labels.csv", "workers.csv", "more_answers.csv", "probabilities.csv", "results.xlsx")
+EDITABLE = (
+    "labels.csv",
+    "workers.csv",
+    "more_answers.csv",
+    "probabilities.csv",
+    "ranking.csv",
+    "results.xlsx",
+)
 RECORD = ".written.json"
 
 

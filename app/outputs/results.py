@@ -30,7 +30,7 @@ FORMAT = 1
 ALWAYS_WRITTEN = ("labels.csv", "workers.csv", "summary.json", "report.html", "more_answers.csv")
 MOST_WORKERS = 3_000  # in the report; workers.csv has them all
 EXCLUSIONS = "exclusions.csv"
-WORKBOOK, PROBABILITIES = "results.xlsx", "probabilities.csv"
+WORKBOOK, PROBABILITIES, RANKING = "results.xlsx", "probabilities.csv", "ranking.csv"
 
 
 def write_results(
@@ -58,6 +58,7 @@ def write_results(
         )
     result = replace(result, labels=_with_content(result.labels, dataset.content), notes=notes)
     labels, workers = _for_reading(result.labels), _for_reading(roster.workers)
+    ranking = result.ranking.round(4)
     audit = audit_sheet(labels, result, dataset.options, out)
     if len(unanswered):
         labels = pd.concat([labels, _with_content(unanswered, dataset.content)])
@@ -85,6 +86,10 @@ def write_results(
             drafts.remove(out / EXCLUSIONS)  # it would pass for this run's
         else:
             write_csv(_for_reading(excluded), draft(EXCLUSIONS))
+        if len(ranking):
+            write_csv(ranking, draft(RANKING))
+        else:
+            drafts.remove(out / RANKING)
         if audit:
             write_csv(audit[1], draft(audit[0]))
         for name, ids in roster.lists.items():
@@ -93,6 +98,7 @@ def write_results(
             from .workbook import write_workbook
 
             sheets = {"Labels": labels, "Workers": workers, "Notes": pd.DataFrame({"note": notes})}
+            sheets = {"Ranking": ranking} | sheets if len(ranking) else sheets
             write_workbook(sheets, draft(WORKBOOK))
         else:
             drafts.remove(out / WORKBOOK)  # it would pass for this run's

@@ -17,6 +17,7 @@ def findings(view: dict[str, Any]) -> str:
         *view["notes"],
         "",
         ", ".join(sizes),
+        *(_finding(section) for section in view["sections"] if section["finding"]),
         f"Labels:  {_labels(job)}",
         f"Workers: {verdicts}",
     ]
@@ -25,6 +26,11 @@ def findings(view: dict[str, Any]) -> str:
             f"Worth another answer: {count(job['more_answers'], 'task')} (more_answers.csv)"
         )
     return "\n".join(lines).strip()
+
+
+def _finding(section: dict[str, Any]) -> str:
+    where = f", for {quote(section['question'])}" if section["question"] else ""
+    return section["finding"] + where
 
 
 def _labels(job: dict[str, Any]) -> str:

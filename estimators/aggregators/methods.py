@@ -18,6 +18,11 @@ WRAPPERS = {
     "label-powerset": "multi.label_powerset.LabelPowerset",
     "rakel": "multi.rakel.RAkEL",
 }
+# Those of other kinds, which `--method` does not name.
+OTHERS = {
+    "bradley-terry": "pair.bradley_terry.BradleyTerry",
+    "noisy-bradley-terry": "pair.noisy_bradley_terry.NoisyBradleyTerry",
+}
 SHORT = {"mv": "majority-vote", "majority": "majority-vote", "ds": "dawid-skene"}
 
 METHOD_HELP = (

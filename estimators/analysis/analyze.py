@@ -14,6 +14,7 @@ from ..evidence.looks import read_looks
 from ..fit import Fit, fit_job
 from ..job import Job, Orders
 from ..kinds import Labelling, Question
+from ..kinds.base import ITEMS_SHOWN
 from ..phrases import VERDICTS
 from ..preparation import prepare
 from ..preparation.gold import Gold
@@ -96,7 +97,7 @@ def analyze(
         "survey": survey,
         "rules": met,
     }
-    counted = job.answers.assign(
+    counted = _with_items_renamed(job.answers).assign(
         consensus=labels["label"].array.take(job.item),
         right=np.where(judged[job.item], fit.right, np.nan),
         unseen=looks.unseen,
@@ -107,6 +108,10 @@ def analyze(
     return Analysis(
         labels, workers, counted, summary, notes, behavior, factual + opinions, job.items
     )
+
+
+def _with_items_renamed(answers: pd.DataFrame) -> pd.DataFrame:
+    return answers.rename(columns=ITEMS_SHOWN) if ITEMS_SHOWN.keys() <= {*answers} else answers
 
 
 def _rated(scale: Orders) -> Named:

@@ -22,6 +22,7 @@ class Analysis:
         verdict, settled, reason, collusion, automation, and browsers where that was recorded.
     answers: the rows that counted, with `consensus`, the task's label; `right`, the
         probability that the answer is right; and `unseen`, if the content was never revealed.
+        A comparison's items are `left_item` and `right_item`.
     summary: the job's figures, ready for JSON.
     notes: what was merged, skipped or left out on the way, one sentence each.
     behavior: the behaviors that predicted quality in this job, strongest first: behavior, level,
@@ -68,3 +69,15 @@ class Analysis:
     def excluded(self) -> np.ndarray:
         """By worker, whether the verdict is `exclude`."""
         return (self.workers["verdict"] == "exclude").to_numpy()
+
+    @cached_property
+    def ranking(self) -> pd.DataFrame:
+        """Of the items that were compared, best first; by question, where several compare items.
+
+        score, score_low, score_high, rank, rank_low, rank_high, group and answers. docs/pairs.md
+        explains them. It is empty if nothing was compared.
+        """
+        tables = {x.question.name: x.ranking for x in self.questions if x.ranking is not None}
+        if len(tables) > 1:
+            return pd.concat(tables, names=["question"])
+        return next(iter(tables.values()), pd.DataFrame())

@@ -36,6 +36,9 @@ class Copies(NamedTuple):
 
 
 def find_copies(question: Question) -> Copies:
+    question = question.for_copies()
+    if not len(question.task):
+        return Copies(np.full(len(question.workers), ALONE), *np.zeros((3, len(question.workers))))
     alike = np.bincount(question.choice)[question.choice] - 1
     group = _suspects(question, alike)
     while (group != ALONE).any():

@@ -2,9 +2,12 @@
 
 from .base import Estimate, Goal, Labelling, Prior, Question
 from .multi import MultiSelect
+from .pair import Pair
 from .rating import Rating
 from .single import SingleChoice
 
-KINDS: dict[str, type[Question]] = {kind.kind: kind for kind in (SingleChoice, MultiSelect, Rating)}
+KINDS: dict[str, type[Question]] = {
+    kind.kind: kind for kind in (SingleChoice, MultiSelect, Rating, Pair)
+}
 
 __all__ = ["KINDS", "Estimate", "Goal", "Labelling", "Prior", "Question"]

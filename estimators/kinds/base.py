@@ -30,6 +30,12 @@ def if_careful(strength: float, careful: np.ndarray) -> np.ndarray:
     return STRENGTHS[0] * (strength / STRENGTHS[0]) ** careful
 
 
+# A column that `arrange` may add. A worker's answers to one task all count if they differ in it.
+SHOWING = "showing"
+# In the answers of a result, where `right` is the probability of being right.
+ITEMS_SHOWN = {"left": "left_item", "right": "right_item"}
+
+
 class Encoded(NamedTuple):
     """A code for each answer and each gold label, and the kind's own record of their meaning."""
 
@@ -71,6 +77,8 @@ class Question(ABC):
     error_unit: ClassVar[str] = ""  # where a label is nearer or further, and not right or wrong
     screens: ClassVar[bool] = False  # whether it measures the workers, and not the tasks
     categorical: ClassVar[bool] = False  # whether answers that differ have nothing in common
+    verbatim: ClassVar[bool] = False  # whether labels and gold reach `encode` spelled as given
+    has_camps: ClassVar[bool] = True  # False where the model itself allows for other views
 
     task: np.ndarray
     worker: np.ndarray
@@ -85,9 +93,18 @@ class Question(ABC):
     workers: np.ndarray
 
     @classmethod
+    def arrange(cls, answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+        """A whole table as the user gave it, with any rows that are this kind's by their columns
+        given a `kind`, a `task` and a `label`."""
+        return answers
+
+    @classmethod
     @abstractmethod
     def encode(cls, answers: pd.DataFrame, gold: pd.Series, order: Sequence | None) -> Encoded:
-        """The only place where this kind's labels are read. `order` is the user's, of a scale."""
+        """The only place where this kind's labels are read.
+
+        `answers["task"]` and the index of `gold` are codes. `order` is the user's, of a scale.
+        """
 
     @classmethod
     def pool(cls, labels: pd.Series, order: Sequence | None) -> Hashable:
@@ -250,6 +267,10 @@ class Question(ABC):
         others = np.bincount(self.task, weight)[self.task] - (weight > 0)
         return (others > 0.5) | (self.gold >= 0)[self.task]
 
+    def for_copies(self) -> Self:
+        """With the answers from which to tell whether workers copy each other."""
+        return self
+
     def with_only(self, kept: np.ndarray) -> Self:
         """The same tasks, with only the marked answers."""
         if kept.all():
@@ -296,6 +317,7 @@ class Labelling:
     columns: what else the kind adds to the labels table.
     probabilities: task by label, the chance that each label is true, where the kind has labels.
     worker_columns: what the kind adds to the workers table, with a row for each worker.
+    ranking: by item, best first, where the tasks compare items.
     """
 
     question: Question
@@ -304,6 +326,7 @@ class Labelling:
     columns: dict[str, np.ndarray] = field(default_factory=dict)
     probabilities: sparse.csr_array | None = None
     worker_columns: dict[str, np.ndarray] = field(default_factory=dict)
+    ranking: pd.DataFrame | None = None
 
     @cached_property
     def matches(self) -> np.ndarray:
@@ -384,6 +407,8 @@ class Estimate:
         differences within a row matter, and a row of zeros says nothing.
     describe: from a worker and their verdict to its reason, where matches with the label would
         not explain it.
+    agreement: how far workers agree beyond chance, the most that they could, and the variance of
+        that among guessers, where equal answers to one task are not what shows it.
     """
 
     labelling: Labelling
@@ -392,6 +417,7 @@ class Estimate:
     luck: np.ndarray
     log_likelihood: np.ndarray
     describe: Callable[[int, str], str] | None = None
+    agreement: tuple[float, float, float] | None = None
 
 
 class Model(Protocol):

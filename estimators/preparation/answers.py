@@ -11,6 +11,8 @@ from crowdtell.schema import REQUIRED, InputError
 from crowdtell.schema.columns import KNOWN, require_columns
 from crowdtell.schema.strings import STR
 
+from ..kinds import KINDS
+from ..kinds.base import SHOWING
 from ..phrases import count, some
 from .frames import as_frame
 from .gold import Gold, match_gold
@@ -43,14 +45,16 @@ def prepare(table: Any, gold: Gold | None = None, kinds: Named = None) -> Prepar
     answers = as_frame(table)
     if answers is None:
         raise InputError("the answers must be a data frame; read_answers makes one from a file")
-    require_columns(answers.columns)
     if not answers.columns.is_unique:
         twice = answers.columns[answers.columns.duplicated()]
         raise InputError(f"the answers have more than one column named {some(twice)}")
     notes = list(answers.attrs.get("notes", ()))
-    spellings = partial(merge_spellings, keep_case=answers.attrs.get(CASE_SENSITIVE, False))
+    spellings = partial(_merge_spellings, keep_case=answers.attrs.get(CASE_SENSITIVE, False))
     answers = answers.reset_index(drop=True)
     answers.attrs = {}
+    for kind in KINDS.values():
+        answers = kind.arrange(answers, notes)
+    require_columns(answers.columns)
     for step in (
         _with_ids,
         partial(settle_kinds, named=kinds),
@@ -68,7 +72,7 @@ def prepare(table: Any, gold: Gold | None = None, kinds: Named = None) -> Prepar
         answers, matched = answers.drop(columns="question"), matched.droplevel("question")
         alternatives = {task: labels for (task, _), labels in alternatives.items()}
     return Prepared(
-        answers.drop(columns=KNOWN, errors="ignore"),
+        answers.drop(columns=[KNOWN, SHOWING], errors="ignore"),
         matched,
         list(dict.fromkeys(notes)),
         alternatives,
@@ -118,9 +122,19 @@ def _choices(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     return answers[~text]
 
 
+def _merge_spellings(answers: pd.DataFrame, notes: list[str], keep_case: bool) -> pd.DataFrame:
+    verbatim = answers["kind"].isin([name for name in KINDS if KINDS[name].verbatim])
+    if not verbatim.any():
+        return merge_spellings(answers, notes, keep_case)
+    if verbatim.all():
+        return answers
+    merged = merge_spellings(answers[~verbatim], notes, keep_case)["label"]
+    return answers.assign(label=pd.concat([answers["label"][verbatim], merged]))
+
+
 def _first_answers(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     key = np.zeros(len(answers), np.int64)
-    for name in ("task", "question", "worker"):
+    for name in ("task", "question", "worker", SHOWING):
         if name in answers:
             codes, distinct = answers[name].factorize()
             key = key * len(distinct) + codes

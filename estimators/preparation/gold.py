@@ -12,6 +12,7 @@ from crowdtell.schema import InputError
 from crowdtell.schema.columns import KNOWN
 from crowdtell.schema.strings import STR
 
+from ..kinds import KINDS
 from ..phrases import count, some
 from ..sets import SETS, distinct_labels
 from .frames import as_frame
@@ -103,6 +104,7 @@ def _match(
         readings = [_read(label, item, kind, separator, options[item[1:]]) for item, kind in items]
         if len(readings) > 1:  # with no question named, the label has to say which is meant
             readings = [reading for reading in readings if reading.labels]
+            readings = [each for each in readings if not KINDS[each.kind].verbatim] or readings
         if len(readings) > 1:
             unused["tasks that ask several questions, as it names none"].append(task)
         elif readings:
@@ -162,6 +164,8 @@ def _asks(item: Item, question: object) -> bool:
 
 
 def _read(label: Any, item: Item, kind: str, separator: str, known: dict[str, Hashable]) -> Reading:
+    if KINDS[kind].verbatim:
+        return Reading(item, kind, [label] if fold(label) else [], [])
     whole = isinstance(label, str) and fold(label) in known
     given = [label] if whole else _labels(label, kind, separator)
     if not whole and all(fold(part) in known for part in str(label).split("|")):

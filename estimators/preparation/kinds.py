@@ -17,7 +17,7 @@ from ..sets import distinct_labels
 from .inference import SAMPLE, infer_kind, shown
 from .values.sets import BAR, COMMA, find_separator, read_set
 
-KINDS = ("single", "multi", "rating", "text")
+KINDS = ("single", "multi", "rating", "pair", "text")
 KINDS_IN_WORDS = f"{', '.join(KINDS[:-1])} or {KINDS[-1]}"
 ONE_CHOICE = "one choice"  # a platform's word for `single` or `rating`, where it cannot tell which
 

@@ -3,11 +3,12 @@
 from ..scenario import Scenario
 from .kind import Kind
 from .multi import Multi
+from .pair import Pair
 from .rating import Rating
 from .single import Single
 
 # A pilot or a page's field is of the first kind that recognizes it.
-KINDS: dict[str, type[Kind]] = {"multi": Multi, "rating": Rating, "single": Single}
+KINDS: dict[str, type[Kind]] = {"pair": Pair, "multi": Multi, "rating": Rating, "single": Single}
 
 
 def kind_of(scenario: Scenario) -> Kind:

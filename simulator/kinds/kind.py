@@ -25,6 +25,7 @@ class Kind(ABC):
 
     DEFAULTS: ClassVar[dict[str, Any]] = {}  # settings that a change to this kind brings with it
     SHOWN_TRAITS: ClassVar[tuple[str, ...]] = ()  # those in the table of workers
+    scores: pd.Series | None = None  # of the items, once the truth is drawn, where tasks compare
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario

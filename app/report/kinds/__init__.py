@@ -4,6 +4,7 @@ from crowdtell.estimators.kinds import Labelling
 
 from .base import KindReport
 from .multi import MultiReport
+from .pair import PairReport
 from .rating import RatingReport
 from .single import SingleReport
 from .survey import SurveyReport
@@ -13,6 +14,7 @@ REPORTS: dict[str, type[KindReport]] = {
     "multi": MultiReport,
     "rating": RatingReport,
     "survey": SurveyReport,
+    "pair": PairReport,
 }
 
 

@@ -42,3 +42,7 @@ class KindReport:
     def section(self, result: Analysis) -> dict[str, Any] | None:
         """A `title`, and whatever else the kind's own template shows."""
         return None
+
+    def finding(self) -> str:
+        """The section in one line, for a terminal."""
+        return ""

@@ -44,7 +44,8 @@ def describe(result: Analysis, most_workers: int | None = None) -> dict[str, Any
 def _sections(questions: list[Labelling], result: Analysis) -> list[dict[str, Any]]:
     """Those that the kinds add."""
     found = (
-        section | {"kind": report.question.kind, "question": report.name}
+        section
+        | {"kind": report.question.kind, "question": report.name, "finding": report.finding()}
         for report in map(report_on, questions)
         if (section := report.section(result))
     )

@@ -114,7 +114,7 @@ def test_gold_finds_its_question_and_overrides_the_files_own():
         (table([]), "no answers"),
         (table([None, ""]), "no answers"),
         (table(["a"], kind="text"), "free text"),
-        (table(["a"], kind="radio"), "single, multi, rating or text"),
+        (table(["a"], kind="radio"), "single, multi, rating, pair or text"),
         ("answers.csv", "read_answers"),
     ],
 )

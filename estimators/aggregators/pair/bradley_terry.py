@@ -1,0 +1,53 @@
+"""Bradley and Terry (1952): P(i beats j) = p_i / (p_i + p_j)."""
+
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, softmax
+from sklearn.base import BaseEstimator
+
+from .comparisons import Comparisons
+from .graph import Graph
+
+RIDGE = 1e-4  # on log p: too small to matter, but it keeps an unbeaten item's finite
+LONGEST_STEP = 3.0
+
+
+class BradleyTerry(BaseEstimator):
+    """A table of `left`, `right` and `label` in; `scores_`, the p of each item, out.
+
+    A label is one of its row's items, or `tie`, which is half a win for each. The scores add up
+    to 1. They are found by Newton's method, in at most `n_iter` steps, to within `tol` of log p.
+    """
+
+    def __init__(self, n_iter: int = 100, tol: float = 1e-5) -> None:
+        self.n_iter, self.tol = n_iter, tol
+
+    def fit(self, data: pd.DataFrame) -> Self:
+        comparisons = Comparisons.read(data)
+        graph, pair = comparisons.graph, comparisons.pair
+        games = np.bincount(pair)
+        wins = (games + graph.by_pair(pair, comparisons.outcome)) / 2
+        strength, self.loss_history_ = np.zeros(graph.size), []
+        for _ in range(self.n_iter):
+            step = newton_step(graph, strength, wins, games, RIDGE)
+            strength += step
+            self.loss_history_.append(float(abs(step).max()))
+            if self.loss_history_[-1] < self.tol:
+                break
+        self.scores_ = pd.Series(softmax(strength), comparisons.items, name="agg_score")
+        return self
+
+    def fit_predict(self, data: pd.DataFrame) -> pd.Series:
+        return self.fit(data).scores_
+
+
+def newton_step(
+    graph: Graph, strength: np.ndarray, wins: np.ndarray, games: np.ndarray, ridge: float
+) -> np.ndarray:
+    """For log p. `wins`, of the first item, and `games` are by pair."""
+    chance = expit(graph.differences(strength))
+    gradient = graph.net(wins - games * chance) - ridge * strength
+    step = graph.centered(graph.solve(games * chance * (1 - chance), ridge, gradient))
+    return step / max(abs(step).max() / LONGEST_STEP, 1)

@@ -1,0 +1,132 @@
+"""How far the scores and ranks may be off.
+
+Answers are not independent: a worker has a taste for an item, and a system does well on a prompt.
+Each is a normal random effect whose variance is estimated from the residuals, and enters a
+sandwich estimate of the scores' covariance (Liang and Zeger, 1986).
+"""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import softmax
+
+from ...aggregators.pair.graph import Meetings
+from ...encoding import one_hot
+from .scores import Scores
+
+Z_90 = 1.645
+DEVIATIONS = np.linspace(0, 1.6, 17) ** 1.5  # of a random effect
+USUAL_DEVIATION = 0.5  # the mean of its exponential prior
+MOST_MEETINGS = 50_000  # from which it is estimated
+MOST_DENSE = 500  # items, up to which the covariance is a full matrix
+DENSE_DRAWS, FEWEST_DRAWS, MOST_DRAWS = 1000, 16, 200
+PAIRS_DRAWN = 10_000_000  # pairs times draws, between those two limits
+
+
+class Uncertainty:
+    """`inflation` is by item: how many times its variance is that from independent answers."""
+
+    def __init__(self, scores: Scores, sources: list[Meetings]) -> None:
+        self.scores, self.graph = scores, scores.graph
+        found = [_effect(scores, met) for met in sources]
+        self._effects = [matrix for variance, matrix in found if variance]
+        # The chance in a single answer already holds the effects' share of it.
+        unshared = 1 - 2 * sum(variance for variance, _ in found) * scores.information
+        self._noise = self.graph.by_pair(
+            scores.comparisons.pair, scores.information * unshared.clip(0)
+        )
+        shared = sum(effect.power(2).sum(axis=0) for effect in self._effects)
+        self.inflation = (
+            self.graph.degree(self._noise) + scores.precision + shared
+        ) / scores.certainty
+
+    def table(self) -> pd.DataFrame:
+        """By item. Groups that never meet may stand in any order, and ranks allow for that."""
+        values, group = self.scores.values.round(9), self.graph.group
+        rng = np.random.default_rng(0)
+        deviation, best, worst = (self._exact if len(values) <= MOST_DENSE else self._sampled)(rng)
+        rank = pd.Series(values).rank(method="min", ascending=False).to_numpy(int)
+        elsewhere = len(values) - np.bincount(group)[group]
+        columns = {
+            "score": values,
+            "score_low": values - Z_90 * deviation,
+            "score_high": values + Z_90 * deviation,
+            "rank": rank,
+            "rank_low": np.minimum(best, rank),
+            "rank_high": np.maximum(worst + elsewhere, rank),
+            "group": group + 1,
+        }
+        return pd.DataFrame(columns, self.scores.comparisons.items)
+
+    def _exact(self, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+        size, group = self.graph.size, self.graph.group
+        bread = np.linalg.inv(self._dense(self.scores.by_pair))
+        meat = self._dense(self._noise) + sum((each.T @ each).toarray() for each in self._effects)
+        root = bread @ np.linalg.cholesky(meat)
+        root -= root.mean(axis=0)
+        draws = self.scores.values + rng.standard_normal((DENSE_DRAWS, size)) @ root.T
+        ranks = _in_order(draws, group).argsort(axis=1).argsort(axis=1) + 1 - _ahead(group)
+        # Mid-p: a rank at an end is in the range if half of its chance is, or ranges are too wide.
+        low, high = np.quantile(ranks + rng.random(ranks.shape) - 0.5, [0.05, 0.95], axis=0)
+        best, worst = np.ceil(low).astype(int), np.floor(high).astype(int)
+        return np.linalg.norm(root, axis=1), best, worst
+
+    def _sampled(self, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+        """Most of an item's error comes from its own answers, and only the rest is sampled."""
+        scores, graph = self.scores, self.graph
+        count = int(np.clip(PAIRS_DRAWN / len(graph.first), FEWEST_DRAWS, MOST_DRAWS))
+        errors, rest = np.zeros((count, graph.size)), np.zeros(graph.size)
+        for error in errors:
+            pull = graph.net(np.sqrt(self._noise) * rng.standard_normal(len(self._noise)))
+            pull += np.sqrt(scores.precision) * rng.standard_normal(graph.size)
+            for effect in self._effects:
+                pull += rng.standard_normal(effect.shape[0]) @ effect
+            error[:] = graph.solve(scores.by_pair, scores.precision, pull, 0.02)
+            error -= error.mean()
+            rest += (error**2 - (pull / scores.certainty) ** 2) / count
+        deviation = np.sqrt(self.inflation / scores.certainty + rest.clip(0))
+        ends = scores.values + Z_90 * np.outer([1, -1], deviation)
+        keys = _in_order(np.vstack([ends, scores.values + errors]), graph.group)
+        above = np.sort(keys[2:], axis=None).searchsorted(keys[:2]) / count - _ahead(graph.group)
+        best, worst = (
+            np.rint(above + 0.5).astype(int).clip(1, np.bincount(graph.group)[graph.group])
+        )
+        return deviation, best, worst
+
+    def _dense(self, weights: np.ndarray) -> np.ndarray:
+        upper = self.graph.matrix(weights).toarray()
+        return np.diag(self.graph.degree(weights) + self.scores.precision) - upper - upper.T
+
+
+def _effect(scores: Scores, met: Meetings) -> tuple[float, sparse.csr_array]:
+    """The effect's variance; and meeting by item, how one standard deviation of it pulls."""
+    information, size = met.total(scores.information), len(met.item)
+    # An item that met one source has no score apart from that source's effect.
+    free = 1 - information / (scores.certainty - scores.precision + 1e-12)[met.item]
+    apart = free > 0.02
+    within = sparse.csr_array((scores.information, (met.first, met.second)), (size, size))
+    squares = within.power(2)
+    reach = information**2 + squares.sum(axis=0) + squares.sum(axis=1)
+    reach -= 2 * met.total(scores.information**2)
+    rows = np.flatnonzero(apart & (reach > 1e-6))
+    if not len(rows):
+        return 0.0, within
+    rows = rows[:: 1 + len(rows) // MOST_MEETINGS]
+    expected = free[rows] * (information[rows] + np.outer(DEVIATIONS**2, reach[rows]))
+    # Every answer is in two meetings, so each counts half.
+    fits = -(met.net(scores.residual)[rows] ** 2 / expected + np.log(expected)).sum(axis=1) / 4
+    prior = np.log(np.gradient(DEVIATIONS)) - DEVIATIONS / USUAL_DEVIATION
+    variance = float(softmax(fits + prior) @ DEVIATIONS**2)
+    items = one_hot(met.item, scores.graph.size)
+    pull = sparse.diags_array(information) @ items - within @ items - within.T @ items
+    return variance, sparse.diags_array(np.sqrt(variance) * apart) @ pull
+
+
+def _in_order(scores: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """Keys that sort by group, and then from the highest score."""
+    return group * (np.ptp(scores) + 1) - scores
+
+
+def _ahead(group: np.ndarray) -> np.ndarray:
+    sizes = np.bincount(group)
+    return (sizes.cumsum() - sizes)[group]

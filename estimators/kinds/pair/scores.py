@@ -1,0 +1,95 @@
+"""Each item's score, given how each worker judges."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...aggregators.pair.comparisons import Comparisons
+from ...aggregators.pair.graph import Meetings
+
+MOST_STEPS = 50
+SETTLED = 0.3  # standard errors: after a Newton step as small as this, the next is negligible
+LONGEST_STEP = 2.0
+PRIOR_ITEMS = 2  # of variance 1, beside which the variance of the scores is estimated
+
+
+class Response(NamedTuple):
+    """By answer, or one value for all: how its worker turns a difference into a choice."""
+
+    weight: np.ndarray
+    slope: np.ndarray | float = 1.0
+    offset: np.ndarray | float = 0.0  # log-odds toward the first item, from the side it was on
+    tie: np.ndarray | float = 0.0
+
+
+class Scores:
+    """Bradley and Terry (1952), with ties as in Davidson (1970):
+
+        first : tie : second = exp(u / 2) : tie : exp(-u / 2),   u = slope * difference + offset
+
+    Scores have a normal prior whose variance is learned (MacKay, 1992), so that those of unbeaten
+    items are finite. By answer, `residual` and `information` are the first two derivatives of the
+    log-likelihood by the difference, and `tie_chance` is that of a tie at `tie` = 1.
+    """
+
+    def __init__(self, comparisons: Comparisons) -> None:
+        self.comparisons, self.graph = comparisons, comparisons.graph
+        self.values, self.precision = np.zeros(self.graph.size), 1.0
+
+    def fit(self, response: Response) -> None:
+        graph = self.graph
+        for _ in range(MOST_STEPS):
+            self._differentiate(response)
+            pull = graph.net(graph.by_pair(self.comparisons.pair, self.residual))
+            gradient = pull - self.precision * self.values
+            step = graph.centered(graph.solve(self.by_pair, self.precision, gradient))
+            step /= max(abs(step).max() / LONGEST_STEP, 1)
+            self.values = self.values + step
+            if np.mean(step**2 * self.certainty) < SETTLED**2:
+                break
+        self.residual -= self.information * graph.differences(step)[self.comparisons.pair]
+
+    def learn_spread(self) -> None:
+        sizes = np.bincount(self.graph.group)[self.graph.group]
+        determined = (1 - self.precision / self.certainty) @ (1 - 1 / sizes)
+        self.precision = (determined + PRIOR_ITEMS) / (self.values @ self.values + PRIOR_ITEMS)
+
+    def differences(self) -> tuple[np.ndarray, np.ndarray]:
+        """By pair: the difference of its scores, and roughly its variance."""
+        first, second = self.certainty[self.graph.first], self.certainty[self.graph.second]
+        variance = (first + second - 2 * self.by_pair) / (first * second - self.by_pair**2)
+        return self.graph.differences(self.values), variance
+
+    def without_own(self, met: Meetings) -> tuple[np.ndarray, np.ndarray]:
+        """By answer: the same from other workers' answers alone, by a Newton step on its items."""
+        pair, own = self.comparisons.pair, met.total(self.information)
+        everyone = self.certainty[met.item] - self.precision
+        others = (everyone - own).clip(0)
+        share, pull = np.sqrt(others / (everyone + 1e-12)), met.net(self.residual)
+        first, second = others[met.first] + self.precision, others[met.second] + self.precision
+        # What the two items share cannot exceed what either has.
+        shared = self.by_pair[pair] * share[met.first] * share[met.second]
+        shared = np.minimum(shared, np.minimum(first, second) - self.precision)
+        determinant = first * second - shared**2
+        first, second = (first - shared) / determinant, (second - shared) / determinant
+        change = pull[met.first] * second - pull[met.second] * first
+        return self.graph.differences(self.values)[pair] - change, first + second
+
+    def _differentiate(self, response: Response) -> None:
+        pair, outcome = self.comparisons.pair, self.comparisons.outcome
+        lead = response.slope * self.graph.differences(self.values)[pair] + response.offset
+        first = np.exp(lead.clip(-60, 60) / 2)
+        second = 1 / first
+        self.tie_chance = 1 / (first + second + response.tie)
+        mean = (first - second) * self.tie_chance
+        weight = response.weight * response.slope / 2
+        self.residual = weight * (outcome - mean)
+        variance = ((first + second) * self.tie_chance - mean**2).clip(0)
+        self.information = weight * response.slope / 2 * variance
+        self.by_pair = self.graph.by_pair(pair, self.information)
+        self.certainty = self.graph.degree(self.by_pair) + self.precision
+
+
+def predictive(mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    """The log-odds of a choice, where the difference is uncertain (MacKay, 1992)."""
+    return mean / np.sqrt(1 + np.pi / 8 * variance)
