@@ -82,6 +82,14 @@ def test_items_may_be_words_with_gaps_and_come_as_questions(planted):
     assert (verdicts[5:] == "exclude").sum() <= 1
 
 
+def test_items_may_have_scales_of_different_lengths(planted):
+    table = planted[0].copy()
+    table.iloc[:, :9] = table.iloc[:, :9].clip(upper=3)
+    workers = analyze(long(table).sample(frac=0.95, random_state=0).sort_index()).workers
+    assert set(workers["verdict"][1:3]) == {"exclude"}
+    assert (workers["verdict"][5:] == "keep").mean() > 0.95
+
+
 def test_a_quiz_and_a_panel_of_raters_are_no_survey():
     rng = np.random.default_rng(0)
     key, guess = rng.integers(5, size=40), rng.integers(5, size=(300, 40))

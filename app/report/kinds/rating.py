@@ -34,7 +34,7 @@ class RatingReport(KindReport):
 
     def section(self, result: Analysis) -> dict[str, Any] | None:
         scale, scores = self.scale, pd.DataFrame(self.labelling.columns).dropna()
-        counts, _ = np.histogram(scores["score"], BINS, (scale.low, scale.low + scale.range))
+        counts, _ = np.histogram((scores["score"] - scale.low) / scale.range, BINS, (0, 1))
         ranked = scores.sort_values("score", ascending=False, kind="stable")
         ends = ranked.index[:AT_EACH_END].append(ranked.index[-AT_EACH_END:]).unique()
         ends_of_scale = scale.labels_for(np.array([scale.low, scale.high]))

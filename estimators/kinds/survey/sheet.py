@@ -44,5 +44,5 @@ class Sheet:
         return centered / np.sqrt(weight @ centered**2 / counts + 1e-3)
 
     def at(self, table: np.ndarray) -> np.ndarray:
-        """For each answer, its entry in a table of item by point."""
-        return table[np.arange(len(self.sizes)), self.points]
+        """For each answer, its entry in a table of item by point; any entry for a missing one."""
+        return table[np.arange(len(self.sizes)), self.points.clip(0)]
