@@ -49,11 +49,13 @@ class Fit:
 class _Questions:
     """A job's questions. Answers outside them count for nothing."""
 
-    def __init__(self, questions: list[Question], worker: np.ndarray, seen: np.ndarray) -> None:
+    def __init__(
+        self, questions: list[Question], worker: np.ndarray, seen: np.ndarray, follows: np.ndarray
+    ) -> None:
         self.questions, self.worker, self.workers = questions, worker, int(worker.max()) + 1
         self.copies = [find_copies(question) for question in questions]
         self.weights = [
-            copies.weights(question, seen[question.rows])
+            copies.weights(question, seen[question.rows], follows[question.rows])
             for question, copies in zip(questions, self.copies, strict=True)
         ]
         self.checked = self.join(
@@ -95,8 +97,9 @@ def fit_job(
     looks: Looks,
     history: History,
     attention: Attention,
+    follows: np.ndarray,
 ) -> Fit:
-    job = _Questions(questions, worker, ~looks.unseen)
+    job = _Questions(questions, worker, ~looks.unseen, follows)
     models, blind = [question.model() for question in questions], looks.usually_unseen()
     estimates = []
     for model, question, weight in zip(models, questions, job.weights, strict=True):

@@ -22,6 +22,7 @@ class Job:
 
     item, worker: by answer, its position in `items` and in `workers`.
     questions: every question; `factual` has those on which an answer can be wrong.
+    by_machines: the items that have a right answer, and that only machines answered.
     """
 
     def __init__(
@@ -42,6 +43,7 @@ class Job:
                 [tasks[keys // count], self._names[self._name_of_item]]
             )
         self.tasks = len(tasks)
+        self.by_machines = np.zeros(0, np.intp)
         gold = prepared.gold
         self._gold = gold.set_axis(self.items.get_indexer(gold.index) if len(gold) else [])
         self.questions = [self._encode(*group) for group in self._groups(question, opinions)]

@@ -27,12 +27,13 @@ def worth_another_answer(
     come along. An answer that was given unseen counts only toward `max_answers`.
     """
     workers, goal = result.workers, Goal(target, width)
-    record = workers["accuracy_low"].where(workers["checked"] >= CHECKED_TO_STAND_ALONE).fillna(0)
+    lowest = workers["accuracy_low"].where(workers["checked"] >= CHECKED_TO_STAND_ALONE).fillna(0)
+    # With a prediction beside it, a lone answer has been checked.
+    record = None if "predicted_from" in result.summary else lowest.to_numpy()
     seen = ~result.answers["unseen"].to_numpy()
     factual = [each for each in result.labellings if not each.question.opinion]
-    tasks = pd.concat(
-        _priorities(each, seen, record.to_numpy(), goal) for each in factual or result.labellings
-    )
+    parts = [_priorities(x, seen, record, goal) for x in factual or result.labellings]
+    tasks = pd.concat([*parts, *(_for_a_person(each.table, target) for each in result.unanswered)])
     tasks = tasks[(tasks["priority"] > (min_priority or 0)) & (tasks["answers"] < max_answers)]
     # Shuffled first, since ids are often in order of label.
     tasks = tasks.sort_index().sample(frac=1, random_state=0)
@@ -41,8 +42,15 @@ def worth_another_answer(
     return tasks[~tasks.index.duplicated()]
 
 
+def _for_a_person(labels: pd.DataFrame, target: float | None) -> pd.DataFrame:
+    """Of tasks that only machines answered. Unknown confidence counts as none."""
+    confidence = labels["confidence"].fillna(0)
+    priority = (1 - confidence) * (confidence < (target or 1))
+    return labels[["confidence", "answers"]].assign(priority=priority)
+
+
 def _priorities(
-    labelling: Labelling, seen: np.ndarray, record: np.ndarray, goal: Goal
+    labelling: Labelling, seen: np.ndarray, record: np.ndarray | None, goal: Goal
 ) -> pd.DataFrame:
     """By position among the job's items."""
     given = labelling.question
@@ -51,8 +59,9 @@ def _priorities(
     trust = labelling.confidence * ((question.answers > 0) | (question.gold >= 0))
     # A lone answer ranks by who gave it. Ranking by what it says would check some labels and not
     # others, and the model would learn each worker's confusions from a slanted sample.
-    alone = ~question.checked[question.task]
-    trust[question.task[alone]] = record[question.workers[question.worker[alone]]]
+    if record is not None:
+        alone = ~question.checked[question.task]
+        trust[question.task[alone]] = record[question.workers[question.worker[alone]]]
     columns = {
         "confidence": labelling.confidence,
         "answers": given.answers,

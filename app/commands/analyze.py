@@ -64,6 +64,22 @@ NOT_REPEATED = ("files", "dry_run")  # in the commands that a refusal prints
 @click.option(
     "--rules", type=FILE, help="A TOML file of attention checks and preregistered exclusions."
 )
+@click.option(
+    "--machine",
+    multiple=True,
+    metavar="WORKER",
+    help="A worker that is a model; or :none, whatever their names. May be repeated.",
+)
+@click.option(
+    "--epsilon",
+    type=click.FloatRange(0, 1, max_open=True),
+    help="How far a machine may fall short of a person and still replace them.  [default: 0.1]",
+)
+@click.option("--items", type=TABLE, metavar="FILE", help="By task: text, or feature_* columns.")
+@click.option("--no-content", is_flag=True, help="Do not learn from the tasks' text.")
+@click.option(
+    "--predictions", type=TABLE, metavar="FILE", help="By task: your classifier's probabilities."
+)
 @click.option("--method", metavar="NAME", help=f"In place of the default model: {METHOD_HELP}")
 @click.option("--xlsx", is_flag=True, help="Also write the tables as one Excel workbook.")
 @click.option("--title", help="The report's heading.")
@@ -88,6 +104,11 @@ def command(
     scale: tuple[str, ...],
     survey: bool | None,
     rules: Path | None,
+    machine: tuple[str, ...],
+    epsilon: float | None,
+    items: Path | None,
+    no_content: bool,
+    predictions: Path | None,
     method: str | None,
     xlsx: bool,
     title: str | None,
@@ -127,7 +148,9 @@ def command(
     from crowdtell.outputs.progress import Progress
     from crowdtell.outputs.results import write_results
 
-    _refuse_to_overwrite([*files_in(files), *gold, *history], out)
+    _refuse_to_overwrite(
+        [*files_in(files), *gold, *history, *filter(None, [items, predictions])], out
+    )
     scales = dict(map(_scale, scale))
     reading["kind"] = dict.fromkeys(scales, "rating") | reading["kind"]
     progress = Progress(steps=3)
@@ -141,7 +164,11 @@ def command(
             "opinion": "all" in opinion or list(opinion),
             "survey": survey,
             "rules": rules,
-        }
+            "machines": [name for name in machine if name != ":none"] if machine else None,
+            "items": False if no_content else items and read_table(items, reading["encoding"]),
+            "predictions": predictions and read_table(predictions, reading["encoding"]),
+            "progress": progress.tell,
+        } | ({} if epsilon is None else {"epsilon": epsilon})
         if project:
             from crowdtell.jobs.analysis import analyze_project, read_project
 
@@ -158,7 +185,7 @@ def command(
     if scales:
         options["scale"] = _by_question(scales, reading["kind"], dataset.answers)
     with progress.step(f"Weighing {len(dataset.answers):,} answers"):
-        result = analyze(answers=dataset.answers, **options)
+        result = analyze(answers=dataset.with_content(), **options)
     with progress.step("Writing the report"):
         title = title or project or first([file.name for file in files], 2)
         report = write_results(
@@ -223,9 +250,9 @@ def _shortfall(summary: dict[str, Any], least: float) -> str | None:
 
 
 def _refuse_to_overwrite(inputs: list[Path], out: Path) -> None:
-    from crowdtell.outputs.results import ALWAYS_WRITTEN, PROBABILITIES, RANKING, WORKBOOK
+    from crowdtell.outputs.results import ALWAYS_WRITTEN, MACHINES, PROBABILITIES, RANKING, WORKBOOK
 
-    written = [out / name for name in (*ALWAYS_WRITTEN, PROBABILITIES, RANKING, WORKBOOK)]
+    written = [out / name for name in (*ALWAYS_WRITTEN, MACHINES, PROBABILITIES, RANKING, WORKBOOK)]
     for path in inputs:
         if path.exists() and any(each.exists() and each.samefile(path) for each in written):
             raise InputError(

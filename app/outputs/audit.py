@@ -26,7 +26,9 @@ def audit_sheet(
     keys = sheet.index.to_frame(index=False)
     questions = keys["question"].tolist() if "question" in keys else [None] * len(keys)
     options = _hints(result, offered)
-    sheet = sheet.assign(options=[options[each] for each in questions], **{AUDIT_COLUMN: ""})
+    sheet = sheet.assign(
+        options=[options.get(each, "") for each in questions], **{AUDIT_COLUMN: ""}
+    )
     wanted = pd.Series(True, keys.index)
     for number in count(1):
         name = "audit.csv" if number == 1 else f"audit-{number}.csv"

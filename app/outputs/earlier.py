@@ -14,6 +14,7 @@ EDITABLE = (
     "more_answers.csv",
     "probabilities.csv",
     "ranking.csv",
+    "machines.csv",
     "results.xlsx",
 )
 RECORD = ".written.json"

@@ -31,6 +31,7 @@ ALWAYS_WRITTEN = ("labels.csv", "workers.csv", "summary.json", "report.html", "m
 MOST_WORKERS = 3_000  # in the report; workers.csv has them all
 EXCLUSIONS = "exclusions.csv"
 WORKBOOK, PROBABILITIES, RANKING = "results.xlsx", "probabilities.csv", "ranking.csv"
+MACHINES = "machines.csv"
 
 
 def write_results(
@@ -49,7 +50,8 @@ def write_results(
     """
     out = Path(out)
     dataset = dataset or Dataset(result.answers, result.workers.index)
-    roster = make_roster(result.workers, dataset.workers, dataset.submissions)
+    people = dataset.workers.difference(result.machines.index, sort=False)
+    roster = make_roster(result.workers, people, dataset.submissions)
     unanswered = _unanswered(result.labels, dataset.tasks)
     notes = result.notes + roster.notes
     if len(unanswered):
@@ -90,6 +92,10 @@ def write_results(
             write_csv(ranking, draft(RANKING))
         else:
             drafts.remove(out / RANKING)
+        if len(result.machines):
+            write_csv(result.machines.round(4), draft(MACHINES))
+        else:
+            drafts.remove(out / MACHINES)
         if audit:
             write_csv(audit[1], draft(audit[0]))
         for name, ids in roster.lists.items():

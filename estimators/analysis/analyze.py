@@ -1,6 +1,7 @@
 """Answers in; labels, verdicts and a summary out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ from ..evidence.behavior import Effect, read_behaviors
 from ..evidence.checks import read_checks
 from ..evidence.history import read_history
 from ..evidence.looks import read_looks
+from ..evidence.machines import EPSILON, Machines
+from ..evidence.prediction import Tell, read_content
 from ..fit import Fit, fit_job
 from ..job import Job, Orders
 from ..kinds import Labelling, Question
@@ -22,9 +25,12 @@ from ..preparation.kinds import Named
 from ..verdicts import describe_workers, worker_notes
 from ..verdicts.rules import GivenRules, apply_rules, read_rules
 from .audit import Audited, audit_sample, measure, typical_errors
+from .beyond_people import BeyondPeople
+from .machine_labels import Unanswered
 from .opinions import SELF_REPORT, Opinion, find_opinions
 from .result import Analysis
 from .surveys import settle_survey
+from .voices import tell_apart
 
 
 def analyze(
@@ -38,6 +44,11 @@ def analyze(
     survey: bool | None = None,
     rules: GivenRules = None,
     audited: Audited = (),
+    machines: Machines = None,
+    epsilon: float = EPSILON,
+    items: Any = None,
+    predictions: Any = None,
+    progress: Tell = lambda doing: None,
 ) -> Analysis:
     """Find each task's label and judge each worker, from answers and behavior together.
 
@@ -52,62 +63,86 @@ def analyze(
     rules: attention checks and preregistered exclusions: a TOML file, or a mapping like one.
     audited: the tasks, or tasks and questions, whose gold is from the audit. Without it, an audit
         is recognized once enough of its sample has gold.
+    machines: the workers that are models. Without it, well-known models are recognized by name.
+    epsilon: how far a machine may fall short of a person and still replace them.
+    items: a table by task with `text`, numeric `feature_*` columns, or both. Without it, the
+        answers' own column `text` or `content` is used, unless this is False.
+    predictions: task by label, the probabilities of your own classifier, out of sample.
+    progress: is called with each step of learning from machines and content.
     """
     method = None if method in (None, "default") else method_name(method)
     stated = read_rules(rules)
-    prepared = prepare(answers, gold, _rated(scale))
+    voices = tell_apart(prepare(answers, gold, _rated(scale)), machines, scale)
+    prepared = voices.people
     job = Job(prepared, find_opinions(prepared, opinion), scale)
-    survey = settle_survey(job, survey, prepared.notes)
+    content = read_content(items, predictions, voices.everyone or job, prepared.notes)
+    survey = not voices.no_people and settle_survey(job, survey, prepared.notes)
+    if voices.no_people:
+        job.questions = []
     behaviors, past = read_behaviors(job), read_history(history, job.workers)
     looks, checks = read_looks(job), read_checks(job, prepared, stated.checks)
-    attention = fit_opinions(job, looks, checks, SELF_REPORT)
+    follows = voices.follows_of_people
+    attention = fit_opinions(job, looks, checks, SELF_REPORT, follows)
 
     def solve(questions: list[Question]) -> tuple[Fit, list[Labelling]]:
-        fit = fit_job(questions, job.worker, behaviors, looks, past, attention)
+        fit = fit_job(questions, job.worker, behaviors, looks, past, attention, follows)
         if method:
             return fit, [question.aggregate(method) for question in questions]
         return fit, [estimate.labelling for estimate in fit.estimates]
 
     fit, factual = solve(job.factual)
     opinions = [estimate.labelling for estimate in attention.estimates]
-    labels = _label_table(job, factual + opinions)
+    beyond = BeyondPeople(voices, job, factual + opinions, content, progress, revises=not method)
+    job, labellings, unanswered = beyond.job, beyond.labellings, beyond.unanswered
+    labels = _label_table(job, labellings, unanswered)
     judged, sample = ~labels.pop("opinion").to_numpy(), audit_sample(job)
     labels["audit"] = sample & ~labels["gold"]
     exact = np.zeros(len(labels), bool)
     for question in job.factual:
         exact[question.items] = not question.error_unit
+    for each in unanswered:
+        exact[each.table.index] = not each.unit
+    exact &= judged & labels["confidence"].notna().to_numpy()
+    known = labels["gold"].to_numpy()
     measured, errors = measure(
-        job, sample, labels["gold"].to_numpy(), lambda blind: solve(blind)[1], audited
+        job, sample, known, lambda blind: beyond.revise(solve(blind)[1]), audited, unanswered
     )
     workers = describe_workers(job, fit, factual, looks, past.accuracy)
     workers = workers.join(_worker_columns(job, factual + opinions))
     met: dict[str, int] = {}
     if stated.exclude:
         workers, met = apply_rules(workers, stated.exclude)
+    people = slice(0 if voices.no_people else None)
+    workers = workers.iloc[people]
     summary = {
         "method": method or "default",
         "tasks": job.tasks,
         "workers": len(workers),
-        "answers": len(job.answers),
+        "answers": len(job.answers.iloc[people]),
         "expected_accuracy": float(labels["confidence"][exact].mean()) if exact.any() else None,
         "measured_accuracy": measured,
-        "errors": typical_errors(factual, errors),
+        "errors": typical_errors(labellings[: len(factual)], errors, unanswered),
         "needs_review": int(labels["needs_review"].sum()),
         "verdicts": {name: int((workers["verdict"] == name).sum()) for name in VERDICTS},
         "survey": survey,
         "rules": met,
+        **beyond.summary(epsilon),
     }
-    counted = _with_items_renamed(job.answers).assign(
-        consensus=labels["label"].array.take(job.item),
-        right=np.where(judged[job.item], fit.right, np.nan),
-        unseen=looks.unseen,
+    counted = (
+        _with_items_renamed(job.answers)
+        .assign(
+            consensus=labels["label"].array.take(job.item),
+            right=np.where(judged[job.item], fit.right, np.nan),
+            unseen=looks.unseen,
+        )
+        .iloc[people]
     )
     notes = prepared.notes + [note for question in job.questions for note in question.notes()]
+    notes += beyond.notes
     notes += worker_notes(workers, fit, None if history is None else past.accuracy)
     behavior = pd.DataFrame(fit.link.effects, columns=Effect._fields)
-    return Analysis(
-        labels, workers, counted, summary, notes, behavior, factual + opinions, job.items
-    )
+    tables = labels, workers, counted, summary, notes, behavior
+    return Analysis(*tables, labellings, job.items, beyond.machines(epsilon), unanswered)
 
 
 def _with_items_renamed(answers: pd.DataFrame) -> pd.DataFrame:
@@ -133,7 +168,9 @@ def _worker_columns(job: Job, labellings: list[Labelling]) -> pd.DataFrame:
     return pd.concat([pd.DataFrame(index=job.workers), *tables], axis=1)
 
 
-def _label_table(job: Job, labellings: list[Labelling]) -> pd.DataFrame:
+def _label_table(
+    job: Job, labellings: list[Labelling], unanswered: Sequence[Unanswered]
+) -> pd.DataFrame:
     parts = [
         pd.DataFrame(
             {
@@ -148,4 +185,5 @@ def _label_table(job: Job, labellings: list[Labelling]) -> pd.DataFrame:
         )
         for each in labellings
     ]
+    parts += [each.table for each in unanswered]
     return pd.concat(parts).sort_index().set_axis(job.items)

@@ -1,6 +1,7 @@
 """A random sample for the requester to label, and the accuracy that gold labels measure."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.special import betaincinv, stdtrit
 
 from ..job import Job
 from ..kinds import Labelling, Question
+from .machine_labels import Unanswered
 
 SAMPLE = 50
 BY_CHANCE = 1e-5  # below this probability, gold was not picked without the sample
@@ -29,6 +31,7 @@ def measure(
     gold: np.ndarray,
     relabel: Callable[[list[Question]], list[Labelling]],
     audited: Audited = (),
+    unanswered: Sequence[Unanswered] = (),
 ) -> tuple[dict[str, Any] | None, dict[Hashable, dict[str, Any]]]:
     """How a fit does on gold labels that are kept from it: its accuracy where a label is right or
     wrong, and by question its mean error where it is nearer or further. Intervals are of 90 %.
@@ -48,7 +51,14 @@ def measure(
     for question in job.factual:
         truth[question.items] = question.gold
     blind = [question.without_gold(hidden[question.items]) for question in job.factual]
-    right, confidence, errors = [], [], {}
+    right, confidence, found = [], [], defaultdict(list)
+    for each in unanswered:
+        kept = hidden[each.table.index]
+        if each.unit:
+            found[each.name].append((each.errors[kept], each.expected))
+        else:
+            right += (each.errors[kept] == 0).tolist()
+            confidence.append(1 - each.expected[np.isfinite(each.expected)])
     for labelling in (part for each in relabel(blind) for part in each.by_name()):
         question = labelling.question
         task = np.flatnonzero(hidden[question.items])
@@ -56,27 +66,37 @@ def measure(
         if not question.error_unit:
             right += question.matches(labelling.chosen, task, known).tolist()
             confidence.append(labelling.confidence[question.gold < 0])
-        elif measured := _mean_error(question.errors(labelling, task, known)):
-            errors[question.name] = measured | source | {"expected": _expected_error(labelling)}
+        else:
+            expected = question.expected_errors(labelling)[question.gold < 0]
+            found[question.name].append((question.errors(labelling, task, known), expected))
+    errors = {}
+    for name, parts in found.items():
+        distances, expected = map(np.concatenate, zip(*parts, strict=True))
+        if measured := _mean_error(distances):
+            errors[name] = measured | source | {"expected": _mean(expected)}
     if not right:
         return None, errors
-    expected = float(np.concatenate(confidence).mean())
-    return _accuracy(sum(right), len(right)) | source | {"expected": expected}, errors
+    share = _mean(np.concatenate(confidence))
+    return _accuracy(sum(right), len(right)) | source | {"expected": share}, errors
 
 
 def typical_errors(
-    labellings: list[Labelling], measured: dict[Hashable, dict[str, Any]]
+    labellings: list[Labelling],
+    measured: dict[Hashable, dict[str, Any]],
+    unanswered: Sequence[Unanswered] = (),
 ) -> list[dict[str, Any]]:
     """For each question whose labels are not simply right or wrong. Gold labels are left out."""
     rows = []
     for labelling in (part for each in labellings for part in each.by_name()):
         question = labelling.question
         if question.error_unit:
+            expected = [question.expected_errors(labelling)[question.gold < 0]]
+            expected += [x.expected for x in unanswered if x.name == question.name]
             rows.append(
                 {
                     "question": "" if question.name is None else str(question.name),
                     "unit": question.error_unit,
-                    "expected": _expected_error(labelling),
+                    "expected": _mean(np.concatenate(expected)),
                     "measured": measured.get(question.name),
                 }
             )
@@ -85,7 +105,7 @@ def typical_errors(
 
 def _in_turn(job: Job) -> np.ndarray:
     """The positions of the items that have a right answer, by the hashes of their ids."""
-    eligible = np.concatenate([np.zeros(0, np.intp), *(each.items for each in job.factual)])
+    eligible = np.concatenate([job.by_machines, *(each.items for each in job.factual)])
     hashes = pd.util.hash_pandas_object(_ids(job), index=False, categorize=False).to_numpy()
     return eligible[hashes[eligible].argsort()]
 
@@ -117,10 +137,9 @@ def _recognize_audit(job: Job, gold: np.ndarray) -> np.ndarray:
     return audit
 
 
-def _expected_error(labelling: Labelling) -> float:
-    question = labelling.question
-    errors = pd.Series(question.expected_errors(labelling)[question.gold < 0]).dropna()
-    return float(errors.mean()) if len(errors) else 0.0
+def _mean(values: np.ndarray) -> float:
+    values = values[np.isfinite(values)]
+    return float(values.mean()) if len(values) else 0.0
 
 
 def _accuracy(right: int, tasks: int) -> dict[str, Any]:

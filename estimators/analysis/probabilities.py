@@ -5,13 +5,18 @@ import pandas as pd
 from scipy import sparse
 
 from ..kinds import Labelling
+from .machine_labels import Unanswered
 
 MOST_COLUMNS = 100  # of a dense table; more labels would take far more memory than the answers
 
 
-def probability_table(labellings: list[Labelling], items: pd.Index) -> pd.DataFrame:
+def probability_table(
+    labellings: list[Labelling], unanswered: list[Unanswered], items: pd.Index
+) -> pd.DataFrame:
     """A row for each item whose question has labels, and a column for each label of any."""
-    found = [(each, *soft) for each in labellings if (soft := _soft_labels(each))]
+    found = [(x.question.items, *soft) for x in labellings if (soft := _soft_labels(x))]
+    for table in (x.probabilities for x in unanswered if x.probabilities is not None):
+        found.append((table.index.to_numpy(), table.columns, sparse.csr_array(table.to_numpy())))
     if not found:
         return pd.DataFrame(index=items[:0])
     labels = pd.Index([label for _, own, _ in found for label in own], tupleize_cols=False).unique()
@@ -22,7 +27,7 @@ def probability_table(labellings: list[Labelling], items: pd.Index) -> pd.DataFr
         )
         for _, own, shares in found
     ]
-    rows = np.concatenate([each.question.items for each, *_ in found])
+    rows = np.concatenate([own for own, *_ in found])
     order = rows.argsort()
     table, index = sparse.vstack(blocks, format="csr")[order], items[rows[order]]
     labels = labels.rename("label")

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..evidence.machines import NO_MACHINES
 from ..kinds import Labelling
 from .agreement import measure_agreement
 from .display import as_html, as_text
+from .machine_labels import Unanswered
 from .probabilities import probability_table
 
 
@@ -29,6 +31,8 @@ class Analysis:
         pattern, effect, support.
     labellings, items: the same findings as codes, for the report and the spending rule; and the
         tasks, or tasks and questions, that they point to.
+    machines: by machine: accuracy, winning_rate, advantage, can_replace; see docs/machines.md.
+    unanswered: by question, what is known of the items that only machines answered.
     """
 
     labels: pd.DataFrame
@@ -39,6 +43,8 @@ class Analysis:
     behavior: pd.DataFrame
     labellings: list[Labelling] = field(repr=False)
     items: pd.Index = field(repr=False)
+    machines: pd.DataFrame = field(default_factory=NO_MACHINES.copy)
+    unanswered: list[Unanswered] = field(default_factory=list, repr=False)
 
     def __repr__(self) -> str:
         return as_text(self.summary, self.notes)
@@ -63,7 +69,7 @@ class Analysis:
     @cached_property
     def probabilities(self) -> pd.DataFrame:
         """Task by label: the chance that it is true, or for an opinion the share who hold it."""
-        return probability_table(self.labellings, self.items)
+        return probability_table(self.labellings, self.unanswered, self.items)
 
     @cached_property
     def excluded(self) -> np.ndarray:

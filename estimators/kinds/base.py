@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,9 @@ from ..constants import PRIOR_ANSWERS, STATE_SHARES
 from ..encoding import compact, count_alike, incidence, split_by
 from ..reliability import Disagreement
 from .mistakes import Mistakes
+
+if TYPE_CHECKING:
+    from .rating.scale import Scale
 
 # A worker follows the tasks, has a systematic misunderstanding, or does not attend to them.
 CAREFUL, MISTAKEN, CARELESS = range(3)
@@ -215,6 +218,25 @@ class Question(ABC):
         lead = (np.bincount(self.task[matches], minlength=self.tasks) - rival).clip(min=0)
         short = np.minimum(trust, labelling.confidence) < (goal.confidence or 1)
         return (1 - trust) / self.answers.clip(1) * 0.5**lead * (short & (lead < DECISIVE_LEAD))
+
+    @property
+    def shared_labels(self) -> pd.Index | None:
+        """Where all tasks share some labels and each has one of them, those labels."""
+        outcomes = self.outcomes() if self.categorical or self.scale is not None else None
+        return None if outcomes is None else outcomes.labels
+
+    @property
+    def scale(self) -> "Scale | None":
+        """Where answers stand for numbers."""
+        return None
+
+    def choose(self, picks: np.ndarray) -> Any:
+        """Chosen labels, from positions in `shared_labels` or else from scores on the `scale`."""
+        return picks
+
+    def values_of(self, chosen: Any) -> np.ndarray:
+        """By task, its label's number on the `scale`."""
+        return np.full(self.tasks, np.nan)
 
     @property
     def level(self) -> str:

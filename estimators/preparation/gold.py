@@ -92,7 +92,7 @@ def _match(
     options = _options(answers)
     if len(keys) == 1 and "question" in gold and not gold["task"].is_unique:
         gold = _about_the_question(gold, options[()])
-    ids = [_id(task) for task in gold["task"]]
+    ids = [task_id(task) for task in gold["task"]]
     asked = _asked(answers, set(ids), keys)
     texts = {label for label in gold["label"] if isinstance(label, str)}
     separator = find_separator(texts, declared=True) or BAR
@@ -187,7 +187,7 @@ def _labels(label: Any, kind: str, separator: str) -> list:
     return [label] if fold(label) else []
 
 
-def _id(task: object) -> str:
+def task_id(task: object) -> str:
     return fold(task) if isinstance(task, float) else str(task).strip()
 
 
@@ -196,11 +196,11 @@ def _asked(
 ) -> dict[str, list[tuple[Item, str]]]:
     """For each of these tasks, its items and their kinds."""
     tasks = answers["task"]
-    text = tasks.map(_id) if tasks.dtype.kind == "f" else tasks.astype(STR).str.strip()
+    text = tasks.map(task_id) if tasks.dtype.kind == "f" else tasks.astype(STR).str.strip()
     rows = answers.loc[text.isin(ids), [*keys, "kind"]].drop_duplicates(keys)
     asked = defaultdict(list)
     for *item, kind in rows.itertuples(index=False):
-        asked[_id(item[0])].append((tuple(item), kind))
+        asked[task_id(item[0])].append((tuple(item), kind))
     return asked
 
 

@@ -30,7 +30,7 @@ def read_answers(*paths: Any, **options: Any) -> pd.DataFrame:
     The keywords, all optional, are the fields of `Options`. What was skipped or inferred is in
     the table's `attrs["notes"]`, and from there reaches the notes of `analyze`.
     """
-    return _read_or_refuse(paths, Options(**options), ()).answers
+    return _read_or_refuse(paths, Options(**options), ()).with_content()
 
 
 def read_table(

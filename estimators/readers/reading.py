@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from crowdtell.schema import InputError
+from crowdtell.schema.strings import STR
 
 from ..phrases import count, first
 from ..preparation.spelling import CASE_SENSITIVE
@@ -40,6 +41,14 @@ class Dataset:
     content: pd.Series | None = None
     tasks: Sequence[str] = ()
     options: Mapping[str, list[str]] = field(default_factory=dict)
+
+    def with_content(self) -> pd.DataFrame:
+        """The answers, with what each task showed as a column, for `analyze` to learn from."""
+        if self.content is None or "task" not in self.answers:
+            return self.answers
+        task, tasks = pd.factorize(self.answers["task"])
+        shown = self.content[~self.content.index.duplicated()].reindex(tasks.astype(STR))
+        return self.answers.assign(content=pd.Categorical(shown).take(task))
 
 
 def read_sources(loaded: list[Source], options: Options, strict: bool = False) -> Dataset:

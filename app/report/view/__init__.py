@@ -9,6 +9,7 @@ from crowdtell.estimators.kinds import Labelling
 from ..kinds import report_on
 from . import behaviors, confusions
 from .agreement import agreement
+from .machines import machines
 from .methods import methods_paragraph
 from .overview import headline, next_steps
 from .tasks import tasks_to_review
@@ -36,6 +37,7 @@ def describe(result: Analysis, most_workers: int | None = None) -> dict[str, Any
         "agreement": [agreement(each, result) for each in shown],
         "behavior": behaviors.effects(result.behavior),
         "variants": variants(result),
+        "machines": machines(result),
         "notes": result.notes,
     }
     return view | {"steps": next_steps(view), "methods": methods_paragraph(view, result)}

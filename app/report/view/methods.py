@@ -9,7 +9,7 @@ import numpy as np
 from crowdtell.estimators.aggregators.methods import AGGREGATORS, make_aggregator
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.kinds import Question
-from crowdtell.estimators.phrases import count, quote
+from crowdtell.estimators.phrases import count, quote, some
 
 from ..pages import amount
 from .agreement import agreement_sentences
@@ -19,6 +19,8 @@ from .exclusions import exclusion_sentences, exclusions
 def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
     """People publish this, so each sentence is made from the analysis's own record."""
     job, questions = view["headline"], [each.question for each in result.labellings]
+    if not questions:
+        return f"No person answered. Each label is the vote of {_machines(result)}."
     several = f", over {job['questions']} questions" if job["questions"] > 1 else ""
     median = np.median(np.concatenate([question.answers for question in questions]))
     sentences = [
@@ -26,6 +28,7 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
         f"to {count(job['tasks'], 'task')}{several} (a median of {median:g} for each label).",
         *_inference(result.summary, questions),
     ]
+    sentences += _beyond_people(result)
     if view["behavior"]:
         sentences.append("Workers' recorded behavior informed the estimates of their reliability.")
     unseen = sum(
@@ -76,6 +79,22 @@ def _inference(summary: dict[str, Any], questions: list[Question]) -> Iterator[s
         )
     if views:
         yield f"On questions of opinion, on which disagreeing was no error, we took {views}."
+
+
+def _machines(result: Analysis) -> str:
+    return f"{count(len(result.machines), 'machine')} ({some(result.machines.index, 10)})"
+
+
+def _beyond_people(result: Analysis) -> Iterator[str]:
+    if figures := result.summary.get("machines"):
+        yield f"Apart from these, {_machines(result)} gave {count(figures['answers'], 'answer')}."
+    if (sources := result.summary.get("predicted_from")) and result.summary["method"] == "default":
+        yield (
+            f"We predicted people's answers, out of fold, from {' and '.join(sources)}, and "
+            "combined that with the answers; no unanimous answer was overruled."
+        ).replace("your predictions", "our own classifier")
+    if figures and figures["labels"]:
+        yield f"No person answered for {count(figures['labels'], 'label')}."
 
 
 def _view(question: Question) -> str:

@@ -19,6 +19,7 @@ def headline(result: Analysis) -> dict[str, Any]:
     labels, workers, answers = result.labels, result.workers, result.answers
     factual = [each for each in result.labellings if not each.question.opinion]
     comparable = any(each.question.checked.any() for each in factual)
+    comparable |= any(each.table["confidence"].notna().any() for each in result.unanswered)
     titles = {report_on(each).accuracy_title for each in factual}
     verdicts = {verdict: result.summary["verdicts"][verdict] for verdict in BY_URGENCY}
     attention = int(needs_attention(workers).sum())
@@ -36,7 +37,7 @@ def headline(result: Analysis) -> dict[str, Any]:
         "gold": int(labels["gold"].sum()),
         "audit": int(labels["audit"].sum()),
         "audited": any(each and each["sample"] == "audit" for each in measures),
-        "opinion": not factual,
+        "opinion": bool(result.labellings) and not factual,
         "confusable": any(len(each.mistakes.labels) for each in factual),
         "accuracy_title": titles.pop()
         if len(titles) == 1
@@ -49,7 +50,7 @@ def headline(result: Analysis) -> dict[str, Any]:
         # With nothing to check an answer against, the model's figure is only its prior.
         "expected_accuracy": figure(expected) if comparable else None,
         "measured_accuracy": result.summary["measured_accuracy"],
-        "unchecked": int(((labels["answers"] < 2) & ~labels["gold"]).sum()),
+        "unchecked": int(((labels["answers"] == 1) & ~labels["gold"]).sum()),
         "needs_review": int(labels["needs_review"].sum()),
         "more_answers": len(worth_another_answer(result)),
         "verdicts": verdicts,
@@ -69,6 +70,12 @@ def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
 
     exclude, retrain, unsure = (job["verdicts"][v] for v in ("exclude", "retrain", "unsure"))
     unknown = job["expected_accuracy"] is None and not (job["opinion"] or job["errors"])
+    add(
+        view["machines"] and view["machines"]["unknown"],
+        "Have people answer a random sample",
+        "Machines share their mistakes, so they cannot check each other.",
+        "machines",
+    )
     add(
         job["unchecked"] > job["labels"] / 2 and not job["opinion"],
         "Have several workers answer each task",

@@ -21,6 +21,7 @@ def tasks_to_review(result: Analysis) -> list[dict[str, Any]]:
     certainty = doubtful["confidence"]
     if "score" in doubtful:  # the widest intervals come first
         certainty = (doubtful["score_low"] - doubtful["score_high"]).fillna(certainty)
+    certainty = certainty.fillna(0)  # unknown, where only machines answered
     doubtful = doubtful.loc[certainty.nsmallest(MOST_TASKS).index]
     keys = list(labels.index.names)
     votes: dict[tuple, Counter[str]] = defaultdict(Counter)
@@ -31,6 +32,7 @@ def tasks_to_review(result: Analysis) -> list[dict[str, Any]]:
     for key, row in doubtful.to_dict("index").items():
         item = key if isinstance(key, tuple) else (key,)
         given = sorted(votes[item].items(), key=lambda vote: (-vote[1], vote[0]))
+        scored = figure(row.get("score_low")) is not None
         rows.append(
             {
                 "task": short(item[0], 200),
@@ -38,7 +40,7 @@ def tasks_to_review(result: Analysis) -> list[dict[str, Any]]:
                 "content": short(row.get("content") or "", 300),
                 "label": short(row["label"]),
                 "confidence": figure(row["confidence"]),
-                **{name: figure(row.get(name)) for name in SCORE},
+                **{name: figure(row.get(name)) if scored else None for name in SCORE},
                 "votes": given[:MOST_LABELS],
                 "other_votes": sum(times for _, times in given[MOST_LABELS:]),
             }

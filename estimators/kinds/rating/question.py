@@ -77,6 +77,19 @@ class Rating(Question):
         """By answer; NaN for "don't know"."""
         return self.options.values[self.answer]
 
+    @property
+    def scale(self) -> Scale:
+        return self.options
+
+    def choose(self, picks: np.ndarray) -> np.ndarray:
+        scale, chosen = self.options, np.zeros(len(picks), CHOSEN)
+        chosen["value"] = scale.nearest(picks) if scale.points is None else scale.points[picks]
+        chosen["other"] = RATED
+        return chosen
+
+    def values_of(self, chosen: np.ndarray) -> np.ndarray:
+        return chosen["value"]
+
     def decode(self, chosen: np.ndarray) -> Any:
         scale, rated = self.options, chosen["other"] == RATED
         labels = np.empty(len(chosen), object)

@@ -1,0 +1,75 @@
+"""Jobs with one answer a task and little gold, where only the prediction can check a person.
+
+Where the two differ, either may be wrong. People are overruled only if the job shows that they
+err: some workers depart from the prediction more than others do, or in ways of their own.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import logsumexp, softmax
+
+from ...constants import PRIOR_ANSWERS, UNCHECKED
+
+SHOWN = 3.0  # a log Bayes factor of 20 to 1
+STRENGTH = 2 * PRIOR_ANSWERS  # of the prior on a worker's rate of guessing
+ROUNDS = 30
+VARIANCES = np.geomspace(0.01, 30, 20)  # of workers' effects, over that of their estimates
+
+
+class Lone(NamedTuple):
+    """`beliefs` is answer by label. `gain` is the log-likelihood that the guesses add."""
+
+    beliefs: np.ndarray
+    gain: float
+
+
+def with_guesses(predicted: np.ndarray, given: np.ndarray, worker: np.ndarray) -> Lone:
+    """A worker gives the true label, or else guesses by their own habits (Hovy et al., 2013), and
+    the true label follows the prediction, sharpened (Raykar et al., 2010). Fitted by EM.
+
+    predicted, given: answer by label; `given` has a single 1 in each row.
+    """
+    logs, usual, answers = np.log(predicted), given.mean(axis=0), np.bincount(worker)
+    rate = np.full(len(answers), 1 - UNCHECKED)
+    habits, power, shift = np.tile(usual, (len(answers), 1)), 1.0, np.zeros(len(usual))
+    label = given.argmax(axis=1)
+    for _ in range(ROUNDS):
+        truth = softmax(power * logs + shift, axis=1)
+        right = (truth * given).sum(axis=1)
+        by_guess = rate[worker] * habits[worker, label]
+        guessed = by_guess / (by_guess + (1 - rate[worker]) * right)
+        beliefs = guessed[:, None] * truth + (1 - guessed[:, None]) * given
+        rate = (np.bincount(worker, guessed) + STRENGTH * (1 - UNCHECKED)) / (answers + STRENGTH)
+        habits = np.tile(PRIOR_ANSWERS * usual, (len(answers), 1))
+        np.add.at(habits, (worker, label), guessed)
+        habits /= habits.sum(axis=1, keepdims=True)
+        mean = (truth * logs).sum(axis=1)
+        variance = ((truth * logs**2).sum(axis=1) - mean**2).sum()
+        power += np.clip(((beliefs * logs).sum() - mean.sum()) / (variance + 1), -0.5, 0.5)
+        shift += 0.7 * np.log((beliefs.sum(axis=0) + 1) / (truth.sum(axis=0) + 1))
+    # With the crowd's rate and habits, so that workers' own parameters add nothing to the gain.
+    crowd = guessed.mean() * usual[label] + (1 - guessed.mean()) * right
+    return Lone(beliefs, float(np.log(crowd).sum() - (logs * given).sum()))
+
+
+def workers_differ(predicted: np.ndarray, given: np.ndarray, worker: np.ndarray) -> bool:
+    """In how closely they follow the prediction, or in the labels that they favor beyond it."""
+    lead = predicted - (predicted**2).sum(axis=1, keepdims=True)
+    follows = (lead * given).sum(axis=1, keepdims=True)
+    closeness = _evidence(follows, (predicted * lead**2).sum(axis=1, keepdims=True), worker)
+    free = 1 - 1 / given.shape[1]  # a worker's shares add up to 1
+    favor = _evidence(given - predicted, predicted * (1 - predicted), worker) * free
+    return bool(logsumexp(np.append(closeness, favor), b=0.5 / len(VARIANCES)) > SHOWN)
+
+
+def _evidence(scores: np.ndarray, variances: np.ndarray, worker: np.ndarray) -> np.ndarray:
+    """For each of `VARIANCES`, the log Bayes factor for normal effects of workers on the scores."""
+    total, variance = (
+        np.column_stack([np.bincount(worker, column) for column in table.T])
+        for table in (scores - scores.mean(axis=0), variances)
+    )
+    priors = VARIANCES / max(variance.mean(), 1e-9)
+    return np.array(
+        [(total**2 * g / (1 + g * variance) - np.log1p(g * variance)).sum() / 2 for g in priors]
+    )

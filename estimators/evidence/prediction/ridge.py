@@ -1,0 +1,64 @@
+"""Ridge regression of several targets at once, out of fold."""
+
+from typing import TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from ...constants import SIGNIFICANT
+from .folds import out_of_fold
+
+PENALTIES = 10.0 ** np.arange(-1.5, 2.1, 0.5)
+MOST_DENSE = 1_500  # tasks or features, whichever are fewer, for the exact solution
+SPARSE_PENALTY, STEPS = 1.0, 12  # for rows of unit length
+
+Features: TypeAlias = np.ndarray | sparse.csr_array
+
+
+def ridge(features: Features, targets: np.ndarray, known: np.ndarray) -> np.ndarray | None:
+    """Task by target, less the targets' means. None where the features predict nothing."""
+    centered = (targets - targets[known].mean(axis=0)) * known[:, None]
+    if min(known.sum(), features.shape[1]) <= MOST_DENSE:
+        predicted = _leave_one_out(features, centered, known)
+    else:
+        predicted = out_of_fold(
+            known, lambda seen, new: features[new] @ _solve(features[seen], centered[seen])
+        )
+    products = ((predicted - predicted[known].mean(axis=0)) * centered).sum(axis=1)
+    # Two tasks predict each other, so each product counts twice in the variance of their sum.
+    return predicted if products.sum() > SIGNIFICANT * np.sqrt(2 * products @ products) else None
+
+
+def _leave_one_out(features: Features, targets: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Exact, and with the penalty that does best (Rifkin and Lippert, 2007)."""
+    seen = features if known.all() else features[np.flatnonzero(known)]
+    wide = seen.shape[1] > seen.shape[0]
+    gram = seen @ seen.T if wide else seen.T @ seen
+    spectrum, basis = np.linalg.eigh(gram.toarray() if sparse.issparse(gram) else gram)
+    kept = spectrum > 1e-6 * spectrum.max()
+    spectrum, basis = spectrum[kept], basis[:, kept]
+    rotated = (features @ seen.T) @ (basis / np.sqrt(spectrum)) if wide else features @ basis
+    targets = targets.astype(rotated.dtype)
+    moments, squares = rotated.T @ targets, rotated**2
+    candidates = []
+    for penalty in PENALTIES:
+        inverse = (1 / (spectrum + penalty)).astype(rotated.dtype)
+        leverage = (squares @ inverse * known)[:, None]
+        fitted = rotated @ (moments * inverse[:, None])
+        candidates.append((fitted - leverage * targets) / (1 - leverage))
+    return min(candidates, key=lambda each: ((each - targets)[known] ** 2).sum()).astype(float)
+
+
+def _solve(features: Features, targets: np.ndarray) -> np.ndarray:
+    """A few steps of conjugate gradients, for all targets in each pass over the features."""
+    residual = features.T @ targets.astype(np.float32)
+    weights, direction = np.zeros_like(residual), residual.copy()
+    norm = (residual**2).sum(axis=0) + 1e-20
+    for _ in range(STEPS):
+        product = features.T @ (features @ direction) + SPARSE_PENALTY * direction
+        step = norm / ((direction * product).sum(axis=0) + 1e-20)
+        weights += step * direction
+        residual -= step * product
+        last, norm = norm, (residual**2).sum(axis=0) + 1e-20
+        direction = residual + norm / last * direction
+    return weights
