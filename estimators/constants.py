@@ -11,10 +11,10 @@ STATE_SHARES = (0.8, 0.1, 0.1)  # of careful, mistaken and careless workers
 
 # Single choice, fitted.
 CLASS_EFFECT = 0.5  # the power with which a class's difficulty for the crowd holds for a worker
-SHARED_ERROR = 0.05  # the rate of shared errors where the job shows no sign of them
-PATTERN_EFFECT = 1.5  # what each nat of pattern in an error adds to that
-VOTE_PRIOR = 1.5  # answers' worth of the model's prediction in an ambiguous task's shares
-VOTE_POWER = 0.75  # of those shares
+SHARED_ERROR = 0.045  # the rate of shared errors where the job shows no sign of them
+PATTERN_EFFECT = 3.0  # what each nat of pattern in an error adds to that
+VOTE_POWER = 0.6  # on an ambiguous task, the weight of the shares of its answers
+EVIDENCE_POWER = 0.1  # and that of the confusion matrices
 
 # Multi-select, fitted.
 TICK_CORRELATION = 0.02  # between two workers' errors, until the job shows its own

@@ -11,7 +11,7 @@ from .encoding import compact
 from .evidence.agreement import Agreement
 from .evidence.attention import Attention
 from .evidence.behavior import Behaviors, Link, learn_link
-from .evidence.camps import find_camp
+from .evidence.camps import find_camps
 from .evidence.dependence import Copies, find_copies
 from .evidence.history import History
 from .evidence.looks import Looks
@@ -74,20 +74,27 @@ class _Questions:
     def record(self, credits: Iterable[np.ndarray]) -> Record:
         return Record(self.join(credits), self.worker, self.checked)
 
-    def evidence(self, estimates: list[Estimate]) -> tuple[np.ndarray, list[np.ndarray]]:
-        """Worker by state, the log-likelihood of all their answers; and each question's camp."""
-        total, camps = np.zeros((self.workers, 3)), []
+    def camps(self, estimates: list[Estimate]) -> list[np.ndarray]:
+        """By question and worker, the evidence that they follow a camp, or 0."""
+        camps = []
         for question, weight, estimate in zip(self.questions, self.weights, estimates, strict=True):
-            own = estimate.log_likelihood - estimate.log_likelihood[:, [CAREFUL]]
+            own = estimate.log_likelihood
             careful = posterior(own, state_shares(own), np.zeros(len(own)))[:, CAREFUL]
-            follows = np.zeros(len(own))
             if question.has_camps:
-                follows = find_camp(question.as_classes(), weight, careful)
+                camps.append(find_camps(question.as_classes(), weight, careful))
+            else:
+                camps.append(np.zeros(len(own)))
+        return camps
+
+    def evidence(self, estimates: list[Estimate], camps: list[np.ndarray]) -> np.ndarray:
+        """Worker by state, the log-likelihood of all their answers."""
+        total = np.zeros((self.workers, 3))
+        for question, estimate, follows in zip(self.questions, estimates, camps, strict=True):
+            own = estimate.log_likelihood - estimate.log_likelihood[:, [CAREFUL]]
             camp = follows > 0
             own[camp, 1:] = np.minimum(own[camp, 1:], -follows[camp, None])
             total[question.workers] += own
-            camps.append(question.workers[camp])
-        return total, camps
+        return total
 
 
 def fit_job(
@@ -109,7 +116,8 @@ def fit_job(
     link = learn_link(behaviors, alone, job.join(_surprise(q, alone) for q in questions))
     suspicion = history.careless - link.hint.shift / MARGIN
 
-    evidence = job.evidence(estimates)[0] + attention.log_likelihood
+    camps = job.camps(estimates)
+    evidence = job.evidence(estimates, camps) + attention.log_likelihood
     states = posterior(evidence, state_shares(evidence), suspicion)
     known = alone.expected(link.hint.shift) + history.accuracy
     lead = logit(known.mean.clip(0.01, 0.99)) - logit(alone.typical)
@@ -120,8 +128,7 @@ def fit_job(
         strength = pooling(question, weight, states[own, CAREFUL]) + history.accuracy.weight[own]
         estimates.append(model.fit(Prior(states[own], lead[own], strength, weight, shift)))
 
-    evidence, camps = job.evidence(estimates)
-    evidence += attention.log_likelihood
+    evidence = job.evidence(estimates, camps) + attention.log_likelihood
     blind = 1 - (1 - blind) * (1 - attention.checks.careless)
     shares = state_shares(evidence)
     states = or_careless(posterior(evidence, shares, suspicion), blind)
@@ -134,18 +141,19 @@ def fit_job(
         _no_surer_than_luck(estimate) if agreement.absent else estimate
         for estimate, agreement in zip(estimates, agreements, strict=True)
     ]
-    exact = job.record(each.right for each in estimates)
+    exact = job.record(each.right if each.standing is None else each.standing for each in estimates)
+    record = job.record(each.credit for each in estimates)
     luck = job.record(e.luck[q.answer] for q, e in zip(questions, estimates, strict=True))
     return Fit(
         estimates=estimates,
         copies=job.copies,
-        camps=camps,
-        right=exact.credit,
-        record=job.record(each.credit for each in estimates),
+        camps=[q.workers[camp > 0] for q, camp in zip(questions, camps, strict=True)],
+        right=job.join(each.right for each in estimates),
+        record=record,
         agreements=agreements,
         states=states,
         states_alone=or_careless(posterior(evidence, shares, history.careless), blind),
-        accuracy=exact.accuracy(link.hint, history.accuracy),
+        accuracy=exact.accuracy(link.hint, history.accuracy, record.crowd - exact.crowd),
         luck=luck.rates,
         link=link,
         attention=attention,

@@ -6,60 +6,86 @@ from ..constants import FAIR_SHARE, SIGNIFICANT
 from ..kinds import Question
 
 ROUNDS = 8
+STARTS = 3
 
 
-def find_camp(question: Question, weight: np.ndarray, careful: np.ndarray) -> np.ndarray:
+def find_camps(question: Question, weight: np.ndarray, careful: np.ndarray) -> np.ndarray:
     """By worker, the log likelihood ratio that they follow a camp rather than nothing, or else 0.
 
     Poor workers agree with each other even less than with the rest. A camp agrees with itself
-    more, and still agrees with the rest on most tasks.
+    more, and still agrees with the rest on many tasks. The search starts from all who agree less
+    than most, and then, as there may be several camps, from accused workers one by one.
     """
-    agreement = _Agreement(question, weight)
-    camp, rest = 1 - careful, careful
-    nobody = np.zeros(len(careful))
-    for done in range(ROUNDS):
-        (with_camp, camp_error), (with_rest, _) = agreement.to(camp), agreement.to(rest)
-        usual = agreement.mean(with_rest, rest)
-        # The first guess at the camp still holds the poor workers, and so agrees with no one well.
-        needed = np.maximum(with_rest.clip(0) + camp_error, 0.6 * usual) if done else with_rest
-        members = with_camp > np.maximum(needed, camp_error)
-        if members.sum() < 2 or members.all():
-            return nobody
-        if (members == camp).all():
+    agreement = _Agreement(question, weight, careful)
+    with_rest, error = agreement.to(careful)
+    follows = with_rest > SIGNIFICANT * error
+    apart = follows & (with_rest < np.median(with_rest[agreement.answers > 0].tolist() or [0]))
+    start = np.maximum(1 - careful, apart)
+    found = agreement.camp(start, careful * ~apart)
+    accused = (careful < 0.5) & follows
+    for _ in range(STARTS):
+        left = np.flatnonzero(accused & (found == 0))
+        if len(left) < max(2, FAIR_SHARE / 2 * np.count_nonzero(agreement.answers)):
             break
-        camp, rest = members * 1.0, ~members * np.maximum(careful, with_rest > usual / 2)
-
-    share = agreement.answers @ camp / (agreement.answers @ (camp + rest))
-    heads = camp.sum() / (camp + rest)[agreement.answers > 0].sum()
-    within, between = agreement.mean(with_camp, camp), agreement.mean(with_rest, camp)
-    error = 1 / np.sqrt((members / camp_error**2).sum())
-    distinct = min(within, usual) - between > 2 * SIGNIFICANT * error
-    distinct &= between**2 < (1 - FAIR_SHARE) * within * usual
-    follows = between > FAIR_SHARE * within
-    fair = min(share, heads) >= FAIR_SHARE
-    return members * (with_camp / camp_error) ** 2 / 2 if distinct and follows and fair else nobody
+        busiest = left[(with_rest / error)[left].round(9).argmax()]
+        accused[busiest], seed = False, np.arange(len(careful)) == busiest
+        found = np.maximum(found, agreement.camp(seed * 1.0, careful))
+    return found
 
 
 class _Agreement:
-    def __init__(self, question: Question, weight: np.ndarray) -> None:
-        self.question, self.weight = question, weight
-        self.cell = question.choice
+    def __init__(self, question: Question, weight: np.ndarray, careful: np.ndarray) -> None:
+        self.question, self.weight, self.careful = question, weight, careful
         self.answers = np.bincount(question.worker, question.compared(weight))
+
+    def camp(self, camp: np.ndarray, rest: np.ndarray) -> np.ndarray:
+        """Move workers to the side that they agree with more, and then test the two sides."""
+        nobody = np.zeros(len(camp))
+        (with_camp, error), (with_rest, _) = self.to(camp), self.to(rest)
+        members = (with_camp > np.maximum(with_rest, error)) & (rest < 0.5)
+        for _ in range(ROUNDS):
+            if members.sum() < 2 or members.all():
+                return nobody
+            camp, rest = members * 1.0, ~members * self.careful
+            (with_camp, error), (with_rest, _) = self.to(camp), self.to(rest)
+            usual = self._mean(with_rest, rest)
+            members = with_camp > np.maximum(with_rest.clip(0) + error, 0.6 * usual)
+            if members.sum() < min(camp.sum(), FAIR_SHARE / 2 * rest.sum()):
+                return nobody
+            if (members == camp).all():
+                break
+
+        checked = self.answers > 0
+        share = min(x @ camp / (x @ (camp + rest)) for x in (self.answers, checked))
+        within, between = self._mean(with_camp, camp), self._mean(with_rest, camp)
+        needed = SIGNIFICANT / np.sqrt((camp / error**2).sum())
+        distinct = min(within, usual) - between > 2 * needed
+        distinct &= between**2 < (1 - FAIR_SHARE) * within * usual
+        confirmed = distinct and between > needed and share >= FAIR_SHARE
+        confirmed = confirmed and not self._refuted(camp, rest)
+        return members * (with_camp / error) ** 2 / 2 if confirmed else nobody
+
+    def _refuted(self, camp: np.ndarray, rest: np.ndarray) -> bool:
+        """Whether gold clearly sides with the rest."""
+        gold = self.question.gold[self.question.task]
+        known = np.flatnonzero(gold >= 0)
+        sides = np.stack([camp, rest])[:, self.question.worker[known]]
+        trials = sides.sum(axis=1) + 2
+        right = (sides @ (self.question.answer[known] == gold[known]) + 1) / trials
+        return bool(right[1] - right[0] > SIGNIFICANT * np.sqrt(right * (1 - right) @ (1 / trials)))
 
     def to(self, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each worker's Cohen's kappa with the group's members, and its standard error."""
         task, worker, answer = self.question.task, self.question.worker, self.question.answer
         weight = self.weight * group[worker]
         others = np.bincount(task, weight)[task] - weight
-        same = np.bincount(self.cell, weight)[self.cell] - weight
+        same = np.bincount(self.question.choice, weight)[self.question.choice] - weight
         shares = np.bincount(answer, weight) / (weight.sum() + 1e-9)
-        pairs = np.bincount(worker, others)
-        chance = np.bincount(worker, others * shares[answer])
+        pairs, chance = np.bincount(worker, others), np.bincount(worker, others * shares[answer])
         kappa = (np.bincount(worker, same) - chance) / (pairs - chance + 1)
-        tasks = np.bincount(worker, others.clip(max=1))
-        alike = min(shares @ shares, 0.999)
+        alike = min(float(shares @ shares), 0.999)
         variance = max((alike + alike**2 - 2 * (shares**3).sum()) / (1 - alike) ** 2, 1 - alike)
-        return kappa, np.sqrt(variance / (tasks + 1e-9))
+        return kappa, np.sqrt(variance / (np.bincount(worker, others.clip(max=1)) + 1e-9))
 
-    def mean(self, values: np.ndarray, group: np.ndarray) -> float:
+    def _mean(self, values: np.ndarray, group: np.ndarray) -> float:
         return float(np.average(values, weights=group * self.answers + 1e-12))

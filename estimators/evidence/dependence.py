@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.special import rel_entr
 
-from ..constants import COPY_AGREEMENT, SIGNIFICANT
+from ..constants import COPY_AGREEMENT, FEW, SIGNIFICANT
 from ..encoding import compact, count_alike
 from ..kinds import Question
 
@@ -15,11 +15,13 @@ ALONE = -1
 MOST_PAIRS = 2**26  # of answers to one task, besides ten for each answer
 PAIRS_AT_ONCE = 2**22
 EVIDENCE = 2 * SIGNIFICANT  # log likelihood ratio
+MOST_SLIPS = 2 * (1 - COPY_AGREEMENT)  # the share of a group's pairs of answers that may differ
 
 
 class Copies(NamedTuple):
-    """By worker: their group or ALONE, and of the pairs of their answer and a member's on one task,
-    how many are the `same`, how many there are, and how many would be alike among the others."""
+    """By worker: `group`, which is one of its members, or ALONE; how many `pairs` their answers
+    form with the group's, and how many of those are the `same`; and the `usual` share of pairs
+    that are the same, among the other workers on those tasks."""
 
     group: np.ndarray
     same: np.ndarray
@@ -44,108 +46,138 @@ def find_copies(question: Question) -> Copies:
     if not len(question.task):
         return Copies(np.full(len(question.workers), ALONE), *np.zeros((3, len(question.workers))))
     alike = np.bincount(question.choice)[question.choice] - 1
-    group = _suspects(question, alike)
-    while (group != ALONE).any():
-        groups = _Groups(question, alike, group)
-        if not (strays := groups.strays()).any():
-            return groups.confirmed()
-        group = _without_singles(np.where(strays, ALONE, group))
-    return Copies(group, *np.zeros((3, len(group))))
+    linked = _tested(question, alike, _linked(question, alike), ring_only=False)
+    # A large ring whose pairs seldom meet is still among those who agree with others most.
+    worker, others = question.worker, question.answers[question.task] - 1
+    agreement = np.bincount(worker, alike) / (np.bincount(worker, others) + 1)
+    leading = (agreement > np.median(agreement)) & (linked.group == ALONE)
+    ring = _tested(question, alike, np.where(leading, leading.argmax(), ALONE), ring_only=True)
+    return Copies(*(np.where(ring.group != ALONE, *x) for x in zip(ring, linked, strict=True)))
 
 
-def _suspects(question: Question, alike: np.ndarray) -> np.ndarray:
-    """Link the pairs whose answers to disputed tasks are likelier as copies than as anyone's."""
+def _linked(question: Question, alike: np.ndarray) -> np.ndarray:
+    """Groups of pairs whose answers to disputed tasks are likelier as copies than as anyone's."""
     workers, size = len(question.workers), question.answers[question.task]
     disputed = (alike < size - 1) & (size > 2)
     cost = np.cumsum(np.bincount(size[disputed], size[disputed], 1))
     rows = np.flatnonzero(disputed & (size < cost.searchsorted(MOST_PAIRS + 10 * len(size))))
     if not len(rows):
         return np.full(workers, ALONE)
-    task, worker = question.task[rows], question.worker[rows]
-    cell = question.choice[rows]
+    task, worker, choice = question.task[rows], question.worker[rows], question.choice[rows]
     third_parties = (alike[rows] - 0.5).clip(0.5) / (size[rows] - 1)
-    differing = np.log((1 - COPY_AGREEMENT) / 0.5)
-    agreeing = np.log(COPY_AGREEMENT / third_parties)
-    places = np.tile(worker, 2), np.append(task, question.tasks + cell)
-    shape = workers, question.tasks + cell.max() + 1
+    differing, agreeing = np.log(MOST_SLIPS), np.log(COPY_AGREEMENT / third_parties)
+    places = np.tile(worker, 2), np.append(task, question.tasks + choice)
+    shape = workers, question.tasks + choice.max() + 1
     values = np.append(np.full(len(rows), differing), agreeing - differing)
     scored = sparse.csr_array((values, places), shape)
     given = sparse.csr_array((np.ones(len(values)), places[::-1]), shape[::-1])
     step = max(int(workers * PAIRS_AT_ONCE / size[rows].sum()), 1)
     blocks = [scored[start : start + step] @ given > EVIDENCE for start in range(0, workers, step)]
-    return _without_singles(connected_components(sparse.vstack(blocks), directed=False)[1])
+    component = connected_components(sparse.vstack(blocks), directed=False)[1]
+    return np.unique(component, return_index=True)[1][component]
 
 
-def _without_singles(group: np.ndarray) -> np.ndarray:
-    sizes = np.bincount(group + 1)[group + 1]
-    return np.where(sizes > 1, group, ALONE)
+def _tested(question: Question, alike: np.ndarray, group: np.ndarray, ring_only: bool) -> Copies:
+    """Drop the members who differ from their group, and then the groups that fail the test."""
+    rows = np.arange(len(alike))
+    while True:
+        group = np.where(np.bincount(group + 1)[group + 1] > 1, group, ALONE)
+        rows = rows[group[question.worker[rows]] != ALONE]
+        if not len(rows):
+            return Copies(group, *np.zeros((3, len(group))))
+        members = _Members(question, group, rows)
+        if not (strays := members.strays()).any():
+            return _Groups(question, alike, members).confirmed(ring_only)
+        group = np.where(strays, ALONE, group)
+
+
+class _Members:
+    """By answer of a member: its `party`, which is its group on its task; its `mates` there, and
+    how many of those gave the `same`; and how many `others` answered."""
+
+    def __init__(self, question: Question, group: np.ndarray, rows: np.ndarray) -> None:
+        self.group, self.rows, workers = group, rows, len(group)
+        task, worker = question.task[rows], question.worker[rows]
+        self.own = group[worker]
+        groups, names = compact(self.own, workers)
+        self.party, _ = compact(task * len(names) + groups, question.tasks * len(names))
+        self.mates = np.bincount(self.party)[self.party] - 1
+        self.same = count_alike(self.party, question.answer[rows])
+        self.others = question.answers[task] - 1 - self.mates
+        # Only where others answered too, or easy tasks of its own would make a group look alike.
+        self.met = (self.mates > 0) & (self.others > 0)
+        self.agreed = np.bincount(worker, self.same * self.met, workers)
+        self.pairs = np.bincount(worker, self.mates * self.met, workers)
+
+    def strays(self) -> np.ndarray:
+        """Those who differ from their group more than copies would, and than the rest of it."""
+        differed, group = self.pairs - self.agreed, self.group + 1
+        usual = np.bincount(group, differed) / np.bincount(group, self.pairs).clip(1)
+        limit = np.maximum(1.5 * MOST_SLIPS, usual[group] + 1e-9)
+        return (self.group != ALONE) & ((differed > limit * self.pairs) | (self.pairs == 0))
+
+    def total(self, values: np.ndarray | float) -> np.ndarray:
+        """By group."""
+        return np.bincount(self.own, np.broadcast_to(values, len(self.own)), len(self.group))
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        return self.total(values * self.met) / self.total(self.met).clip(1)
 
 
 class _Groups:
-    """Agreement within each group, between it and the others, and among the others."""
+    """Agreement within each group, between it and the others on its tasks, and among those."""
 
-    def __init__(self, question: Question, alike: np.ndarray, group: np.ndarray) -> None:
-        self.group, self.workers = group, len(group)
-        rows = np.flatnonzero(group[question.worker] != ALONE)
-        task, answer, self._worker = (
-            question.task[rows],
-            question.answer[rows],
-            question.worker[rows],
-        )
-        self._own = own = group[self._worker]
-        party, _ = compact(task * self.workers + own, question.tasks * self.workers)
-        mates, same = np.bincount(party)[party] - 1, count_alike(party, answer)
-        others, matched = question.answers[task] - 1 - mates, alike[rows] - same
+    def __init__(self, question: Question, alike: np.ndarray, members: _Members) -> None:
+        self.question, self.alike, self.members = question, alike, members
+        rows, own, mates, others = members.rows, members.own, members.mates, members.others
+        task, answer = question.task[rows], question.answer[rows]
+        matched = alike[rows] - members.same
+        everyone, used = np.bincount(question.answer), count_alike(own, answer) + 1.0
+        size = members.total(1.0)
+        outside = (len(alike) - size).clip(1)
 
-        everyone = np.bincount(question.answer)
-        size, used = self._total(1.0), count_alike(own, answer) + 1.0
-        outside = (len(question.task) - size).clip(1)
-        self.other_pairs = question.answers @ (question.answers - 1.0) - self._total(
-            mates + 2 * others
-        )
-        self.among = (alike.sum() - self._total(same + 2 * matched)) / self.other_pairs.clip(1)
-        squares = everyone @ everyone - self._total(2 * everyone[answer] - used)
-        self.among_chance = squares / outside**2
-
-        # Only where others answered too, or easy tasks of its own would make a group look alike.
-        met = (mates > 0) & (others > 0)
-        self.same = np.bincount(self._worker, same * met, self.workers)
-        self.pairs = np.bincount(self._worker, mates * met, self.workers)
-        self.tasks = self._total(met / (mates + 1))
-        self.trials = self._total(met * mates / (mates + 1))
-        self.within = self._mean(same / mates.clip(1), met)
-        self.within_chance = self._mean(used / size[own], met)
+        self.within = members.mean(members.same / mates.clip(1))
+        self.within_chance = members.mean(used / size[own])
         chance = (everyone[answer] - used) / outside[own]
-        self.between = self._mean(matched / others.clip(1) - chance, met)
+        self.between = members.mean(matched / others.clip(1) - chance)
+        agreeing = np.bincount(question.task, alike)[task] / (mates + 1)
+        self.other_pairs = members.total(others * (others - 1) / (mates + 1)).clip(1)
+        self.among = members.total(agreeing - members.same - 2 * matched) / self.other_pairs
+        squares = everyone @ everyone - members.total(2 * everyone[answer] - used)
+        self.among_chance = squares / outside**2
+        self.tasks = members.total(members.met / (mates + 1)).clip(1)
+        self.trials = members.total(members.met * mates / (mates + 1))
 
-    def strays(self) -> np.ndarray:
-        """Members who differ from their group more than the rest of it, or than copies would."""
-        differs = 1 - self.same / self.pairs.clip(1)
-        usual = np.bincount(self.group + 1, self.pairs - self.same)
-        usual = (usual / np.bincount(self.group + 1, self.pairs).clip(1))[self.group + 1]
-        limit = np.maximum((1 - self.among[self.group]) / 2, usual + 1e-9)
-        return (self.group != ALONE) & ((differs > limit) | (self.pairs == 0))
-
-    def confirmed(self) -> Copies:
+    def confirmed(self, ring_only: bool) -> Copies:
         """Independent workers who nearly always agree must be nearly always right, and that would
         show in their agreement with the others: within = between² / among, each beyond chance
         (Spearman's tetrad). A group is confirmed where even a generous value of that falls short.
         """
-        between = np.abs(self.between) + 1 / np.sqrt(self.tasks.clip(1))
-        among = self.among - self.among_chance - 1 / np.sqrt(self.other_pairs.clip(1))
-        possible = (self.within_chance + between**2 / among.clip(1e-6)).clip(max=1 - 1e-9)
-        surprise = rel_entr(self.within, possible) + rel_entr(1 - self.within, 1 - possible)
-        excess = (1 - self.within < (1 - possible) / 2) & (
-            self.trials * surprise > EVIDENCE + np.log(self.workers)
-        )
-        # A camp also agrees more than that, but its members slip as often as anyone.
-        unrelated = np.abs(self.between) < among / 4
-        copying = 1 - self.within < (1 - self.among) / np.where(unrelated, 1, 3)
-        group = np.where((excess & copying)[self.group], self.group, ALONE)
-        return Copies(group, self.same, self.pairs, self.among[self.group])
+        members, within = self.members, self.within
+        between = np.abs(self.between) + 1 / np.sqrt(self.tasks)
+        among = self.among - self.among_chance - 2 / np.sqrt(self.other_pairs)
+        possible = (self.within_chance + between**2 / among.clip(1e-6)).clip(1e-9, 1 - 1e-9)
+        surprise = self.trials * (rel_entr(within, possible) + rel_entr(1 - within, 1 - possible))
+        excess = (1 - within < (1 - possible) / 2) & (surprise > EVIDENCE + np.log(len(within)))
+        excess &= 1 - within < np.minimum(1.2 * MOST_SLIPS, 1 - self.among)
 
-    def _total(self, values: np.ndarray | float) -> np.ndarray:
-        return np.bincount(self._own, np.broadcast_to(values, len(self._own)), self.workers)
+        # A camp also agrees more than that, but it follows the tasks, and slips as often as anyone.
+        ring = excess & (np.abs(self.between) < among / 4)
+        copying = excess & ~ring & (1 - within < (1 - self.among) / 3) & (not ring_only)
+        if copying.any():
+            copying[copying] = self._seldom_slip(np.flatnonzero(copying))
+        group = np.where((ring | copying)[members.group], members.group, ALONE)
+        return Copies(group, members.agreed, members.pairs, self.among[members.group])
 
-    def _mean(self, values: np.ndarray, counted: np.ndarray) -> np.ndarray:
-        return self._total(values * counted) / self._total(counted).clip(1)
+    def _seldom_slip(self, groups: np.ndarray) -> list[bool]:
+        """Whether each gives an answer that no one shares far less often than good workers do."""
+        question, members, lone = self.question, self.members, self.alike == 0
+        compared = question.answers[question.task] > 2
+        answers, slips = (np.bincount(question.worker, x) for x in (compared, compared & lone))
+        rates, own = (slips + 0.5) / (answers + 1), members.mean(lone[members.rows])
+
+        def of_good_workers(outside: np.ndarray) -> float:
+            weights = answers[outside].clip(max=FEW) + 1e-9
+            return float(np.quantile(rates[outside], 0.25, weights=weights, method="inverted_cdf"))
+
+        return [own[group] < of_good_workers(members.group != group) / 3 for group in groups]

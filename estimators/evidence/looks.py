@@ -10,6 +10,7 @@ from crowdtell.schema.kinds import is_report
 from ..constants import FAIR_SHARE
 from ..encoding import codes, compact
 from ..job import Job
+from ..sets import distinct_labels
 
 
 class Looks(NamedTuple):
@@ -36,7 +37,9 @@ def read_looks(job: Job) -> Looks:
         recorded &= ~answers["variant"].isin(["none"]).to_numpy()
     blind = np.flatnonzero(recorded & (views == 0))
     # Content that does not load leaves nothing to reveal.
-    recorded[blind] = [not is_report(label) for label in answers["label"].iloc[blind]]
+    label, labels = distinct_labels(answers["label"].iloc[blind])
+    reports = [is_report(list(each) if isinstance(each, tuple) else str(each)) for each in labels]
+    recorded[blind] = ~np.array(reports, bool)[label]
     question = codes(answers["question"])[0] if "question" in answers else np.zeros_like(job.worker)
     recorded &= _needs_a_look(question, job.worker, recorded, recorded & (views > 0))[question]
     unseen = recorded & (views == 0)

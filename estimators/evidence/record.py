@@ -4,14 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betainc, betaincinv
+from scipy.special import betaincinv
 
-from ..constants import UNCHECKED
-
-BEHAVIOR_WEIGHT = 9  # checked answers at which a worker's behavior counts half
-# Error in the labels, which no number of answers averages away, as a share of the doubt in them.
-# Much of it is the same for every worker, and so drops out of a comparison between them.
-ERROR, RELATIVE_ERROR, LEAST_ERROR = 0.5, 0.25, 0.005
+from ..constants import PRIOR_ANSWERS, UNCHECKED
 
 
 @dataclass(frozen=True)
@@ -28,9 +23,6 @@ class Beta:
     def quantile(self, level: float) -> np.ndarray:
         """With Jeffreys's half answers, as a clean record is no proof of perfection."""
         return betaincinv(self.mean * self.weight + 0.5, (1 - self.mean) * self.weight + 0.5, level)
-
-    def below(self, bar: np.ndarray) -> np.ndarray:
-        return betainc(self.mean * self.weight, (1 - self.mean) * self.weight, bar.clip(0, 1))
 
 
 class Hint(NamedTuple):
@@ -76,34 +68,25 @@ class Record:
         mean = np.average(rates, weights=weights)
         return max(np.average((rates - mean) ** 2 - chance, weights=weights), self.within / 30)
 
-    def unlikeness(self) -> float:
-        """By how many standard deviations workers' rates differ more than those of equals would."""
-        spread = self.trials @ (self.rates - self.crowd) ** 2 / self.within
-        free = max(int(np.count_nonzero(self.trials)) - 1, 1)
-        return max((spread - free) / np.sqrt(2 * free), 0)
-
     def expected(self, shift: np.ndarray) -> Beta:
         """What to expect of workers before their answers, given their behavior's `shift`."""
         return Beta(_moved(self.typical, shift), np.full(len(shift), self.pooling))
 
-    def accuracy(self, hint: Hint, history: Beta) -> Beta:
-        """The figure to report. Doubt in the labels has already drawn it toward the crowd's."""
-        return self._posterior(hint, history, self.pooling * self.clarity**2, ERROR)
+    def accuracy(self, hint: Hint, history: Beta, partly_right: float) -> Beta:
+        """The figure to report. Doubt in the labels has already drawn it toward the crowd's.
 
-    def standing(self, hint: Hint, history: Beta, caution: float) -> Beta:
-        """The figure to compare workers by, which gives each more benefit of the doubt."""
-        return self._posterior(hint, history, self.pooling * self.clarity + caution, RELATIVE_ERROR)
-
-    def _posterior(self, hint: Hint, history: Beta, weight: float, error: float) -> Beta:
-        trials = self.trials + history.weight
+        No number of answers averages away the error of the labels. That is taken as half of the
+        doubt in them, and half of the part marks, which a label that all missed would change.
+        """
+        trials, weight = self.trials + history.weight, self.pooling * self.clarity**2 + 0.2
         hits = self.hits + history.weight * history.mean
-        mean = (hits + weight * self.typical + 0.15) / (trials + weight + 0.2)
-        pull = BEHAVIOR_WEIGHT / (trials + BEHAVIOR_WEIGHT)
+        mean = (hits + weight * self.typical) / (trials + weight)
+        pull = 2 * PRIOR_ANSWERS / (trials + 2 * PRIOR_ANSWERS)
         mean = _moved(mean, pull * (hint.shift - hint.explained * (mean - self.typical)))
         worth = self.trials * self.clarity + history.weight + self.pooling
-        worth += hint.explained * BEHAVIOR_WEIGHT
-        doubt = (error * self.doubt + LEAST_ERROR) ** 2 / max(self.noise, 0.02)
-        return Beta(mean, 1 / (1 / worth + doubt))
+        worth += hint.explained * 2 * PRIOR_ANSWERS
+        error = np.hypot(self.doubt, partly_right) / 2
+        return Beta(mean, 1 / (1 / worth + error**2 / max(self.noise, 0.02)))
 
 
 def _moved(accuracy: np.ndarray | float, shift: np.ndarray) -> np.ndarray:

@@ -431,6 +431,7 @@ class Estimate:
         not explain it.
     agreement: how far workers agree beyond chance, the most that they could, and the variance of
         that among guessers, where equal answers to one task are not what shows it.
+    standing: by answer, what it adds to its worker's accuracy, where that is not `right`.
     """
 
     labelling: Labelling
@@ -440,6 +441,7 @@ class Estimate:
     log_likelihood: np.ndarray
     describe: Callable[[int, str], str] | None = None
     agreement: tuple[float, float, float] | None = None
+    standing: np.ndarray | None = None
 
 
 class Model(Protocol):

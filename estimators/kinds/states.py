@@ -107,12 +107,12 @@ class _Crowd:
         """Worker by accuracy: how surely it is below the bar, and how surely far below.
 
         A worker's par is what careful `peers` achieve on the same tasks. Hard tasks lower the bar
-        twice as far as they lower the par. Good company never raises it.
+        three times as far as the par. Good company never raises it.
         """
         levels = self.levels
         usual = levels[(peers.sum(axis=0) + np.log(self._cauchy(self.median, 1))).round(6).argmax()]
         par = softmax(peers + np.log(self._cauchy(usual, TASK_SPREAD)), axis=1)
-        bar = self.median - 2 * (min(usual, self.followers_median) - levels).clip(0)
+        bar = self.median - 3 * (min(usual, self.followers_median) - levels).clip(0)
         floor = self.guess + (np.minimum(levels, self.followers_median) - self.guess) / 3
         bars = (np.maximum(bar - margin, floor) for margin in (self.margin, 2 * self.margin))
         return [par @ expit((bar[:, None] - levels) / (TASK_SPREAD / 2)) for bar in bars]
@@ -136,18 +136,19 @@ class _Curves:
 
     def __init__(self, question: Question, curves: np.ndarray) -> None:
         self.question, self._curves, self._workers = question, curves, len(question.workers)
-        self.own = self._total(question.worker, self._workers, 1.0)
-        ones = np.ones(len(question.task))
-        self._answered = sparse.coo_array((ones, (question.worker, question.task)))
+        self.own = self._total(question.worker, self._workers, np.ones(len(question.task)))
 
     def of_peers(self, careful: np.ndarray, weight: np.ndarray) -> np.ndarray:
-        question = self.question
-        weight = weight * careful[question.worker]
-        everyone = self._answered @ self._total(question.task, question.tasks, weight)
-        return everyone - self._total(question.worker, self._workers, weight)
+        task, worker = self.question.task, self.question.worker
+        answered = sparse.coo_array((np.ones(len(task)), (worker, task)))
+        weight = weight * careful[worker]
+        everyone = answered @ self._total(task, self.question.tasks, weight)
+        return everyone - self._total(worker, self._workers, weight)
 
-    def _total(self, group: np.ndarray, groups: int, weight: np.ndarray | float) -> np.ndarray:
-        return np.stack([np.bincount(group, x * weight, groups) for x in self._curves], axis=1)
+    def _total(self, group: np.ndarray, groups: int, weight: np.ndarray) -> np.ndarray:
+        ends = np.arange(len(group) + 1)
+        totals = sparse.csc_array((weight, group, ends), (groups, len(group)))
+        return np.stack([totals @ curve for curve in self._curves], axis=1)
 
 
 def _interpolate(curves: np.ndarray) -> np.ndarray:

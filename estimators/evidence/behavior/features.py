@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from scipy.special import ndtri
 
+from ...constants import FEW
 from ...encoding import compact, split_by
 
 LEVELS = np.array([0.002, 0.01, *np.linspace(0.03, 0.97, 20), 0.99, 0.998])
-FEWEST_PEERS = 20  # or half of a smaller crowd
 SHRINK = 2  # answers' worth of "nothing unusual" in each of a worker's features
 SIDES = ("unusually low", "unusually high")
 PATTERNS = (*SIDES, "uneven from task to task", "in step with others on the same task")
@@ -76,7 +76,7 @@ def _peer_groups(group: np.ndarray, worker: np.ndarray) -> Iterator[np.ndarray |
     _, members = compact(group * workers + worker, (int(group.max()) + 1) * workers)
     sizes = np.bincount(members // workers)
     rows = split_by(group)
-    for code in np.flatnonzero(sizes >= min(FEWEST_PEERS, workers / 2)):
+    for code in np.flatnonzero(sizes >= min(FEW, workers / 2)):
         yield rows[code] if len(sizes) > 1 else slice(None)
 
 

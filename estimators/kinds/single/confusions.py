@@ -10,6 +10,7 @@ from scipy.special import softmax
 from ...constants import CLASS_EFFECT, FEW, PRIOR_ANSWERS, UNCHECKED
 from ..base import MOST_ROUNDS, STRENGTHS, TOLERANCE, Prior, if_careful
 from .entries import Entries
+from .prevalence import Prevalence
 
 
 class Confusions:
@@ -18,12 +19,14 @@ class Confusions:
     accuracy, crowd_rates: the careful workers' own, in all and by confusion.
     wrong_rates, slip_rates: by confusion, its share of the errors on its class; and that share if
         errors had nothing to do with the class.
+    parameters: how many of the crowd's rates are in effect free.
     """
 
     def __init__(self, entries: Entries, votes: np.ndarray, beliefs: np.ndarray) -> None:
         self.entries, self.votes, self.beliefs = entries, votes, beliefs
         self.candidates = candidates = entries.candidates
         self.strength = STRENGTHS[2]
+        self._prevalence = Prevalence(entries, votes)
         classes = candidates.classes
         self._hit = entries.confusion_true == entries.confusion_given
         given = np.bincount(candidates.true.ravel(), votes.ravel() + 1e-9, classes + 1)
@@ -40,14 +43,27 @@ class Confusions:
         for done in range(MOST_ROUNDS):
             if self.candidates.shortlisted:
                 self._count_options()
-            self._update_rates(prior, choose_strength=done % 5 == 2)
-            self.scores = self.entries.spread(self.log_rates)
-            self.scores += np.log(self._prevalence()) + self._log_copies
+            choose_strength = done % 5 == 2
+            met = self._update_rates(prior, choose_strength)
+            self.scores = self._prevalence.log_prior(
+                self.beliefs, self.counts, met, choose_strength
+            )
+            self.scores += self.entries.spread(self.log_rates)
+            self.scores += self._log_copies
             before, self.beliefs = self.beliefs, self.candidates.with_gold(softmax(self.scores, 0))
             if done > 2 and np.abs(self.beliefs - before).sum() < 2 * TOLERANCE * before.shape[1]:
                 break
 
-    def _update_rates(self, prior: Prior, choose_strength: bool) -> None:
+    def rates_without(
+        self, entry: np.ndarray, task: np.ndarray, worker: np.ndarray, weight: np.ndarray
+    ) -> np.ndarray:
+        """Candidate by answer. The fit leaves out an entry's average answer, and this its own."""
+        own, strength = self.beliefs.take(task, axis=1) * weight, self._strengths[worker]
+        seen = (self.counts[entry] - own).clip(0) + strength * self._expected_rates[entry]
+        return seen / ((self._rows[self.entries.row[entry]] - own).clip(0) + strength)
+
+    def _update_rates(self, prior: Prior, choose_strength: bool) -> np.ndarray:
+        """Returns, by entry, how many of its worker's other tasks have its class."""
         entries = self.entries
         self.counts = counts = entries.gather(self.beliefs)
         own = entries.gather(self.beliefs**2) / (counts + 1e-12)  # one answer's part in its count
@@ -55,7 +71,8 @@ class Confusions:
         ease = self._update_crowd(counts * careful)
         expected = self._expected(counts, own, ease, prior)
         seen = (counts - own).clip(0)
-        row = (np.bincount(entries.row, counts)[entries.row] - own).clip(0)
+        self._rows = np.bincount(entries.row, counts)
+        row = (self._rows[entries.row] - own).clip(0)
 
         def log_rates(strength: np.ndarray | float) -> np.ndarray:
             return np.log((seen + strength * expected) / (row + strength))
@@ -63,7 +80,9 @@ class Confusions:
         if choose_strength:  # that under which each answer is best foretold by its worker's others
             fits = [(counts * careful) @ log_rates(s) - np.log(s / FEW) ** 2 / 4 for s in STRENGTHS]
             self.strength = STRENGTHS[np.round(fits, 6).argmax()]
-        self.log_rates = log_rates(if_careful(self.strength, prior.careful)[entries.worker])
+        self._strengths, self._expected_rates = if_careful(self.strength, prior.careful), expected
+        self.log_rates = log_rates(self._strengths[entries.worker])
+        return row
 
     def _update_crowd(self, counts: np.ndarray) -> np.ndarray:
         """By confusion, how many times the usual odds of a right answer its class has."""
@@ -81,6 +100,7 @@ class Confusions:
         prior = 2 * self.options
         another = true == self.candidates.classes
         shares = np.where(another, slips, (totals + prior * slips) / (wrong + prior))
+        self.parameters = (totals / (totals + prior * slips)) @ ~(hit | another)
         self.slip_rates, self.wrong_rates = slips * ~hit, shares * ~hit
         ease = np.where(another, 1, (right / accuracy + FEW) / (wrong / (1 - accuracy) + FEW))
         by_class = ease * accuracy / (ease * accuracy + 1 - accuracy)
@@ -101,15 +121,6 @@ class Confusions:
         wrong = (trials[worker] - 1 - right).clip(0.01)
         right *= (ease**CLASS_EFFECT)[confusion]
         return np.where(entries.hit, right, wrong * self.wrong_rates[confusion]) / (right + wrong)
-
-    def _prevalence(self) -> np.ndarray:
-        """In proportion to how often each candidate's class is true of other tasks."""
-        label, beliefs = self.candidates.true, self.beliefs
-        if not self.candidates.shortlisted:
-            return beliefs.sum(axis=1, keepdims=True) - beliefs + 1
-        others = np.bincount(label.ravel(), beliefs.ravel())[label] - beliefs + 1
-        others[-1] = np.exp(np.average(np.log(others[:-1]), weights=beliefs[:-1] + 1e-12))
-        return others
 
     def _count_options(self) -> None:
         """How many options a task has in effect, from how often wrong answers coincide."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 
 from ...constants import FEW, UNCHECKED
 from ..base import Estimate, Labelling, Prior, Question
@@ -17,11 +18,11 @@ DECIMALS = 9  # sums in another order differ beyond this, which must not settle 
 class SingleModel:
     def __init__(self, question: Question) -> None:
         self.question, self.candidates = question, Candidates(question)
-        self._confusions: Confusions | None = None
+        self._entries: Entries | None = None
 
     def fit(self, prior: Prior) -> Estimate:
-        """Go on from where the last call ended."""
-        confusions = self._confusions = self._confusions or self._start(prior.weight)
+        """From a fresh start, or what careless workers did to the last fit would linger."""
+        confusions = self._start(prior)
         confusions.fit(prior)
         predictions = Predictions(self.question, confusions, prior)
         log_likelihood, pattern = predictions.log_likelihood, predictions.pattern
@@ -32,14 +33,29 @@ class SingleModel:
         labelling = self._label(beliefs, confusions.votes)
         right = self.candidates.right(beliefs)
         shares = np.bincount(labelling.chosen, minlength=self.candidates.classes) / beliefs.shape[1]
-        return Estimate(labelling, right, right, shares, log_likelihood)
+        standing = self._standing(confusions, prior, right)
+        return Estimate(labelling, right, right, shares, log_likelihood, standing=standing)
 
-    def _start(self, weight: np.ndarray) -> Confusions:
+    def _standing(self, confusions: Confusions, prior: Prior, right: np.ndarray) -> np.ndarray:
+        """Shares of votes favor whoever has the crowd's bias. So workers are set apart by their
+        tasks' mean evidence for an answer, put on the scale of `right` by a regression."""
+        candidates, question = self.candidates, self.question
+        scores = confusions.scores + candidates.tally(prior.shift * prior.weight)
+        scores /= confusions.votes.sum(axis=0).clip(1)
+        free = question.compared(prior.weight) & (question.gold < 0)[question.task]
+        standing, evidence = right.copy(), candidates.right(softmax(scores, axis=0))[free]
+        if len(evidence) > FEW:
+            evidence -= evidence.mean()
+            slope = evidence @ right[free] / (evidence @ evidence + 1e-9)
+            standing[free] = (right[free].mean() + slope * evidence).clip(0, 1)
+        return standing
+
+    def _start(self, prior: Prior) -> Confusions:
         """From a vote in which workers count by their agreement beyond chance, and their gold.
 
         So a majority that guesses, or clicks one option, does not lead the fit.
         """
-        question, candidates = self.question, self.candidates
+        question, candidates, weight = self.question, self.candidates, prior.weight
         votes = candidates.tally(weight)
         others = votes.sum(axis=0)[question.task] - weight
         shares = np.bincount(question.answer, weight) / max(weight.sum(), 1)
@@ -47,11 +63,12 @@ class SingleModel:
         skill = (candidates.by_worker(excess) / (candidates.by_worker(others) + FEW)).clip(0)
         gold = question.gold[question.task]
         hits, tries = (candidates.by_worker(x) for x in (gold == question.answer, gold >= 0))
-        trust = (skill + 1 / FEW) * ((hits + 1) / (tries + 2)) ** 3
+        trust = (skill + 1 / FEW) * ((hits + 1) / (tries + 2)) ** 3 * (prior.careful + 1e-3)
         start = candidates.tally(weight * trust[question.worker]) + 1e-12 * candidates.real
         beliefs = candidates.with_gold(start / start.sum(axis=0))
         beliefs = self._assume(beliefs, votes, self._unchecked(votes), 1)
-        return Confusions(Entries(candidates, weight), votes, beliefs)
+        self._entries = self._entries or Entries(candidates, weight)
+        return Confusions(self._entries, votes, beliefs)
 
     def _with_few_checked(self, beliefs: np.ndarray, votes: np.ndarray) -> np.ndarray:
         """Until tasks overlap, the model knows too little to be sure of an undisputed answer."""

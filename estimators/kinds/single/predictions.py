@@ -36,7 +36,8 @@ class Predictions:
         given = Likelihoods(confusions.accuracy, guess, self._curves, ignoring, mistaken - cost)
         self.log_likelihood = state_likelihoods(question, prior, given)
         errors = (1 - confusions.worker_accuracy) * np.bincount(question.worker, self.checked)
-        self.pattern = max(prior.careful @ patterned / (prior.careful @ errors + FEW), 0)
+        gain = prior.careful @ patterned - confusions.parameters / 2  # what fitting noise gains
+        self.pattern = max(gain / (prior.careful @ errors + FEW), 0)
 
     def _predict(self, rows: slice) -> None:
         question, confusions = self.question, self.confusions
@@ -61,7 +62,8 @@ class Predictions:
 
         accuracy = confusions.worker_accuracy[worker]
         slipping = accuracy * perfect + (1 - accuracy) * chance(self._slips[entry])
-        ratios = chance(self._mistaken[entry]) / usual, chance(np.exp(own)) / slipping
+        fitted = confusions.rates_without(entry, task, worker, self.prior.weight[rows])
+        ratios = chance(self._mistaken[entry]) / usual, chance(fitted) / slipping
         for gains, ratio in zip(self._gains, ratios, strict=True):
             gains += np.bincount(worker, np.log(ratio) * checked, len(gains))
 

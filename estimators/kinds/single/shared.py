@@ -1,12 +1,12 @@
 """Some tasks are ambiguous, and mislead workers together. There, more answers settle less.
 
-The label of an ambiguous task is drawn like one more answer, from the shares that it gets.
+The label of an ambiguous task follows mostly the shares of its answers, however many there are.
 """
 
 import numpy as np
 from scipy.special import softmax
 
-from ...constants import PATTERN_EFFECT, SHARED_ERROR, VOTE_POWER, VOTE_PRIOR
+from ...constants import EVIDENCE_POWER, PATTERN_EFFECT, SHARED_ERROR, VOTE_POWER
 from ..base import Prior, Question
 from .confusions import Confusions
 
@@ -16,16 +16,19 @@ def with_shared_errors(
 ) -> np.ndarray:
     """Beliefs by candidate and task. The more errors follow a `pattern`, the more are shared."""
     candidates, errors = confusions.candidates, 1 - confusions.accuracy
-    independent = softmax(confusions.scores + candidates.tally(prior.shift * prior.weight), axis=0)
+    scores = confusions.scores + candidates.tally(prior.shift * prior.weight)
+    independent = softmax(scores, axis=0)
     weight = prior.weight * _skill(confusions, question)[question.worker] ** 2
     votes = candidates.tally(weight * np.exp(prior.shift / 2))
-    votes += VOTE_PRIOR * _next_answer(confusions, independent)
+    votes += _next_answer(confusions, independent)
     # Slips thin out the leading share, so a noisy crowd's shares are sharpened as answers add up.
     answers = confusions.votes.sum(axis=0)
-    votes **= VOTE_POWER * answers.clip(1) ** errors
+    scores *= EVIDENCE_POWER / np.sqrt(answers.clip(1))
+    scores += VOTE_POWER * answers.clip(1) ** errors * np.log(votes + 1e-12)
     ambiguous = -np.expm1(-(SHARED_ERROR + PATTERN_EFFECT * pattern) / errors) * (answers > 0)
-    beliefs = (1 - ambiguous) * independent + ambiguous * votes / votes.sum(axis=0)
-    return candidates.with_gold(beliefs)
+    independent *= 1 - ambiguous
+    independent += ambiguous * softmax(scores, axis=0)
+    return candidates.with_gold(independent)
 
 
 def _skill(confusions: Confusions, question: Question) -> np.ndarray:
@@ -48,4 +51,4 @@ def _next_answer(confusions: Confusions, beliefs: np.ndarray) -> np.ndarray:
         return expected
     matrix = np.zeros((candidates.classes, candidates.classes))
     matrix[entries.confusion_given, entries.confusion_true] = confusions.crowd_rates
-    return matrix @ beliefs + 1e-12
+    return matrix @ beliefs
