@@ -162,12 +162,20 @@ def fit_job(
 
 def _no_surer_than_luck(estimate: Estimate) -> Estimate:
     """Where a crowd agrees no more than guessers would, only the model's priors are left."""
-    labelling = estimate.labelling
-    answer = labelling.question.as_classes().answer
-    luck = min(estimate.luck.max(), np.bincount(answer).max() / len(answer))
-    most = np.where(labelling.question.gold < 0, luck, 1)
-    confidence = np.minimum(labelling.confidence, most)
-    return replace(estimate, labelling=replace(labelling, confidence=confidence))
+    labelling, question = estimate.labelling, estimate.labelling.question
+    answer, free = question.as_classes().answer, question.gold < 0
+    shares = np.bincount(answer, minlength=question.distinct) / len(answer)
+    table = labelling.probabilities
+    if question.categorical and table is not None:
+        table = table.copy()
+        cells = free.repeat(np.diff(table.indptr))
+        table.data[cells] = shares[table.indices[cells]]
+        confidence = np.where(free, shares[labelling.chosen], 1)
+    else:
+        luck = min(estimate.luck.max(), shares.max())
+        confidence = np.minimum(labelling.confidence, np.where(free, luck, 1))
+    labelling = replace(labelling, confidence=confidence, probabilities=table)
+    return replace(estimate, labelling=labelling)
 
 
 def _surprise(question: Question, record: Record) -> np.ndarray:

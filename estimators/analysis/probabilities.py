@@ -47,20 +47,4 @@ def _soft_labels(labelling: Labelling) -> tuple[pd.Index, sparse.csr_array] | No
     if question.opinion:
         counts = question.counts()
         shares = sparse.diags_array(1 / counts.sum(axis=1).clip(1)) @ counts @ outcomes.members
-    elif shares is not None and question.categorical:
-        shares = _no_surer_than(labelling, shares)
     return None if shares is None else (outcomes.labels, sparse.csr_array(shares))
-
-
-def _no_surer_than(labelling: Labelling, shares: sparse.csr_array) -> sparse.csr_array:
-    """Where a label's confidence was lowered after the fit, the task's other labels gain evenly."""
-    tasks = np.arange(shares.shape[0])
-    excess = shares[tasks, labelling.chosen] - labelling.confidence
-    if excess.max() < 1e-9:
-        return shares
-    excess, shares = excess.clip(0), shares.copy()
-    task = tasks.repeat(np.diff(shares.indptr))
-    chosen = shares.indices == labelling.chosen[task]
-    others = np.bincount(task, ~chosen).clip(1)
-    shares.data += np.where(chosen, -1, 1 / others[task]) * excess[task]
-    return shares

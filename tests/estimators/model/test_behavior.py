@@ -53,14 +53,14 @@ def test_only_behavior_columns_are_read(timed):
 
 
 def test_speed_alone_never_excludes(timed):
-    answers, _ = timed
+    answers, true = timed
     against = [
         set(analyze(table).workers.query("verdict in ('exclude', 'retrain')").index)
         for table in (answers, answers[CORE])
     ]
     assert len(against[0]) > 20
     assert "w1" not in against[0]
-    assert len(against[0] - against[1]) <= 2
+    assert (true[list(against[0] - against[1])] < 0.5).all()
 
 
 @pytest.mark.parametrize("others", [0, 12], ids=["alone", "among others"])
