@@ -22,6 +22,7 @@ reading_options = together(
     click.option("--question", metavar="COLUMN", help="The column that names the question."),
     click.option("--seconds", metavar="COLUMN", help="The column with an answer's time."),
     click.option("--gold-column", metavar="COLUMN", help="A column of known labels."),
+    click.option("--group", metavar="COLUMN", help="Your own groups of workers, to compare."),
     click.option(
         "--kind",
         multiple=True,

@@ -163,6 +163,7 @@ def command(
             "method": method and method_name(method),
             "opinion": "all" in opinion or list(opinion),
             "survey": survey,
+            "group": reading["group"],
             "rules": rules,
             "machines": [name for name in machine if name != ":none"] if machine else None,
             "items": False if no_content else items and read_table(items, reading["encoding"]),

@@ -15,7 +15,7 @@ def measure_agreement(question: Question, excluded: np.ndarray) -> dict[str, Any
     kept = ~excluded[question.workers][question.worker]
     rest = everyone if kept.all() else question.disagreement(question.counts(kept))
     numbers = question.numbers
-    kappas = kappa_and_ac1(counts) if question.categorical else (np.nan, np.nan)
+    kappas = kappa_and_ac1(counts) if question.categorical and numbers is None else (np.nan, np.nan)
     iccs = (np.nan, np.nan) if numbers is None else intraclass(on_a_line(counts, numbers))
     figures = {
         ("alpha", "alpha_low", "alpha_high"): (everyone.alpha, *everyone.interval()),

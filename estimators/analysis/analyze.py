@@ -15,6 +15,7 @@ from ..evidence.looks import read_looks
 from ..evidence.machines import EPSILON, Machines
 from ..evidence.prediction import Tell, read_content
 from ..fit import Fit, fit_job
+from ..groups.given import Groups, take_groups, with_groups
 from ..job import Job, Orders
 from ..kinds import Labelling, Question
 from ..kinds.base import ITEMS_SHOWN
@@ -43,6 +44,7 @@ def analyze(
     scale: Orders = None,
     survey: bool | None = None,
     rules: GivenRules = None,
+    group: Groups = None,
     audited: Audited = (),
     machines: Machines = None,
     epsilon: float = EPSILON,
@@ -61,6 +63,8 @@ def analyze(
     scale: the points of a rating's scale, lowest first, or a mapping of those by question.
     survey: whether the respondents are what is measured. By default, where the data are clear.
     rules: attention checks and preregistered exclusions: a TOML file, or a mapping like one.
+    group: a column of your own groups of workers, or those groups by worker. They are compared,
+        and change no label or verdict.
     audited: the tasks, or tasks and questions, whose gold is from the audit. Without it, an audit
         is recognized once enough of its sample has gold.
     machines: the workers that are models. Without it, well-known models are recognized by name.
@@ -72,6 +76,7 @@ def analyze(
     """
     method = None if method in (None, "default") else method_name(method)
     stated = read_rules(rules)
+    answers, groups = take_groups(answers, group)
     voices = tell_apart(prepare(answers, gold, _rated(scale)), machines, scale)
     prepared = voices.people
     job = Job(prepared, find_opinions(prepared, opinion), scale)
@@ -140,6 +145,7 @@ def analyze(
     notes = prepared.notes + [note for question in job.questions for note in question.notes()]
     notes += beyond.notes
     notes += worker_notes(workers, fit, None if history is None else past.accuracy)
+    workers = with_groups(workers, groups, notes)
     behavior = pd.DataFrame(fit.link.effects, columns=Effect._fields)
     tables = labels, workers, counted, summary, notes, behavior
     return Analysis(*tables, labellings, job.items, beyond.machines(epsilon), unanswered)

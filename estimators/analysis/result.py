@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ..evidence.machines import NO_MACHINES
+from ..groups.compare import Comparison
 from ..kinds import Labelling
 from .agreement import measure_agreement
 from .display import as_html, as_text
+from .divisions import camps_of, groups_of
 from .machine_labels import Unanswered
 from .probabilities import probability_table
 
@@ -70,6 +72,16 @@ class Analysis:
     def probabilities(self) -> pd.DataFrame:
         """Task by label: the chance that it is true, or for an opinion the share who hold it."""
         return probability_table(self.labellings, self.unanswered, self.items)
+
+    @cached_property
+    def camps(self) -> list[Comparison]:
+        """One for each question on which the crowd holds several views."""
+        return camps_of(self.labellings, self.workers, self.items)
+
+    @cached_property
+    def groups(self) -> list[Comparison]:
+        """For each question, how the groups that were given to `analyze` answered it."""
+        return groups_of(self.labellings, self.workers, self.items)
 
     @cached_property
     def excluded(self) -> np.ndarray:

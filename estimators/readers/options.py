@@ -20,6 +20,7 @@ class Options:
     task, worker: the column that holds each, or the columns that do together.
     label: the column or columns that hold answers; `*` matches any text.
     question, seconds, gold_column: the column that holds each.
+    group: the column with your own groups of workers. It keeps its name, for `analyze`.
     kind: `single`, `multi`, `rating` or `text`, for all questions or by question.
     wide: there is a column for each worker.
     unnest: the columns, or paths into JSON, whose lists have an answer in each item.
@@ -50,6 +51,7 @@ class Options:
     separator: str | None = None
     case_sensitive: bool | None = None
     keep_withdrawn: bool = False
+    group: str | None = None
 
     def listed(self, option: str) -> list[str]:
         """An option's values, as the command line gives them."""

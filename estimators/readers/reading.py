@@ -20,6 +20,7 @@ from .layouts import is_one_workers, read_plain
 from .names import plain
 from .options import FILE, ROW, Options
 from .platforms import find_platform, prolific, read_export
+from .rows import with_group
 from .source import Doubt, Source, Unclear
 
 
@@ -119,13 +120,23 @@ def _joined(sources: list[Source]) -> Source:
     files = list(dict.fromkeys(source.path.name for source in sources))
     table = concatenated([source.table for source in sources])
     notes = [note for source in sources for note in source.notes]
-    return Source(lead.path, table, lead.options, own_name=lead.own_name, files=files, notes=notes)
+    parts = [part for source in sources for part in source.parts]
+    return Source(
+        lead.path,
+        table,
+        lead.options,
+        own_name=lead.own_name,
+        files=files,
+        parts=parts,
+        notes=notes,
+    )
 
 
 def _read(source: Source) -> pd.DataFrame:
     with naming(first(source.files, 3) if len(source.files) > 1 else source.path):
         platform = find_platform(source)
-        return clean(source, read_export(source, platform) if platform else read_plain(source))
+        answers = read_export(source, platform) if platform else read_plain(source)
+        return with_group(source, clean(source, answers))
 
 
 def _weigh(doubts: list[Doubt], sources: list[Source], strict: bool) -> list[str]:

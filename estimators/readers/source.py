@@ -43,6 +43,14 @@ class Doubt(NamedTuple):
     option: str
 
 
+class Part(NamedTuple):
+    """A file or a sheet, and the number of rows that it gave."""
+
+    path: Path
+    sheet: str
+    rows: int
+
+
 @dataclass
 class Source:
     """One file as a table, and a log of how it was read.
@@ -60,6 +68,9 @@ class Source:
     inner: list[str] = field(default_factory=list)  # the columns that were side by side in a row
     objects: list[str] = field(default_factory=list)  # the columns whose keys are columns too
     keys: dict[str, list[str]] = field(default_factory=dict)  # the columns of task and worker
+    parts: list[Part] = field(default_factory=list)  # of which the table was made, in order
+    workers: pd.Series | None = None  # by row, where that is not simply the column of `keys`
+    header_rows: int = 0  # at the top of the table
     platform: bool = False  # whether a platform's signature was found
     ours: bool = False  # whether it has crowdtell's own columns, and no others
     unused: list[str] = field(default_factory=list)
@@ -70,6 +81,9 @@ class Source:
     skipped: Counter[str] = field(default_factory=Counter)
     doubts: list[Doubt] = field(default_factory=list)
     _spellings: Spellings | None = None
+
+    def __post_init__(self) -> None:
+        self.parts = self.parts or [Part(self.path, self.sheet, len(self.table))]
 
     def fresh(self, options: Options) -> "Source":
         """A copy of a file that is yet to be read, to read it with other options."""
@@ -135,7 +149,7 @@ class Source:
 
     def spoken_for(self) -> set[str]:
         """The columns that an option gave a part other than answers, and the implicit ones."""
-        roles = ("task", "worker", "question", "seconds", "gold_column")
+        roles = ("task", "worker", "question", "seconds", "gold_column", "group")
         named = {self.find(name) or "" for role in roles for name in self.options.listed(role)}
         return named | {ROW, FILE, NOBODY}
 

@@ -7,7 +7,7 @@ from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.kinds import Labelling
 
 from ..kinds import report_on
-from . import behaviors, confusions
+from . import behaviors, confusions, divisions
 from .agreement import agreement
 from .machines import machines
 from .methods import methods_paragraph
@@ -35,6 +35,8 @@ def describe(result: Analysis, most_workers: int | None = None) -> dict[str, Any
         "matrices": confusions.matrices(factual, trusted),
         "sections": _sections(shown, result),
         "agreement": [agreement(each, result) for each in shown],
+        "camps": divisions.camps(result),
+        "groups": divisions.groups(result),
         "behavior": behaviors.effects(result.behavior),
         "variants": variants(result),
         "machines": machines(result),

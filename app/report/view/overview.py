@@ -100,6 +100,12 @@ def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
         "There are signs of copying or automation.",
         "workers",
     )
+    add(
+        view["camps"],
+        "Decide which view the labels should follow",
+        "The workers fall into camps that read some tasks differently.",
+        "camps",
+    )
     if view["confused"]:
         worst = view["confused"][0]
         labels = " and ".join(

@@ -25,7 +25,7 @@ def tasks_to_review(result: Analysis) -> list[dict[str, Any]]:
     doubtful = doubtful.loc[certainty.nsmallest(MOST_TASKS).index]
     keys = list(labels.index.names)
     votes: dict[tuple, Counter[str]] = defaultdict(Counter)
-    theirs = answers.loc[_among(answers, doubtful.index), [*keys, "label"]]
+    theirs = answers.loc[among(answers, doubtful.index), [*keys, "label"]]
     for *item, label in theirs.to_numpy(object):
         votes[tuple(item)][short(label)] += 1
     rows = []
@@ -48,7 +48,7 @@ def tasks_to_review(result: Analysis) -> list[dict[str, Any]]:
     return rows
 
 
-def _among(answers: pd.DataFrame, items: pd.Index) -> np.ndarray:
+def among(answers: pd.DataFrame, items: pd.Index) -> np.ndarray:
     found = answers["task"].isin(items.get_level_values(0)).to_numpy(copy=True)
     if items.nlevels > 1:
         found[found] = pd.MultiIndex.from_frame(answers.loc[found, list(items.names)]).isin(items)

@@ -35,6 +35,7 @@ def read_wide(source: Source) -> pd.DataFrame:
     key = source.named(key)
     source.skip(text(source.table[key]).str.fullmatch(FOOTER)[::-1].cummin()[::-1], "of totals")
     table = source.table
+    source.workers = table[key] if respondent else None
     question = source.column("question", *([] if table[key].is_unique else ["question"]))
     roles = {down: key, KNOWN: source.column("gold_column")}
     roles |= {"question": question} if question != key else {}

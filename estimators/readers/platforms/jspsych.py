@@ -31,6 +31,8 @@ def recognizes(source: Source) -> bool:
 
 
 def read(source: Source) -> pd.DataFrame:
+    worker = source.column("worker", *WORKER)
+    source.workers = _participants(source, worker)
     source.skip(_screens(source), "of instructions and other screens")
     responses = source.chosen(list(source.table.columns)) or list(RESPONSE)
     source.skip(_first(source, responses).isin(["", "{}"]), "with no response")
@@ -47,12 +49,10 @@ def read(source: Source) -> pd.DataFrame:
     else:
         items = ["internal_node_id", "trial_index"]
         source.notes.append("Tasks are told apart by position; if they were shuffled, pass --task.")
-    worker = source.column("worker", *WORKER)
-    ids = source.cells(worker or "").replace("", None).ffill().bfill()
     answers = pd.DataFrame(
         {
             "task": _first(source, items),
-            "worker": ids.fillna(source.path.stem),
+            "worker": source.workers.loc[source.table.index],
             "question": "response",
             "label": _first(source, responses),
             "kind": source.cells("trial_type").map(lambda x: KINDS.get(x, "")),
@@ -67,6 +67,14 @@ def read(source: Source) -> pd.DataFrame:
         f"worker from {quote(worker) if worker else 'the name of the file'}"
     )
     return _unpack_surveys(answers)
+
+
+def _participants(source: Source, worker: str | None) -> pd.Series:
+    """By row. An id may be noted on one screen only, and holds until the clock starts again."""
+    ids = source.cells(worker or "").replace("", None)
+    run = (read_numbers(source.cells("time_elapsed")).diff() < 0).cumsum()
+    ids = ids.groupby(run).ffill().groupby(run).bfill()
+    return ids.ffill().bfill().fillna(source.path.stem)
 
 
 def _first(source: Source, names: list[str]) -> pd.Series:

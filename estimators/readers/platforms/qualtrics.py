@@ -71,6 +71,7 @@ def read(source: Source) -> pd.DataFrame:
     worker = source.require("worker", *filled, "ResponseId")
     workers = source.table[worker]
     workers = workers.mask(workers.str.fullmatch(UNFILLED), source.cells("ResponseId"))
+    source.workers = workers
     names = [
         name for name in source.table.columns if name != worker and name not in source.spoken_for()
     ]
@@ -103,7 +104,8 @@ def _take_headers(source: Source) -> tuple[dict[str, str], dict[str, str]]:
     first = source.cells("StartDate", "ResponseId").iloc[0]
     worded = _are_ids(table[1:2]) or bool(re.fullmatch(r"[^\d_{]+", first))
     numbered = _are_ids(table[int(worded) : worded + 1])
-    source.table = table[worded + numbered :]
+    source.header_rows = worded + numbered
+    source.table = table[source.header_rows :]
     rows = [dict(zip(table.columns, row, strict=True)) for row in table[:2].to_numpy()]
     return rows[0] if worded else {}, rows[worded] if numbered else {}
 
