@@ -41,7 +41,7 @@ def take_groups(table: Any, group: Groups) -> tuple[Any, pd.Series | None]:
 
 
 def groups_by_worker(cells: pd.Series) -> pd.Series:
-    """From cells indexed by worker, of which some may be empty. As text, with one spelling for each group."""
+    """From cells by worker, some of which may be empty. Each group has one spelling."""
     code, values = pd.factorize(cells)
     spellings: dict[str, str] = {}
     texts = [f"{x:.15g}" if isinstance(x, float) else str(x).strip() for x in values]

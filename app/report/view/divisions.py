@@ -38,7 +38,7 @@ def _comparison(found: Comparison, result: Analysis) -> dict[str, Any]:
     shown = table.index[table.index.isin(table["workers"].nlargest(MOST_COLUMNS).index)]
     return {
         "question": "" if found.question is None else short(found.question),
-        "groups": records(table.assign(name=table.index.map(short), members=named)),
+        "groups": records(table.assign(name=table.index.map(short), members=pd.Series(named, table.index))),
         "p_value": figure(found.p_value),
         "columns": list(map(short, shown)),
         "tasks": _tasks(found, shown, result),
@@ -52,7 +52,7 @@ def _tasks(found: Comparison, shown: pd.Index, result: Analysis) -> list[dict[st
     given = answers["label"].astype(object).map(short)
     votes = given.groupby([*keys, answers["worker"].map(found.members)]).value_counts()
     commonest: dict[tuple, list] = {}
-    for (*key, label), times in votes.to_dict().items():
+    for (*key, label), times in zip(votes.index.tolist(), votes.tolist(), strict=True):
         commonest.setdefault(tuple(key), []).append((label, times))
     rows = []
     for key, row in result.labels.loc[items].to_dict("index").items():
