@@ -28,7 +28,7 @@ def take_groups(table: Any, group: Groups) -> tuple[Any, pd.Series | None]:
         if group not in answers:
             raise InputError(f"there is no column {quote(group)} among {some(answers.columns, 12)}")
         cells = answers[group].set_axis(pd.Index(answers["worker"]))
-        answers = answers if group in COLUMNS else answers.drop(columns=group)
+        answers = answers if group in (*COLUMNS, "machine") else answers.drop(columns=group)
     else:
         cells = pd.Series(group)
     groups = groups_by_worker(cells)

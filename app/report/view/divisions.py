@@ -38,7 +38,9 @@ def _comparison(found: Comparison, result: Analysis) -> dict[str, Any]:
     shown = table.index[table.index.isin(table["workers"].nlargest(MOST_COLUMNS).index)]
     return {
         "question": "" if found.question is None else short(found.question),
-        "groups": records(table.assign(name=table.index.map(short), members=pd.Series(named, table.index))),
+        "groups": records(
+            table.assign(name=table.index.map(short), members=pd.Series(named, table.index))
+        ),
         "p_value": figure(found.p_value),
         "columns": list(map(short, shown)),
         "tasks": _tasks(found, shown, result),
