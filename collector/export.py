@@ -17,7 +17,7 @@ import msgspec
 
 from crowdtell.schema import COLUMNS, Batch, InputError
 from crowdtell.schema.cells import write_cell
-from crowdtell.schema.columns import Row
+from crowdtell.schema.columns import SIDES, Row
 from crowdtell.schema.table import asks_several
 
 ROWS_AT_ONCE = 1000
@@ -27,6 +27,7 @@ EPOCH, MILLISECOND = datetime(1970, 1, 1), timedelta(milliseconds=1)
 def write_answers(rows: Iterable[Row], file: BinaryIO) -> int:
     """Write the reducer's rows, and return their count."""
     rows, count, questions, is_ascii = iter(rows), 0, set[str](), True
+    has_pairs = False
     # How the file starts depends on all of its rows, so they first wait on disk.
     with TemporaryFile() as spool:
         while chunk := list(islice(rows, ROWS_AT_ONCE)):
@@ -34,12 +35,14 @@ def write_answers(rows: Iterable[Row], file: BinaryIO) -> int:
             columns = {name: _cells(name, own) for name, own in zip(COLUMNS, values, strict=True)}
             pickle.dump(columns, spool)
             count += len(chunk)
+            has_pairs = has_pairs or any(columns["left"])
             is_ascii = is_ascii and msgspec.json.encode(columns).isascii()
             if len(questions) < 2:
                 questions.update(columns["question"])
         asked = (zip(c["task"], c["worker"], c["question"], strict=True) for c in _chunks(spool))
         several = len(questions) > 1 and asks_several(chain.from_iterable(asked))
-        names = [name for name in COLUMNS if name != "question" or several]
+        wanted = {"question": several} | dict.fromkeys(SIDES, has_pairs)
+        names = [name for name in COLUMNS if wanted.get(name, True)]
         if not is_ascii:
             file.write(codecs.BOM_UTF8)  # or Excel takes it for a legacy encoding
         file.write(_csv([names]))

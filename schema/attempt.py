@@ -26,7 +26,7 @@ class Attempt(Struct, gc=False):
     chars: int | None = None
     elapsed: float = 0.0
     away: float = 0.0
-    views: int = 0
+    views: dict[int, int] = {}  # by part
     viewed: float = 0.0
     activity: Activity | None = None
     choices: dict[str, Choice] = {}
@@ -53,6 +53,8 @@ class Attempt(Struct, gc=False):
         label = answer.label
         kind = "multi" if type(label) is list else answer.kind  # or one odd sender spoils the table
         row = Row(submit.task, page.worker, label, answer.question, kind)
+        if answer.left:
+            row.left, row.right, row.label = answer.left, answer.right, answer.named_label
         row.variant, row.batch = page.variant, page.batch
         row.input_mode, row.automated = submit.input_mode, submit.automated
         row.chars = submit.chars or self.chars
@@ -62,7 +64,7 @@ class Attempt(Struct, gc=False):
         if timed := self.timed:
             row.seconds, row.away_seconds = round(self.elapsed) / 1000, round(self.away) / 1000
         if self.concealed:
-            row.views = self.views
+            row.views = min(self.views.values()) if len(self.views) >= (submit.parts or 1) else 0
             row.view_seconds = round(self.viewed) / 1000 if timed else None
         if done := self.activity:
             row.pointer_pixels, row.scroll_pixels = done.pointer_pixels, done.scroll_pixels

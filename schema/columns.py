@@ -16,6 +16,8 @@ class Row(Struct, gc=False):
     label: Label
     question: str
     kind: str
+    left: str | None = None
+    right: str | None = None
     submitted_at: int | None = None  # milliseconds since 1970
     variant: str | None = None
     input_mode: str | None = None
@@ -41,6 +43,7 @@ class Row(Struct, gc=False):
 
 COLUMNS = Row.__struct_fields__
 REQUIRED = COLUMNS[:3]
+SIDES = ("left", "right")  # only in a table that has pairs
 BEHAVIORS = COLUMNS[COLUMNS.index("seconds") :]
 
 KNOWN = "known_label"  # the column in which a source's own gold travels with its answers

@@ -10,12 +10,13 @@ from msgspec import Meta, Struct
 ANONYMOUS = "anonymous-"  # how the snippet starts the id of a worker who came with none
 MAX_ID_LENGTH = 512
 MAX_TEXT_LENGTH = 20_000
+LEFT, RIGHT, TIE = "left", "right", "tie"
 
 Id = Annotated[str, Meta(min_length=1, max_length=MAX_ID_LENGTH)]
 Text = Annotated[str, Meta(max_length=MAX_TEXT_LENGTH)]
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Label = Text | list[Text]
-Kind = Literal["single", "multi", "rating", "text"]
+Kind = Literal["single", "multi", "rating", "pair", "text"]
 InputMode = Literal["mouse", "touch", "keyboard", "assistive"]
 
 
@@ -35,6 +36,7 @@ class Show(Event):
 
 class Reveal(Event):
     task: Id
+    part: Count = 0  # where the content has several buttons, as the sides of a pair do
 
 
 class Conceal(Event):
@@ -60,10 +62,19 @@ class Activity(Event):
     copies: Count | None = None  # the first release did not count them
 
 
-class Answer(Struct, gc=False):
+class Answer(Struct, omit_defaults=True, gc=False):
     question: Id
     kind: Kind
     label: Label
+    left: Id | None = None
+    right: Id | None = None
+
+    @property
+    def named_label(self) -> Label:
+        """Where a pair's label names a side, the item that was there."""
+        if self.left and self.right and self.label not in (self.left, self.right):
+            return {LEFT: self.left, RIGHT: self.right}.get(str(self.label), self.label)
+        return self.label
 
 
 class Submit(Event):
@@ -72,6 +83,7 @@ class Submit(Event):
     input_mode: InputMode | None = None
     automated: bool | None = None
     chars: Count | None = None  # content may have arrived since the task was shown
+    parts: Count = 1  # of the content, each with a button of its own
     # Only in the first release's logs: the page canceled this submit, or complained of the last.
     tentative: bool = False
     corrects: bool = False

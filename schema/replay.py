@@ -49,7 +49,7 @@ def replay(
         kind = type(event)
         if kind is Reveal:
             attempt = attempts[event.task]
-            attempt.views += 1
+            attempt.views[event.part] = attempt.views.get(event.part, 0) + 1
             if revealed:
                 _conceal(revealed, event.task, event.t, spans)
             revealed[event.task] = attempt, event.t

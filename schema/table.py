@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, get_args
 
 from msgspec.structs import fields
 
-from .columns import COLUMNS, Row
+from .columns import COLUMNS, SIDES, Row
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +17,7 @@ NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 def answers_table(rows: Iterable[Row]) -> "pd.DataFrame":
-    """With `question` only where a task asks several."""
+    """With `question` only where a task asks several, and sides only where there are pairs."""
     import pandas as pd
     import pyarrow as pa
 
@@ -33,6 +33,8 @@ def answers_table(rows: Iterable[Row]) -> "pd.DataFrame":
         parts.append(pa.array(list(map(cells, part)), record))
         labels.append(pd.Series([row.label for row in part]))
     table = pa.Table.from_struct_array(pa.chunked_array(parts, record))
+    if table["left"].null_count == len(table):
+        table = table.drop_columns(list(SIDES))
     table = table.to_pandas(types_mapper={pa.large_string(): STR}.get)
     table.insert(COLUMNS.index("label"), "label", pd.concat(labels, ignore_index=True))
     asked = zip(table["task"], table["worker"], table["question"], strict=True)

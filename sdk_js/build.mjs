@@ -15,9 +15,9 @@ const BUNDLES = {
 
 // Properties that only our own modules see, which can therefore have short names.
 const PRIVATE =
-  /^(bodies|adopt|takeDropped|sendNow|send|contents|element|life|seenAt|submitted|choices|remember|inputMode)$/;
+  /^(bodies|adopt|takeDropped|sendNow|send|contents|element|life|seenAt|submitted|choices|remember|inputMode|owner|showing|latched)$/;
 
-/** Terser goes over esbuild's output again, to keep the script within its 7,000 bytes. */
+/** Terser goes over esbuild's output again, since every task page loads the script. */
 async function bundle(entry, module) {
   const { outputFiles } = await build({
     entryPoints: [join(import.meta.dirname, "src", "entries", `${entry}.js`)],

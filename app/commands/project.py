@@ -50,6 +50,9 @@ layout_options = together(
             ("task", "ids"),
             ("text", "texts"),
             ("image", "images"),
+            ("audio", "recordings"),
+            ("left", "one side of each pair"),
+            ("right", "the other side"),
             ("gold", "known answers"),
         )
     ),
@@ -61,12 +64,13 @@ SETTINGS = ("url", "variants", "origins", "signed", "opinions")
 
 @command.command()
 @click.argument("name")
-@click.option("--items", type=FILE, help="Host these: a table of texts or images.")
+@click.option("--items", type=FILE, help="Host these: a table of texts, images or audio.")
 @several("--labels", metavar="LABEL", help="The answers to choose from.")
 @click.option("--kind", metavar="KIND", help=f"Of the question: {', '.join(HOSTED_KINDS)}.")
 @several("--range", kind=click.FLOAT, metavar="N", help="Rate with a number, such as 0,100.")
 @click.option("--prompt", help="The question that workers are asked.")
 @click.option("--answers-per-task", type=COUNT, help="Workers for each item [3].")
+@click.option("--budget", type=COUNT, help="Answers to spend, where they help most.")
 @click.option("--config", type=FILE, help="A job.toml, for everything else about a hosted job.")
 @click.option("--replace", is_flag=True, help="Redo a job that has no answers, under its old link.")
 @layout_options
@@ -79,6 +83,7 @@ def create(name: str, config: Path | None, replace: bool, db: str, **options: An
       crowdtell project create tweets --url https://crowd.example.org
       crowdtell project create tweets --items items.csv --labels yes,no
       crowdtell project create essays --items items.csv --kind rating --range 0,100
+      crowdtell project create slogans --items items.csv --kind pair --budget 500
       crowdtell project create tweets --config job.toml
     """
     settings = {setting: options.pop(setting) for setting in SETTINGS}

@@ -49,6 +49,8 @@ def label(key: str) -> ResponseReturnValue:
     undo = "undo" in request.form
     with watching(key) as watched:
         question = _question(watched, name, request.form.get("kind", ""), values)
+        if item := find_item(watched.connection, watched.project.id, task):
+            question = question.between([side.name for side in item.sides])
         chosen = None if undo else question.read(values)
         if not task or (chosen is None and not undo):
             abort(400, "Go back and choose a label.")

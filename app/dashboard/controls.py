@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from crowdtell.collector.hosted.lookup import find_item
 from crowdtell.collector.hosted.pool.forecast import would_buy
+from crowdtell.collector.hosted.setup import configure
 from crowdtell.collector.oversight.fits import revise
 from crowdtell.collector.oversight.log import log
 from crowdtell.estimators.phrases import quote
@@ -19,6 +20,7 @@ from .page import back_to, blueprint, given, watching
 
 ADJUSTABLE = {
     "answers_per_task": "Answers a task",
+    "comparisons_per_item": "Comparisons an item",
     "target_confidence": "Target confidence",
     "target_width": "Target width",
     "min_priority": "Least priority",
@@ -71,7 +73,7 @@ def settings(key: str) -> ResponseReturnValue:
                 change = f"from {current[name] or 'none'} to {new or 'none'}"
                 log(pool.connection, pool.project_id, f"You changed “{title}” {change}.")
         if job != pool.job:
-            pool.configure(job)
+            configure(pool, job)
             revise(pool.connection, pool.project_id, cancel=True)
     return back_to("overview")
 

@@ -28,7 +28,7 @@ blueprint = Blueprint("dashboard", __name__, url_prefix="/admin", static_folder=
 
 PAGE_SIZE = 50
 POLICY = (
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src * data:; "
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src * data:; media-src * data:; "
     "base-uri 'none'; form-action 'self'"
 )
 

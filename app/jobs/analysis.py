@@ -8,7 +8,7 @@ from urllib.parse import urlencode, urljoin
 import pandas as pd
 
 from crowdtell.collector import Project, Store
-from crowdtell.collector.hosted.lookup import contents, gold_labels
+from crowdtell.collector.hosted.lookup import all_items, gold_labels
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.oversight.audits import audit_labels
 from crowdtell.collector.oversight.overrides import Verdict, apply_override, read_overrides
@@ -33,10 +33,8 @@ def read_project(store: Store, project: Project, previews: bool = False) -> Data
         hint = ", only previews: add --previews to analyze those" if tried else ""
         raise InputError(f"the project {project.name!r} has no answers yet{hint}")
     with store.read() as connection:
-        content = {
-            task: " | ".join(filter(None, [text, image and _address(image, task, project)]))
-            for task, text, image in contents(connection, project.id)
-        }
+        items = (item for item in all_items(connection, project.id) if item.role != "practice")
+        content = {item.task: _content(item, item.task, project) for item in items}
         pool = Pool.of(connection, project.id)
     workers = pd.Index(answers["worker"].unique())
     if not pool:
@@ -96,10 +94,16 @@ def amend(store: Store, project: Project, result: Analysis) -> Analysis:
     return result
 
 
-def _address(image: str, task: str, project: Project) -> str:
-    if image.lower().startswith("data:"):  # too long for a cell
+def _content(item: Any, task: str, project: Project) -> str:
+    files = (_address(source, task, project) for source in (item.image, item.audio) if source)
+    sides = (f"{x.name}: {_content(x, task, project)}" for x in getattr(item, "sides", ()))
+    return " | ".join(filter(None, [item.text, *files, *sides]))
+
+
+def _address(source: str, task: str, project: Project) -> str:
+    if source.lower().startswith("data:"):  # too long for a cell
         return f"{project.url}/admin/{project.key}/item?{urlencode({'task': task})}"
-    return urljoin(workers_link(project), image)
+    return urljoin(workers_link(project), source)
 
 
 def _open_to_ratings(answers: pd.DataFrame) -> pd.DataFrame:

@@ -39,6 +39,8 @@ def define_job(
         questions = [{}]  # so that the default kind says what it needs
     settings["questions"] = [normalize_question(q) if isinstance(q, dict) else q for q in questions]
 
+    if "listed" in settings:
+        raise InputError("The job's settings are not valid: there is no setting `listed`.")
     job = parse_job(settings)
     for written, question in zip(questions, job.questions, strict=True):
         if question.kind != DEFAULT_KIND and written.keys().isdisjoint(["kind", "range"]):
@@ -48,12 +50,19 @@ def define_job(
             )
     items, columns = read_items(files["items"], job, layout, tell)
     job = replace(job, columns=columns)
+    if items[0].role == "listed":
+        if len(items) < 2:
+            raise InputError("Pairs need a list of at least two items.")
+        own = {"columns": columns, "listed": len(items)}
+        job = parse_job({"answers_per_task": 1} | settings | own)
+    elif "comparisons_per_item" in settings:
+        raise InputError("`comparisons_per_item` is for --kind pair with a list of single items.")
     if "practice" in files:
         layout = Layout(encoding=layout.encoding)
         items += read_items(files["practice"], job, layout, tell, practice=True)[0]
     roles = Counter(item.role for item in items)
     require_distinct(items)
-    if not roles["task"]:
+    if not (roles["task"] or job.listed):
         raise InputError("Every item has a gold answer, so there is nothing left to label.")
     check_job(job, roles["task"], roles["practice"])
     return job, items

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from ipaddress import ip_address
-from math import ceil
+from math import ceil, comb
 from urllib.parse import urlsplit
 
 from crowdtell.collector import Project, Store
@@ -103,7 +103,7 @@ def describe_spending(pool: Pool) -> str:
     extras = [(pool.golds, "gold"), (pool.practices, "practice")]
     besides = " and ".join(count(number, f"{name} item") for number, name in extras if number)
     tasks = count(pool.tasks, "task") + (f", besides {besides}" if besides else "")
-    sentences = [f"{tasks}. Each gets {answers}."]
+    sentences = [_pairing(pool) if job.listed else f"{tasks}. Each gets {answers}."]
     if job.cap:
         sentences.append(f"The job stops at {count(job.cap, 'answer')}.")
     if seats := count_seats(pool):
@@ -115,3 +115,15 @@ def describe_spending(pool: Pool) -> str:
         seats = ceil(most / min(job.tasks_per_worker, pool.tasks))
         sentences.append(f"It may need up to {count(seats, 'place')}: buy them a few at a time.")
     return " ".join(sentences)
+
+
+def _pairing(pool: Pool) -> str:
+    distinct = comb(pool.job.listed, 2)
+    text = (
+        f"{count(pool.job.listed, 'item')} to rank, in {count(pool.tasks, 'pair')} with one answer "
+        "each: at random to begin with, and then where they help most."
+    )
+    if pool.tasks > distinct:
+        workers = count(ceil(pool.tasks / distinct), "worker")
+        text += f" No one gets the same two items twice, so it needs at least {workers}."
+    return text

@@ -1,28 +1,31 @@
-"""A file of items: a task id, text or an image, and perhaps the known answer."""
+"""A file of items: a task id, its content or a pair of contents, and perhaps the known answer."""
 
 import re
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 from msgspec import Struct
 
-from crowdtell.collector.hosted.job import Job
-from crowdtell.collector.hosted.setup import IMAGE_TYPES, Item
+from crowdtell.collector.hosted.job import MAX_ITEMS, Job
+from crowdtell.collector.hosted.setup import Item
 from crowdtell.estimators.phrases import count, quote, some
 from crowdtell.estimators.readers import read_table
 from crowdtell.estimators.readers.names import USUAL, find
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import read_cell
-from crowdtell.schema.events import MAX_ID_LENGTH, Label
+from crowdtell.schema.columns import SIDES
+from crowdtell.schema.events import Label
 from crowdtell.schema.kinds import Question, UnknownLabels
 
-MAX_ITEMS = 1_000_000
-MAX_TEXT_LENGTH = 100_000
-MAX_IMAGE_BYTES = 10 * 2**20
+from .content import CONTENT, read_content
+from .pairs import PAIR_ROLES, PROMPT_NAMES, check_name, name_sides, pair_columns, read_sides
+
 TEXT_NAMES = ("text", "content", "sentence", "tweet", "review", "body", "message", "description")
 IMAGE_NAMES = ("image", "image url", "image path", "image file", "img", "picture", "photo")
+AUDIO_NAMES = ("audio", "audio url", "audio path", "audio file", "recording", "clip", "sound")
 
 
 class Layout(Struct, frozen=True):
@@ -31,12 +34,16 @@ class Layout(Struct, frozen=True):
     task_column: str | None = None
     text_column: str | None = None
     image_column: str | None = None
+    audio_column: str | None = None
+    left_column: str | None = None
+    right_column: str | None = None
     gold_column: str | None = None
     sheet: str | None = None
     encoding: str | None = None
 
 
 LAYOUT = Layout.__struct_fields__
+NAMED = [name.removesuffix("_column") for name in LAYOUT if name.endswith("_column")]
 
 
 def read_items(
@@ -47,23 +54,33 @@ def read_items(
     if not 0 < len(table) <= MAX_ITEMS:
         raise InputError(f"{path} has {len(table):,} items; a job takes 1 to {MAX_ITEMS:,}.")
     columns = _columns(path, table, job, layout, practice)
+    rows = [
+        {role: read_cell(str(x)).strip() for role, x in zip(columns, cells, strict=True)}
+        for cells in table[list(columns.values())].itertuples(index=False)
+    ]
+    paired = not columns.keys().isdisjoint(PAIR_ROLES)
+    listed = job.compares and not paired
+    naming = name_sides(rows, columns, job.columns.get("naming")) if paired else None
     items = []
-    for number, cells in enumerate(table[list(columns.values())].itertuples(index=False), 1):
-        row = {"task": f"{'practice-' * practice}{number}"}
-        row |= {role: read_cell(str(x)).strip() for role, x in zip(columns, cells, strict=True)}
+    for number, row in enumerate(rows, 1):
+        row.setdefault("task", f"{'practice-' * practice}{number}")
         try:
-            items.append(_item(row, job, path.parent, practice))
+            read = _listed(row, path.parent) if listed else _item(row, job, path.parent, practice)
+            items.append(read)
         except InputError as error:
             raise InputError(f"{path}, item {number} ({quote(row['task'])}): {error}.") from error
 
     used = ["task from the row's number"] * ("task" not in columns)
     used += [f"{role} from {quote(name)}" for role, name in columns.items()]
     tell(f"Read {count(len(items), 'item')} in {path.name}: {', '.join(used)}.")
+    if naming:
+        names = dict.fromkeys(side.task for item in items for side in item.sides)
+        tell(f"The pairs compare {some(names)}, named by their {naming}.")
     for note in table.attrs["notes"]:
         tell(note)
     if unused := [name for name in table.columns if name not in columns.values()]:
         tell(f"Columns not used: {some(unused, 8)}. --gold-column and the like name others.")
-    return items, columns
+    return items, columns | ({"naming": naming} if naming else {})
 
 
 def require_distinct(items: list[Item]) -> None:
@@ -77,35 +94,66 @@ def _columns(
     path: Path, table: pd.DataFrame, job: Job, layout: Layout, practice: bool
 ) -> dict[str, str]:
     """The file's column for each role that it has."""
-    named = {role: getattr(layout, f"{role}_column") for role in ("task", "text", "image", "gold")}
+    named = {role: getattr(layout, f"{role}_column") for role in NAMED}
     columns = {role: find(table.columns, [name]) for role, name in named.items() if name}
     if absent := [named[role] for role in columns if not columns[role]]:
         raise InputError(f"{path} has no column {some(absent)}. It has {some(table.columns, 12)}.")
 
+    pair = _pair(path, table, job, [columns.pop(side, None) for side in SIDES], practice)
+    listed = job.compares and not pair
+    if listed and "gold" in columns:
+        raise InputError("A list of items to pair up has no gold. A file of given pairs may.")
+    columns |= pair
+
     def ending(word: str) -> list[str]:
         return [name for name in table.columns if re.search(rf"(?i)[\W_]{word}$", name)]
 
-    ids = (find(table.columns, [name]) for name in (*USUAL["task"], "id", *ending("id")))
+    id_names = (*USUAL["task"], "id", *ending("id"), *["name"] * listed)
+    ids = (find(table.columns, [name]) for name in id_names)
     usual = {
-        "text": [*TEXT_NAMES, *ending("text")],
+        "text": [*(PROMPT_NAMES if pair else ()), *TEXT_NAMES, *ending("text")],
         "image": [*IMAGE_NAMES, *ending("image")],
+        "audio": [*AUDIO_NAMES, *ending("audio")],
         "task": ["task", *(name for name in ids if name and table[name].is_unique)],
         "gold": ["gold", "gold label", "gold answer"],
         **{name: [name] for name in _gold_columns(job).values() if name != "gold"},
         **({"explanation": ["explanation"]} if practice else {}),
     }
+    if listed:
+        usual = {role: usual[role] for role in (*CONTENT, "task")}
     for role, names in usual.items():
         free = [name for name in table.columns if name not in columns.values()]
         if job.columns:  # another guess at a file that has grown could show or buy the wrong thing
             earlier = [job.columns[role]] if role in job.columns else []
             names = [*earlier, *(["task"] if role == "task" else names)]
         columns[role] = columns.get(role) or find(free, names)
-    if not (columns["text"] or columns["image"]):
+    if not (pair or any(columns[role] for role in CONTENT)):
         raise InputError(
-            f"{path} has no column `text` or `image`, only {some(table.columns, 12)}. "
-            "Name yours with --text-column or --image-column."
+            f"{path} has no column `text`, `image` or `audio`, only {some(table.columns, 12)}. "
+            "Name yours with --text-column, --image-column or --audio-column."
+            + " For given pairs, use --left-column and --right-column."
+            * listed
         )
-    return {role: name for role in ("task", *usual) if (name := columns[role])}
+    return {role: name for role in ("task", *usual, *pair) if (name := columns[role])}
+
+
+def _pair(
+    path: Path, table: pd.DataFrame, job: Job, named: list[str | None], practice: bool
+) -> dict[str, str]:
+    """The columns of the two sides, if the file holds given pairs."""
+    if any(named) and not (all(named) and job.compares and named[0] != named[1]):
+        raise InputError("--left-column and --right-column name two columns, for --kind pair.")
+    if not job.compares:
+        return {}
+    earlier = {role: name for role, name in job.columns.items() if role in PAIR_ROLES}
+    if earlier and not any(named) and set(earlier.values()) <= set(table.columns):
+        return earlier
+    pair = pair_columns(table, named)
+    if (practice or earlier) and not pair:
+        raise InputError(f"{path} must hold pairs, in columns such as `text_a` and `text_b`.")
+    if pair and job.listed and not practice:
+        raise InputError(f"{path} holds pairs, and the job pairs up a list of single items.")
+    return pair
 
 
 def _gold_columns(job: Job) -> dict[str, str]:
@@ -114,25 +162,25 @@ def _gold_columns(job: Job) -> dict[str, str]:
     return {q.name: "gold" if one else f"gold_{q.name.casefold()}" for q in job.questions}
 
 
+def _listed(row: dict[str, str], folder: Path) -> Item:
+    check_name(row["task"])
+    return replace(read_content(row["task"], row, folder), role="listed")
+
+
 def _item(row: dict[str, str], job: Job, folder: Path, practice: bool) -> Item:
-    task, text, image = row["task"], row.get("text", ""), row.get("image", "")
-    if not (0 < len(task) <= MAX_ID_LENGTH and task.isprintable()):
-        raise InputError(f"a task id takes 1 to {MAX_ID_LENGTH} printable characters")
-    if not text and not image:
-        raise InputError("it has neither text nor an image")
-    if len(text) > MAX_TEXT_LENGTH:
-        raise InputError(f"its text is over the limit of {MAX_TEXT_LENGTH:,} characters")
-    if any("\0" in cell for cell in row.values()):
-        raise InputError("it holds a NUL character")
+    sides = read_sides(row, folder) if job.compares else ()
+    item = read_content(row["task"], row, folder, may_be_empty=job.compares)
 
     columns = _gold_columns(job)
     cells = {name: row.get(column, "") for name, column in columns.items()}
-    blank = [columns[name] for name, cell in cells.items() if not cell]
-    if blank and (practice or len(blank) < len(cells) or row.get("gold")):
-        raise InputError(f"its answer is missing from the column {some(blank)}")
-    gold = {} if blank else {q.name: _gold(q, cells[q.name]) for q in job.questions}
+    questions = [question.between([side.task for side in sides]) for question in job.questions]
+    if practice or any(cells.values()) or row.get("gold"):
+        needed = [q for q in questions if q.needs_gold or not any(cells.values())]
+        if blank := [columns[q.name] for q in needed if not cells[q.name]]:
+            raise InputError(f"its answer is missing from the column {some(blank)}")
+    gold = {q.name: _gold(q, cells[q.name]) for q in questions if cells[q.name]}
     role = "practice" if practice else "gold" if gold else "task"
-    return Item(task, text, image and _image(image, folder), role, gold, row.get("explanation", ""))
+    return replace(item, role=role, gold=gold, explanation=row.get("explanation", ""), sides=sides)
 
 
 def _gold(question: Question, cell: str) -> Label:
@@ -143,16 +191,3 @@ def _gold(question: Question, cell: str) -> Label:
         raise InputError(
             f"its gold {some(error.labels)} is not among the labels {known}"
         ) from error
-
-
-def _image(cell: str, folder: Path) -> str | Path:
-    if cell.lower().startswith(("https://", "http://", "data:image/")):
-        return cell
-    path = folder / cell.replace("\\", "/")
-    if path.suffix.lower() not in IMAGE_TYPES:
-        raise InputError(f"{quote(cell)} is no web address, nor a file of {', '.join(IMAGE_TYPES)}")
-    if not path.is_file():
-        raise InputError(f"there is no image at {path}")
-    if path.stat().st_size > MAX_IMAGE_BYTES:
-        raise InputError(f"{path} is over the limit of {MAX_IMAGE_BYTES // 2**20} MB")
-    return path

@@ -56,11 +56,11 @@ def _cause(message: str) -> str:
 
 def check_job(job: Job, tasks: int, practices: int) -> None:
     """Refuse settings that these items cannot serve."""
-    if job.limit is not None and job.limit < tasks:
+    if job.limit is not None and job.limit < (job.listed or tasks):
         name = "budget" if job.limit == job.budget else "cap"
         raise InputError(
             f"`{name}` counts answers, and {job.limit:,} is less than one for each of the "
-            f"{tasks:,} tasks."
+            f"{job.listed or tasks:,} {'items' if job.listed else 'tasks'}."
         )
     if job.retrain != "off" and not (practices or job.instructions):
         raise InputError("To retrain workers, the job needs a practice round or instructions.")

@@ -1,5 +1,6 @@
 """A hosted job's settings. The store keeps them, and `job.toml` has this shape."""
 
+from math import ceil
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
@@ -10,6 +11,8 @@ from crowdtell.schema.kinds import HostedQuestion
 from crowdtell.schema.kinds.question import Prose
 
 MAX_QUESTIONS = 50
+MAX_ITEMS = 1_000_000
+TARGETS = ("target_confidence", "target_width", "min_priority")
 
 Count = Annotated[int, Meta(ge=1, le=10**9)]
 # Whose verdicts the job acts on: nobody's, the requester's own, or the model's as well.
@@ -29,8 +32,10 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     completion_code: Prose = ""
     completion_url: Prose = ""
     columns: dict[str, str] = {}  # by role, as found in the first file of items
+    listed: Annotated[int, Meta(ge=0)] = 0  # how many items the job pairs up, if it does
 
     answers_per_task: Annotated[int, Meta(ge=1, le=10**6)] = 3
+    comparisons_per_item: Annotated[int, Meta(ge=2, le=10**6)] = 20  # of a list, on average
     target_confidence: Annotated[float, Meta(gt=0.5, lt=1)] | None = None
     target_width: Annotated[float, Meta(gt=0, le=10**15)] | None = None  # of a score's interval
     min_priority: Annotated[float, Meta(gt=0, le=0.2)] | None = None  # a tie has about 0.25
@@ -52,6 +57,29 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise ValueError("`target_width` is for ratings, and the job has none")
         if self.adaptive and self.max_answers < self.answers_per_task:
             raise ValueError("`max_answers` cannot be less than `answers_per_task`")
+        if all(question.blank is not None for question in self.questions):
+            raise ValueError("at least one question must not be `optional`")
+        if self.listed:
+            self._check_list()
+
+    def _check_list(self) -> None:
+        unfit = [name for name in TARGETS if getattr(self, name)]
+        if unfit := unfit + ["answers_per_task"] * (self.answers_per_task != 1):
+            raise ValueError(
+                f"`{unfit[0]}` is not for pairs from a list: set `comparisons_per_item` or `budget`"
+            )
+        if self.pairs > MAX_ITEMS:
+            raise ValueError(f"a job takes up to {MAX_ITEMS:,} pairs: set a lower `budget`")
+
+    @property
+    def compares(self) -> bool:
+        return any(question.compares for question in self.questions)
+
+    @property
+    def pairs(self) -> int:
+        """How many tasks a list makes. Each is one pair, and gets one answer."""
+        wanted = self.budget or ceil(self.listed * self.comparisons_per_item / 2)
+        return min(wanted, self.cap or wanted)
 
     @property
     def report(self) -> dict[str, Label]:
@@ -61,7 +89,8 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def adaptive(self) -> bool:
         """Whether a model decides how many answers each task gets."""
-        return bool(self.target_confidence or self.target_width or self.min_priority or self.budget)
+        goal = self.target_confidence or self.target_width or self.min_priority or self.budget
+        return bool(goal) and not self.listed
 
     @property
     def limit(self) -> int | None:
@@ -71,8 +100,8 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def rationed(self) -> bool:
         """Whether tasks with no answer are queued apart, so that each is sure of one."""
-        return self.adaptive or bool(self.cap)
+        return self.adaptive or bool(self.limit)
 
     @property
     def needs_model(self) -> bool:
-        return self.adaptive or "automatic" in (self.retrain, self.exclude)
+        return self.adaptive or bool(self.listed) or "automatic" in (self.retrain, self.exclude)

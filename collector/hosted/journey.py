@@ -5,10 +5,9 @@ import time
 from typing import Any, NamedTuple
 
 from crowdtell.schema import Batch
-from crowdtell.schema.events import Label, Page, Submit
+from crowdtell.schema.events import Answer, Label, Page, Submit
 
-from ..store import Project
-from .lookup import find_item
+from .lookup import find_item, numbered_item
 from .measures import follow_reports, follow_verdict
 from .participant import Participant
 from .pool import Pool
@@ -34,7 +33,8 @@ def introductory_step(pool: Pool, index: int) -> Step:
     steps = introduction(pool)
     if steps[index] != "practice":
         return Step(steps[index])
-    return Step("practice", pool.item(index - steps.index("practice") + 1))
+    number = index - steps.index("practice") + 1
+    return Step("practice", numbered_item(pool.connection, pool.project_id, number))
 
 
 def next_step(pool: Pool, person: Participant) -> Step:
@@ -48,7 +48,7 @@ def next_step(pool: Pool, person: Participant) -> Step:
         if not pool.paused and has_work(pool, person):
             return introductory_step(pool, person.step)
     elif (number := assign(pool, person)) is not None:
-        return Step("task", pool.item(number))
+        return Step("task", numbered_item(pool.connection, pool.project_id, number))
     if pool.complete:
         return Step("finished")
     if pool.paused:
@@ -76,11 +76,9 @@ def contradicts(pool: Pool, worker: str, task: str, labels: dict[str, Label]) ->
     return any(unordered(row.label) != unordered(labels.get(row.question, "")) for row in rows)
 
 
-def keep_answer(
-    pool: Pool, project: Project, worker: str, task: str, labels: dict[str, Label]
-) -> None:
+def keep_answer(pool: Pool, person: Participant, task: str, answers: list[Answer]) -> None:
     """Log an answer that the snippet did not deliver. It has no behaviors."""
-    answers = [q.answer(labels[q.name]) for q in pool.job.questions]
+    project, worker = person.project, person.worker
     page = Page(id=secrets.token_hex(8), worker=worker, origin=time.time() * 1000)
     batch = Batch(v=1, project=project.key, page=page, events=[Submit(0, 0, task, answers)])
     receive(pool.connection, [(project, batch)])

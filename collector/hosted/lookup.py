@@ -1,6 +1,8 @@
 """Read a job's items. A project that hosts no job has none."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
+from types import SimpleNamespace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, select
@@ -8,35 +10,54 @@ from sqlalchemy import ColumnElement, Connection, Select, select
 from crowdtell.schema.events import Label
 
 from .pool.places import Queue
-from .tables import images, items
+from .tables import alternatives, images, items
+
+ITEMS_AT_ONCE = 2000
 
 
 def find_item(connection: Connection, project_id: int, task: str) -> Any:
-    """The item's row, or None."""
+    """The item's columns and its `sides`, or None."""
     return find_items(connection, project_id, [task]).get(task)
 
 
 def find_items(connection: Connection, project_id: int, tasks: Iterable[str]) -> dict[str, Any]:
     possible = [task for task in tasks if "\0" not in task]  # PostgreSQL fails on a NUL
     query = _items(project_id, items.c.task.in_(possible))
-    return {row.task: row for row in connection.execute(query)}
+    return {item.task: item for item in _read(connection, query)}
 
 
-def find_image(connection: Connection, project_id: int, name: str) -> Any:
+def numbered_item(connection: Connection, project_id: int, number: int) -> Any:
+    return next(_read(connection, _items(project_id, items.c.number == number)), None)
+
+
+def all_items(connection: Connection, project_id: int) -> Iterator[Any]:
+    """In order, without the tasks that have yet to get a pair."""
+    filled = items.c.first.is_not(None) | (items.c.text + items.c.image + items.c.audio != "")
+    return _read(connection, _items(project_id, filled).order_by(items.c.number))
+
+
+def listed_items(connection: Connection, project_id: int, limit: int | None = None) -> list[Any]:
+    """Those that the job pairs up."""
+    own = alternatives.c.project_id == project_id, alternatives.c.uses.is_not(None)
+    return list(
+        connection.execute(select(alternatives).where(*own).order_by("number").limit(limit))
+    )
+
+
+def find_file(connection: Connection, project_id: int, name: str) -> Any:
     """A row with `content` and `mimetype`, or None."""
     query = select(images).where(images.c.project_id == project_id, images.c.name == name)
     return connection.execute(query).first() if name.isalnum() else None
 
 
 def first_tasks(connection: Connection, project_id: int, limit: int) -> list[Any]:
+    """For a preview, so those that have no pair yet are lent one."""
     query = _items(project_id, items.c.role == "task").order_by(items.c.number)
-    return list(connection.execute(query.limit(limit)))
-
-
-def contents(connection: Connection, project_id: int) -> Iterator[Any]:
-    """The `task`, `text` and `image` of all but practice items, in order."""
-    query = _items(project_id, items.c.role != "practice").order_by(items.c.number)
-    return iter(connection.execute(query.with_only_columns(*items.c["task", "text", "image"])))
+    tasks = list(_read(connection, query.limit(limit)))
+    listed = listed_items(connection, project_id, 2 * limit)
+    for n, task in enumerate(tasks if listed else ()):
+        task.sides = task.sides or [listed[(2 * n + side) % len(listed)] for side in (0, 1)]
+    return tasks
 
 
 def gold_labels(
@@ -51,7 +72,7 @@ def gold_labels(
 def undisplayed_items(connection: Connection, project_id: int, limit: int) -> list[Any]:
     """Those no longer given out, because workers agree that they do not show."""
     query = _items(project_id, items.c.queue == Queue.UNDISPLAYED.value)
-    return list(connection.execute(query.order_by("turn", "number").limit(limit)))
+    return list(_read(connection, query.order_by("turn", "number").limit(limit)))
 
 
 def reported_tasks(connection: Connection, project_id: int) -> dict[str, int]:
@@ -69,6 +90,20 @@ def tasks_with_overruled_reports(connection: Connection, project_id: int) -> set
         (items.c.dismissed > 0) | (items.c.reports >= items.c.answers - items.c.unseen),
     )
     return set(connection.scalars(query.with_only_columns(items.c.task)))
+
+
+def _read(connection: Connection, query: Select) -> Iterator[Any]:
+    """Items, each with the `sides` of its pair or with none."""
+    rows = connection.execute(query)
+    while chunk := list(islice(rows, ITEMS_AT_ONCE)):
+        pairs = [() if row.first is None else (row.first, row.second) for row in chunk]
+        sides = {}
+        if numbers := {number for pair in pairs for number in pair}:
+            own = alternatives.c.project_id == chunk[0].project_id
+            found = select(alternatives).where(own, alternatives.c.number.in_(numbers))
+            sides = {side.number: side for side in connection.execute(found)}
+        for row, pair in zip(chunk, pairs, strict=True):
+            yield SimpleNamespace(**row._asdict(), sides=[sides[number] for number in pair])
 
 
 def _items(project_id: int, *conditions: ColumnElement[bool]) -> Select:

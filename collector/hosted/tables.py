@@ -59,10 +59,35 @@ items = Table(
     Column("queue", Text, nullable=False),
     Column("turn", Double, nullable=False),
     *_later_counts("unseen", "doubted"),
+    Column("audio", Text, nullable=False, server_default=""),  # like `image`
+    Column("first", Integer),  # with `second`, the `alternatives` that a pair shows
+    Column("second", Integer),
     Index("items_by_task", "project_id", "task", unique=True),
     Index("items_by_turn", "project_id", "queue", "turn", "number"),
 )
 
+# What pairs compare: the items of a list, or the two sides of each given pair.
+alternatives = Table(
+    "alternatives",
+    metadata,
+    project_column(),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    *(Column(name, Text, nullable=False) for name in ("name", "text", "image", "audio")),
+    Column("uses", Integer),  # the pairs that an item of a list is in
+    Column("draw", Double),  # a random order among those with equal uses
+    Index("alternatives_by_uses", "project_id", "uses", "draw"),
+)
+
+# The pairs of a list's items that the latest fit would like next.
+suggestions = Table(
+    "suggestions",
+    metadata,
+    project_column(),
+    Column("turn", Integer, primary_key=True, autoincrement=False),
+    *_counts("first", "second"),
+)
+
+# Audio files too.
 images = Table(
     "images",
     metadata,

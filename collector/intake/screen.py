@@ -6,12 +6,14 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from crowdtell.schema import Batch
-from crowdtell.schema.events import Answer, Submit
+from crowdtell.schema.events import Answer, Label, Submit
 
 from ..hosted.job import Job
+from ..hosted.lookup import find_items
 from ..hosted.participant import find_participant
 from ..hosted.pool import Pool
-from ..hosted.pool.record import FIND_ASSIGNMENTS, FIND_ITEMS
+from ..hosted.pool.record import FIND_ASSIGNMENTS
+from ..hosted.showing import showing
 from ..store import Project
 from .reply import Rejected
 
@@ -39,23 +41,26 @@ def _screen_batch(pool: Pool, project: Project, batch: Batch, rejected: list[Rej
     if not submits:
         return
     worker, job = batch.page.worker, pool.job
-    tasks = [submit.task for submit in submits if "\0" not in submit.task]
-    numbers = dict(pool.run(FIND_ITEMS, tasks=tasks).all())
-    found = pool.run(FIND_ASSIGNMENTS, who=worker, numbers=list(numbers.values()))
+    items = find_items(pool.connection, project.id, [submit.task for submit in submits])
+    found = pool.run(FIND_ASSIGNMENTS, who=worker, numbers=[x.number for x in items.values()])
     outcomes = {row.number: row.outcome for row in found}
+    person = find_participant(pool.connection, project, worker)
 
     def fault(submit: Submit) -> str | None:
-        if (number := numbers.get(submit.task)) is None:
+        item = items.get(submit.task)
+        if not item or item.role == "practice":
             return UNKNOWN_TASK
-        if number not in outcomes or _was_opened_before(batch, pool.replaced_at):
+        if item.number not in outcomes or _was_opened_before(batch, pool.replaced_at):
             return NOT_GIVEN
-        if {answer.question: answer.label for answer in submit.answers} != job.report:
-            return None if _is_offered(job, submit.answers) else UNKNOWN_ANSWER
-        person = find_participant(pool.connection, project, worker)
-        if not job.not_displayed or (person and person.lost_button and not outcomes[number]):
+        labels: dict[str, Label] | None = {x.question: x.label for x in submit.answers}
+        if labels != job.report:
+            labels = _offered(job, submit.answers)
+        elif not job.not_displayed or (person and person.lost_button and not outcomes[item.number]):
+            labels = None
+        if labels is None:
             return UNKNOWN_ANSWER
-        # The snippet is handed a report's labels alone, and cannot tell their kinds.
-        submit.answers = [question.answer(question.not_displayed) for question in job.questions]
+        # The page knows neither the names of a pair's items nor the kinds of a report's labels.
+        submit.answers = showing(job, item, person).answers(labels)
         return None
 
     faults = {submit.seq: reason for submit in submits if (reason := fault(submit))}
@@ -63,11 +68,18 @@ def _screen_batch(pool: Pool, project: Project, batch: Batch, rejected: list[Rej
     batch.events = [event for event in batch.events if event.seq not in faults]
 
 
-def _is_offered(job: Job, answers: list[Answer]) -> bool:
+def _offered(job: Job, answers: list[Answer]) -> dict[str, Label] | None:
+    """The labels by question, if the job's page could have sent them."""
     given = {(answer.question, answer.kind): answer.label for answer in answers}
-    if len(answers) != len(given) or given.keys() != {(q.name, q.kind) for q in job.questions}:
-        return False
-    return all(q.accepts(given[q.name, q.kind]) for q in job.questions)
+    if len(answers) != len(given) or given.keys() - {(q.name, q.kind) for q in job.questions}:
+        return None
+    labels = {}
+    for question in job.questions:
+        label = given.get((question.name, question.kind), question.blank)
+        if label is None or not question.accepts(label):
+            return None
+        labels[question.name] = label
+    return labels
 
 
 def _was_opened_before(batch: Batch, moment: float | None) -> bool:

@@ -11,16 +11,18 @@ from typing import Any
 from flask import Blueprint, Response, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
+from crowdtell.schema.columns import SIDES
 from crowdtell.schema.events import MAX_ID_LENGTH, Label
 from crowdtell.sdk_js import STYLE
 
 from ..hosted import journey
 from ..hosted.journey import Step
-from ..hosted.lookup import find_image, first_tasks
-from ..hosted.participant import Participant, visiting
+from ..hosted.lookup import find_file, first_tasks
+from ..hosted.participant import Participant, find_participant, visiting
 from ..hosted.pool import Pool
 from ..hosted.pool.assign import release, reserve
 from ..hosted.pool.reports import note_browser
+from ..hosted.showing import showing
 from ..store import Connection, Project
 from ..store.projects import by_keys
 from ..web import current_store
@@ -39,8 +41,8 @@ PREVIEW = re.compile(
 PREVIEW_TASKS = 3
 STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
 POLICY = (
-    f"default-src 'self'; img-src * data:; style-src 'self' 'sha256-{STYLE_HASH}'; "
-    "base-uri 'none'; form-action 'self'"
+    "default-src 'self'; img-src * data:; media-src * data:; "
+    f"style-src 'self' 'sha256-{STYLE_HASH}'; base-uri 'none'; form-action 'self'"
 )
 
 
@@ -83,9 +85,11 @@ def _answer(pool: Pool, person: Participant) -> str | None:
     item, outcome = journey.assignment(pool, worker, request.form["ct_task"])
     if not item:
         abort(409, "This task was not given to you.")
-    labels = _labels(pool, may_report=bool(outcome) or not person.lost_button)
+    labels = _labels(pool, item, person, may_report=bool(outcome) or not person.lost_button)
     if not outcome:
-        journey.keep_answer(pool, person.project, worker, item.task, labels)
+        journey.keep_answer(
+            pool, person, item.task, showing(pool.job, item, person).answers(labels)
+        )
     elif journey.contradicts(pool, worker, item.task, labels):
         return _page(person.project, pool, Step("repeated"))
     note_browser(pool, worker, item.number, request.form.get("ct_content", ""))
@@ -104,7 +108,8 @@ def _go_on(pool: Pool, person: Participant) -> str | None:
     person.step, person.seen_at = person.step + 1, time.time()
     if not step.item:
         return None
-    return _page(person.project, pool, Step("feedback", step.item), person, given=_labels(pool))
+    given = _labels(pool, step.item, person)
+    return _page(person.project, pool, Step("feedback", step.item), person, given=given)
 
 
 @blueprint.get("/<key>/content")
@@ -112,26 +117,34 @@ def content(key: str) -> ResponseReturnValue:
     """An item's content, for the worker who has it, where the page's source does not hold it."""
     with current_store().read() as connection:
         project, pool = _open(connection, key)
-        task = request.args.get("ct_task", "")
+        task, person = request.args.get("ct_task", ""), None
         if _is_preview():
             item, outcome = next((x for x in _samples(project, pool) if x.task == task), None), None
         else:
-            item, outcome = journey.assignment(pool, _checked_worker(connection, project), task)
+            worker = _checked_worker(connection, project)
+            item, outcome = journey.assignment(pool, worker, task)
+            person = find_participant(connection, project, worker)
     if not item or outcome:
         abort(404, "This task is not yours now.")
-    return {"text": item.text, "image": item.image}
+    sides = dict(zip(SIDES, showing(pool.job, item, person).sides, strict=False))
+    part = sides.get(request.args.get("ct_side", ""), item)
+    return {"text": part.text, "image": part.image, "audio": part.audio}
 
 
 @blueprint.get("/<key>/images/<name>")
-def image(key: str, name: str) -> Response:
+@blueprint.get("/<key>/audio/<name>")
+def file(key: str, name: str) -> Response:
     with current_store().read() as connection:
         project, _ = _open(connection, key)
-        row = find_image(connection, project.id, name) or abort(404)
+        row = find_file(connection, project.id, name) or abort(404)
     headers = {
         "Cache-Control": "private, max-age=86400, immutable",
         "Content-Security-Policy": "sandbox",  # an SVG opened alone may not run its scripts
     }
-    return Response(row.content, mimetype=row.mimetype, headers=headers)
+    response = Response(row.content, mimetype=row.mimetype, headers=headers)
+    # A player asks for ranges in order to seek, and Safari in order to play at all.
+    response.make_conditional(request, accept_ranges=True, complete_length=len(row.content))
+    return response
 
 
 @blueprint.after_request
@@ -192,7 +205,8 @@ def _preview(key: str) -> ResponseReturnValue:
         index = min(max(request.form.get("ct_step", -1, type=int) + 1, 0), last)
         if 0 < index <= before and "ct_practice" in request.form:
             step = Step("feedback", journey.introductory_step(pool, index - 1).item or abort(400))
-            return _page(project, pool, step, index=index - 1, given=_labels(pool), preview=True)
+            given = _labels(pool, step.item, None)
+            return _page(project, pool, step, index=index - 1, given=given, preview=True)
         if index < before:
             step = journey.introductory_step(pool, index)
         elif index < last:
@@ -208,13 +222,15 @@ def _samples(project: Project, pool: Pool) -> list[Any]:
     return first_tasks(pool.connection, project.id, PREVIEW_TASKS)
 
 
-def _labels(pool: Pool, may_report: bool = False) -> dict[str, Label]:
+def _labels(
+    pool: Pool, item: Any, person: Participant | None, may_report: bool = False
+) -> dict[str, Label]:
     if request.form.get("ct_action") == "report" and pool.job.not_displayed:
         if not may_report:
             abort(400, "“Not displayed” is not offered here. Go back and answer the question.")
         return pool.job.report
     labels = {}
-    for question in pool.job.questions:
+    for question in showing(pool.job, item, person).questions:
         label = question.read(request.form.getlist(question.name))
         if label is None:
             abort(400, "Go back and answer each question.")
@@ -236,6 +252,8 @@ def _page(
 ) -> str:
     template = {"practice": "task", "task": "task", "feedback": "feedback"}.get(step.name, "notice")
     context = {"index": person.step if person else 0, "style": STYLE} | more
+    if step.item:
+        context |= showing(pool.job, step.item, person)._asdict()
     return render_template(
         f"hosted/{template}.html",
         project=project,

@@ -13,10 +13,10 @@ LEADING_NUMBER = re.compile(r"-?[0-9]{1,3}(?![0-9]|[.,][0-9])")  # "4", or "4 - 
 def shortcuts(questions: Sequence[Question]) -> dict[str, dict[str, str]]:
     """By question and label. A label that is a number is chosen by typing that number.
 
-    Where a page has such labels, or a field to type in, digits choose nothing else.
+    Where a page has such labels, or a field for a number, digits choose nothing else.
     """
     keys = {question.name: _own_numbers(question.options) for question in questions}
-    numeric = any(keys.values()) or not all(question.options for question in questions)
+    numeric = any(keys.values()) or any(q.scored and not q.options for q in questions)
     spare = iter(ascii_lowercase if numeric else DIGITS + ascii_lowercase)
     for question in questions:
         own = keys[question.name]

@@ -4,13 +4,14 @@ from typing import Any, get_args
 
 from ..errors import InputError
 from .multi import Multi
+from .pair import Pair
 from .question import NOT_DISPLAYED, Question, UnknownLabels, is_report
 from .rating import Rating
 from .single import Single
 from .text import Text
 
 # Each of these has a template `kinds/NAME.html` for the task page, and one for the audit.
-HostedQuestion = Single | Multi | Rating
+HostedQuestion = Single | Multi | Rating | Pair | Text
 HOSTED_KINDS: dict[str, type[Question]] = {
     kind.__name__.lower(): kind for kind in get_args(HostedQuestion)
 }
@@ -28,6 +29,7 @@ __all__ = [
     "SETTINGS",
     "HostedQuestion",
     "Multi",
+    "Pair",
     "Question",
     "Rating",
     "Single",
@@ -52,5 +54,6 @@ def normalize_question(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def infer_question(kind: str, name: str, used: list[str]) -> Question:
-    """A question that was asked elsewhere. A kind with no field is offered as a choice."""
-    return HOSTED_KINDS.get(kind, Single).infer(name, used)
+    """A question that was asked elsewhere. A pair's sides are unknown, so it is a choice."""
+    known = HOSTED_KINDS.get(kind, Single)
+    return (Single if known.compares else known).infer(name, used)

@@ -29,6 +29,7 @@ class Question(
     """
 
     scored: ClassVar[bool] = False  # whether a task gets a score with an interval
+    compares: ClassVar[bool] = False  # whether a task shows two items
 
     name: Name = "label"
     prompt: Prose = ""
@@ -56,6 +57,25 @@ class Question(
         """Raise a ValueError if a job cannot ask this."""
         if self.name.startswith("ct_") or not self.name.replace("-", "_").isidentifier():
             raise ValueError(f"a question's name must be one word not starting ct_: {self.name!r}")
+
+    def between(self, names: Sequence[str]) -> "Question":
+        """As it is asked of a task that shows these items, left and right, or none."""
+        return self
+
+    @property
+    def blank(self) -> Label | None:
+        """The label for a field that is left empty, where that is allowed."""
+        return None
+
+    @property
+    def needs_gold(self) -> bool:
+        """Whether an item with the known answer to another question needs one to this too."""
+        return True
+
+    @property
+    def needs_content_in_view(self) -> bool:
+        """Whether it is hard to answer while holding a button."""
+        return False
 
     @property
     def options(self) -> Sequence[str]:

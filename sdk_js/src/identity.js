@@ -44,7 +44,7 @@ export function identify(options) {
   const setting = (option, names) =>
     [option, ...names.split(" ").map((name) => query.get(name)?.trim())].find(isFilled);
 
-  const given = setting(options.worker, "worker PROLIFIC_PID participantId workerId");
+  const given = setting(options.worker, "worker PROLIFIC_PID participantId workerId participant");
   const { browser = randomId(), latest = 0, previewer } = read("localStorage", key) ?? {};
   // The URL's query is often gone after the first page, so the tab remembers who is working.
   let tab = read("sessionStorage", key);

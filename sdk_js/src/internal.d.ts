@@ -10,6 +10,8 @@ interface Answer {
   question: string;
   kind: string;
   label: string | string[];
+  left?: string;
+  right?: string;
 }
 
 interface Recorded {
@@ -53,12 +55,22 @@ interface Outlet {
 
 type OpenOutlet = (options: Options, page: Page) => Outlet;
 
+/** Content that one button shows. */
+interface Part {
+  owner: Task;
+  contents: Set<HTMLElement>;
+  button?: HTMLElement;
+  showing?: boolean;
+  /** Whether it stays without being held. */
+  latched?: boolean;
+}
+
 interface Task {
   id: string;
   /** Absent where a task is known only through the API. */
   element?: HTMLElement;
-  contents: Set<HTMLElement>;
-  button?: HTMLElement;
+  /** The task's own content, then that of the left side and of the right. Any may be a hole. */
+  parts: Part[];
   /** Aborted when the task leaves the page, which removes its listeners. */
   life: AbortController;
   /** When it came into view, or 0 while it is out of view. */

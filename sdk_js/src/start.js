@@ -20,8 +20,11 @@ function taskNamed(id) {
 /** @param {Label | Record<string, Label>} answer */
 function toAnswers(answer) {
   const { text, rating } = Object(answer);
+  const keys = `${Object.keys(answer).sort()}`;
   const isLabel =
-    Object.keys(answer).length === 1 && (typeof text === "string" || typeof rating === "number");
+    keys === "left,right,winner" ||
+    (keys === "text" && typeof text === "string") ||
+    (keys === "rating" && typeof rating === "number");
   const byQuestion = typeof answer === "object" && !Array.isArray(answer) && !isLabel;
   return Object.entries(byQuestion ? answer : { label: answer })
     .filter(([, label]) => label != null && label !== "")

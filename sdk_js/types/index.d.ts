@@ -1,8 +1,20 @@
 export type Variant = "hold" | "toggle" | "hover" | "none";
 
-/** One choice, the ticked choices of a multi-select, a rating, or free text. */
+/** The ids of the two items as they were placed. `winner` is one of them, or "left", "right" or "tie". */
+export interface Comparison {
+  left: string | number;
+  right: string | number;
+  winner: string | number;
+}
+
+/** One choice, the ticked choices of a multi-select, a rating, a comparison, or free text. */
 export type Label =
-  string | number | (string | number)[] | { rating: number | string } | { text: string };
+  | string
+  | number
+  | (string | number)[]
+  | { rating: number | string }
+  | Comparison
+  | { text: string };
 
 /** Each option is also an attribute of the script tag: `holdText` is `data-hold-text`. */
 export interface Options {

@@ -1,4 +1,5 @@
 import time
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +21,19 @@ def later(monkeypatch):
         monkeypatch.setattr(time, "time", lambda: now() + seconds)
 
     return move
+
+
+@pytest.fixture
+def create(cli, store):  # noqa: F811
+    """Host a job from the text of its files. Returns the project, or else what was refused."""
+
+    def run(items, toml="", *options, fails=False):
+        Path("items.csv").write_text(items, encoding="utf-8")
+        Path("job.toml").write_text(f'items = "items.csv"\n{toml}', encoding="utf-8")
+        printed = cli("project", "create", "job", "--config", "job.toml", *options, fails=fails)
+        return printed if fails else store.projects.named("job")
+
+    return run
 
 
 @pytest.fixture

@@ -196,7 +196,9 @@ def test_an_answer_that_the_page_did_not_offer_is_neither_kept_nor_paid(store, c
 
     def rejected(task, *answers):
         submit = {"type": "submit", "seq": 0, "t": 1, "task": task}
-        submit["answers"] = [dict(zip(Answer.__struct_fields__, a, strict=True)) for a in answers]
+        submit["answers"] = [
+            dict(zip(Answer.__struct_fields__[:3], a, strict=True)) for a in answers
+        ]
         return len(post(client, batch(project, [submit], worker="ann")).json["rejected"])
 
     task = Worker(client, project, "ann").task

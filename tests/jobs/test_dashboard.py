@@ -222,7 +222,7 @@ def test_the_audit_measures_accuracy_and_corrects_the_labels(job, store, admin, 
 
 @only_sqlite
 @pytest.mark.parametrize("hosted", [True, False])
-@pytest.mark.parametrize("kind", HOSTED_KINDS)
+@pytest.mark.parametrize("kind", ["single", "multi", "rating"])
 def test_every_kind_has_a_field_on_the_task_page_and_in_the_audit(
     store, admin, refit, kind, hosted
 ):

@@ -57,7 +57,7 @@ def test_content_on_press_is_only_for_the_worker_who_holds_the_task(store, clien
     ann = Worker(client, project, "ann")
     assert "Text of t1" not in ann.look()
     source = "/work/" + find('data-source="(.*?)"', ann.look())
-    assert client.get(source).json == {"text": "Text of t1", "image": ""}
+    assert client.get(source).json == {"text": "Text of t1", "image": "", "audio": ""}
     assert client.get(source.replace("ann", "bob")).status_code == 404
     assert client.get(source.replace("=t1", "=t2")).status_code == 404
     assert "Text of" not in Worker(client, project, "ann", ct_preview="").look()

@@ -9,7 +9,7 @@ import pytest
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import write_cell
 from crowdtell.schema.events import Answer
-from crowdtell.schema.kinds import HOSTED_KINDS, Multi, Rating, Single, Text, is_report
+from crowdtell.schema.kinds import HOSTED_KINDS, Multi, Pair, Rating, Single, Text, is_report
 
 LABELS = ["Food", "a, b", "x|y"]
 # A question, forms that answer it, and forms that do not.
@@ -26,7 +26,8 @@ EXAMPLES = {
         [["-5"], ["0"], ["99.5"]],
         [[], [""], ["101"], ["nan"], ["1_0"], ["٣"], ["1", "2"]],
     ),
-    "text": (Text(), [["Any words"]], [[], ["one", "two"], ["x" * 20_001]]),
+    "pair": (Pair(tie=False), [["left"], ["right"]], [[], ["tie"], ["A"], ["left", "right"]]),
+    "text": (Text(), [["Any words"]], [[], [" \r\n"], ["one", "two"], ["x" * 20_001]]),
 }
 every_kind = pytest.mark.parametrize(("question", "valid", "invalid"), EXAMPLES.values())
 
@@ -43,7 +44,7 @@ def test_an_answer_is_the_same_in_a_form_an_event_and_a_cell(question, valid, in
         answer = question.answer(label)
         assert msgspec.json.decode(msgspec.json.encode(answer), type=Answer) == answer
         assert question.is_right(label, question.parse_gold(write_cell(label)))
-        assert all(value in question.write(label) for value in form)
+        assert question.compares or all(value in question.write(label) for value in form)
 
 
 @every_kind

@@ -73,6 +73,8 @@ def test_every_behavior_of_an_answer():
         "label": "yes",
         "question": "label",
         "kind": "single",
+        "left": None,
+        "right": None,
         "submitted_at": NOON + 11_000,
         "variant": "hold",
         "input_mode": "touch",
@@ -342,6 +344,32 @@ def test_any_events_give_an_answer_for_each_submitted_task_and_no_impossible_tim
         assert all(
             getattr(row, name) is None or 0 <= getattr(row, name) <= row.seconds for name in TIMES
         )
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "label", "named"),
+    [
+        ("x", "y", "y", "y"),
+        ("x", "y", "left", "x"),
+        ("x", "y", "tie", "tie"),
+        ("right", "left", "left", "left"),
+    ],
+)
+def test_a_pair_is_answered_with_an_item_or_its_side(left, right, label, named):
+    answer = ev.Answer("label", "pair", label, left, right)
+    table = answers_table(rows(load(show(0), choose(5, label), ev.Submit(0, 9, "a", [answer]))))
+    found = table.loc[0, ["kind", "left", "right", "label", "changes"]].tolist()
+    assert found == ["pair", left, right, named, 0]
+    assert "left" not in answers_table(rows(load(*USUAL)))
+
+
+@pytest.mark.parametrize(
+    ("parts", "views"), [([], 0), ([1, 1], 0), ([1, 2, 1], 1), ([2, 1] * 2, 2)]
+)
+def test_a_pair_has_the_views_of_the_side_viewed_least(parts, views):
+    reveals = [ev.Reveal(0, 1000 + n, "a", part) for n, part in enumerate(parts)]
+    [row] = rows(load(show(0), *reveals, submit(3000, parts=2)))
+    assert (row.views, row.view_seconds) == (views, 2 if parts else 0)
 
 
 def test_the_manual_describes_every_column_and_event():

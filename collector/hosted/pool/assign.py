@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, exists, select, update
 
 from ..participant import Participant
 from ..tables import assignments, items
+from .pairing import NEW_TO_WORKER, Numbers, fill, next_pair
 from .places import Queue
 from .pool import Pool
 from .record import ADD, FIND_ASSIGNMENTS, SAVE_ASSIGNMENT
@@ -35,6 +36,7 @@ NEXT = (
     .order_by(items.c.turn, items.c.number)
     .limit(1)
 )
+NEXT_FROM_LIST = NEXT.where(NEW_TO_WORKER)
 EXPIRE = (
     update(assignments)
     .where(
@@ -50,6 +52,7 @@ class Offer(NamedTuple):
     number: int
     held: bool = False
     seat: Seat | None = None  # for an item that is new to them
+    pair: Numbers | None = None  # from a list, in case the task is still empty
 
 
 def assign(pool: Pool, person: Participant) -> int | None:
@@ -59,6 +62,8 @@ def assign(pool: Pool, person: Participant) -> int | None:
     number = offer.number
     if offer.held:
         return number
+    if offer.pair:
+        fill(pool, number, offer.pair)
     if offer.seat:
         take_seat(pool, person, offer.seat)
         pool.run(ADD, who=person.worker, number=number, held_until=_deadline(pool))
@@ -100,9 +105,13 @@ def _offer(pool: Pool, person: Participant) -> Offer | None:
         return None
     if number is not None and pool.places([number])[number].has_room(pool.job):
         return Offer(number)
-    if (seat := find_seat(pool, person)) and (number := _choose(pool, person, seat.position)):
+    seat = find_seat(pool, person)
+    if not (seat and (number := _choose(pool, person, seat.position))):
+        return None
+    if not pool.job.listed:
         return Offer(number, seat=seat)
-    return None
+    pair = next_pair(pool, person.worker)
+    return pair and Offer(number, seat=seat, pair=pair)
 
 
 def _deadline(pool: Pool) -> float:
@@ -122,12 +131,14 @@ def _expire(pool: Pool) -> None:
 
 
 def _choose(pool: Pool, person: Participant, position: int) -> int | None:
+    search = NEXT_FROM_LIST if pool.job.listed else NEXT
+
     def first(queue: Queue, after: float = -inf, before: float = inf) -> int | None:
         bounds = {"after": after, "before": before}
-        return pool.run(NEXT, who=person.worker, queue=queue.value, **bounds).scalar()
+        return pool.run(search, who=person.worker, queue=queue.value, **bounds).scalar()
 
     if pool.job.adaptive:
-        found = (first(*search) for search in _searches(pool, person))
+        found = (first(*stretch) for stretch in _searches(pool, person))
     else:
         # Going on from their last task saves passing over all that they have answered.
         found = (

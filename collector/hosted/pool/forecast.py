@@ -1,10 +1,11 @@
 """How many answers a job may yet buy."""
 
-from ..job import Job
+from ..job import TARGETS, Job
+from .pairing import count_filled
 from .places import Queue
 from .pool import Pool
 
-GOALS = ("adaptive", "target_confidence", "target_width", "min_priority")
+GOALS = ("adaptive", *TARGETS)
 
 
 def most_to_buy(pool: Pool, job: Job) -> int:
@@ -18,6 +19,8 @@ def most_to_buy(pool: Pool, job: Job) -> int:
         max((job.max_answers if job.adaptive else places.needed(job)) - places.answers, 0)
         for places in tasks
     )
+    if job.listed:
+        answers += max(job.pairs, count_filled(pool)) - pool.tasks
     if pool.golds:
         answers += answers // (job.gold_every - 1)
     return max(min(answers, job.limit - pool.spent), 0) if job.limit else answers

@@ -113,10 +113,6 @@ class Pool:
             vars(self).update(changed)
             self.run(SAVE_JOB, **changed)
 
-    def item(self, number: int) -> Any:
-        query = select(items).where(items.c.project_id == self.project_id, items.c.number == number)
-        return self.connection.execute(query).first()
-
     def numbers(self) -> dict[str, int]:
         """Of the tasks that may yet be assigned, by id."""
         query = select(items.c.task, items.c.number).where(

@@ -70,7 +70,8 @@ def _record(pool: Pool, submits: list[tuple[str, Submit]]) -> None:
             found = pool.run(FIND_ASSIGNMENTS, who=worker, numbers=list(own))
             known = {row.number: row for row in found}
             for number, submit in own.items():
-                outcome = "reported" if is_report(submit.answers[0].label) else "answered"
+                reported = all(is_report(answer.label) for answer in submit.answers)
+                outcome = "reported" if reported else "answered"
                 if number not in known:
                     imported.append({"who": worker, "number": number, "outcome": outcome})
                 elif known[number].outcome:

@@ -5,7 +5,7 @@ answers. A job with exactly enough workers then finishes, however fast or late e
 """
 
 import time
-from math import ceil
+from math import ceil, comb
 from typing import NamedTuple
 
 from sqlalchemy import select, update
@@ -68,7 +68,8 @@ def take_seat(pool: Pool, person: Participant, seat: Seat) -> None:
 
 
 def _run(pool: Pool) -> int:
-    return min((pool.job.tasks_per_worker or 0) - gold_each(pool), pool.tasks)
+    distinct = min(comb(pool.job.listed, 2) or pool.tasks, pool.tasks)
+    return min((pool.job.tasks_per_worker or 0) - gold_each(pool), distinct)
 
 
 def _first_item(pool: Pool, seat: int, seats: int) -> int:

@@ -1,23 +1,56 @@
+/** @type {(selector: string, within?: ParentNode) => any[]} */
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+/** @type {(tag: string, properties: object) => HTMLElement} */
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
 /**
- * Fetches content that is not in the page's source, at the first press of the button.
+ * Fetches what is not in the page's source at its first reveal, and plays what is revealed.
  * @param {HTMLFormElement} form
  */
-export function loadOnPress(form) {
-  /** @type {HTMLElement?} */
-  const box = form.querySelector("[data-source]");
-  if (!box) return;
-  let asked = false;
+export function watchContent(form) {
+  const hasButtons = Boolean(form.querySelector("[data-ct-button]"));
+  for (const box of all("[data-ct-reveal]", form)) {
+    const isRevealed = () => box.dataset.ctState === "revealed";
+    const load = loader(box);
+    let wasRevealed = false;
+    const follow = async () => {
+      if (wasRevealed === isRevealed()) return;
+      wasRevealed = isRevealed();
+      if (isRevealed()) await load();
+      const audio = box.querySelector("audio");
+      if (isRevealed())
+        audio?.play().catch(() => {}); // its own controls still work
+      else audio?.pause();
+    };
+    form.addEventListener("crowdtell:reveal", follow);
+    form.addEventListener("crowdtell:conceal", follow);
+    // There is no button where the variant is "none", or the snippet was blocked.
+    if (!hasButtons) load();
+  }
+  form.addEventListener("play", pauseOthers, true);
+}
 
-  const load = async () => {
+/** @param {Event} event */
+function pauseOthers({ target }) {
+  for (const audio of all("audio")) if (audio !== target) audio.pause();
+}
+
+/** @param {HTMLElement} box */
+function loader(box) {
+  let asked = !box.dataset.source;
+  return async () => {
     if (asked) return;
     asked = true;
     delete box.dataset.failed;
     try {
       const reply = await fetch(box.dataset.source ?? "");
       if (!reply.ok) throw new Error(reply.statusText);
-      const { text, image } = await reply.json();
+      const { text, image, audio } = await reply.json();
       box.replaceChildren();
       if (image) box.append(make("img", { src: image, alt: "The image to judge" }));
+      if (audio)
+        box.append(make("audio", { src: audio, controls: true, ariaLabel: "The recording" }));
       if (text) box.append(make("p", { textContent: text, dir: "auto" }));
     } catch {
       asked = false;
@@ -25,19 +58,19 @@ export function loadOnPress(form) {
       box.replaceChildren(make("p", { textContent: "It did not load. Please press again." }));
     }
   };
-
-  form.addEventListener("crowdtell:reveal", load);
-  // There is no button where the variant is "none", or the snippet was blocked.
-  if (!form.querySelector("[data-ct-button]")) load();
 }
 
 /** What this browser knows of the content: "loaded", "failed", or nothing while it is on its way. */
 export function contentState() {
-  const box = /** @type {HTMLElement} */ (document.querySelector("[data-ct-reveal]"));
-  const image = box.querySelector("img");
-  if ("failed" in box.dataset || (image?.complete && !image.naturalWidth)) return "failed";
-  return box.firstElementChild && (!image || image.complete) ? "loaded" : "";
+  const states = all(".stage > div").flatMap((box) => [
+    "failed" in box.dataset ? "failed" : box.firstElementChild ? "loaded" : "",
+    ...all("img", box).map((image) =>
+      !image.complete ? "" : image.naturalWidth ? "loaded" : "failed",
+    ),
+    ...all("audio", box).map((audio) =>
+      audio.error ? "failed" : audio.readyState ? "loaded" : "",
+    ),
+  ]);
+  if (states.includes("failed")) return "failed";
+  return states.every(Boolean) ? "loaded" : "";
 }
-
-/** @type {(tag: string, properties: object) => HTMLElement} */
-const make = (tag, properties) => Object.assign(document.createElement(tag), properties);

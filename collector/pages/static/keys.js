@@ -1,4 +1,5 @@
 // The keyboard on a task page: Space shows the content, a key chooses, and Enter sends.
+// A text field and a player keep their own keys.
 
 const NEXT_DIGIT_WITHIN = 1000;
 const PART_OF_A_NUMBER = /^[\d.,-]$/;
@@ -9,6 +10,7 @@ const PART_OF_A_NUMBER = /^[\d.,-]$/;
  */
 export function watchKeys(form, isBusy) {
   const choose = chooser(form);
+  const onSpace = revealer(form);
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
@@ -17,7 +19,12 @@ export function watchKeys(form, isBusy) {
     // Not `form.contains`, which a question of that name would hide.
     const isOurs = target === document.body || target.closest("form") === form;
     if (!isOurs || !event.isTrusted) return;
-    if (key === " ") return onSpace(event, form);
+    if (target.matches("textarea, audio") && !isBusy()) {
+      const sends = key === "Enter" && (event.ctrlKey || event.metaKey) && !event.isComposing;
+      if (sends && event.type === "keydown" && !event.repeat) form.requestSubmit();
+      return;
+    }
+    if (key === " ") return onSpace(event);
     if (event.type === "keyup" || event.ctrlKey || event.metaKey || event.altKey) return;
     if (key === "Enter" || isBusy()) {
       if (key !== "Tab" && !/^F\d/.test(key)) keepFromPage(event);
@@ -42,21 +49,32 @@ function keepFromPage(event) {
 }
 
 /**
- * Space works the button wherever the focus is, and so never ticks an answer or sends one.
- * @param {KeyboardEvent} event
+ * Returns what Space does. It works a button wherever the focus is, and so never ticks an answer or
+ * sends one. A pair's two buttons take turns.
  * @param {HTMLFormElement} form
  */
-function onSpace(event, form) {
-  /** @type {HTMLElement?} */
-  const button = form.querySelector("[data-ct-button]");
-  if (!button && event.target === document.body) return;
-  keepFromPage(event);
-  if (!button || event.repeat) return;
-  const unhandled = button.dispatchEvent(
-    new KeyboardEvent(event.type, { key: " ", cancelable: true }),
-  );
-  // A button that is not to be held has no use for the key itself.
-  if (unhandled && event.type === "keydown") button.click();
+function revealer(form) {
+  let turn = 0;
+  return (/** @type {KeyboardEvent} */ event) => {
+    const buttons = /** @type {HTMLElement[]} */ ([...form.querySelectorAll("[data-ct-button]")]);
+    if (!buttons[0] && event.target === document.body) return;
+    keepFromPage(event);
+    if (!buttons[0] || event.repeat) return;
+    const focused = buttons.indexOf(/** @type {HTMLElement} */ (event.target));
+    if (focused >= 0) turn = focused;
+    const button = buttons[turn];
+    const unhandled = button.dispatchEvent(
+      new KeyboardEvent(event.type, { key: " ", cancelable: true }),
+    );
+    // A button that is not to be held has no use for the key itself.
+    if (unhandled && event.type === "keydown") button.click();
+    if (event.type === "keydown") return;
+    turn = (turn + 1) % buttons.length;
+    const isOpen = buttons.every((each) => each.getAttribute("aria-expanded") === "true");
+    /** @type {HTMLElement?} */
+    const field = isOpen ? form.querySelector("fieldset:first-of-type textarea") : null;
+    if (field || focused >= 0) (field ?? buttons[turn]).focus({ preventScroll: !field });
+  };
 }
 
 /** @type {(input: HTMLInputElement, checked: boolean) => void} */

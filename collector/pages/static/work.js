@@ -1,11 +1,17 @@
 // What the workers' pages add to plain forms, which work without it.
-import { contentState, loadOnPress } from "./content.js";
+import { contentState, watchContent } from "./content.js";
 import { watchKeys } from "./keys.js";
 import { ignoreSecondPress } from "./second-press.js";
 import { send, sending, unsentAnswer, untilReachable } from "./send.js";
 
 const TIME_TO_READ = 3000;
 const YEAR = 365 * 86400;
+/** @type {Record<string, (value: string) => object>} How the snippet's API tells the kinds apart. */
+const AS_LABEL = {
+  rating: (rating) => ({ rating }),
+  pair: (winner) => ({ left: "left", right: "right", winner }),
+  text: (text) => ({ text }),
+};
 
 /** @type {(selector: string) => any} */
 const find = (selector) => document.querySelector(selector);
@@ -33,18 +39,31 @@ function runTask(form) {
     return send(unsent);
   }
   watchKeys(form, () => sending);
-  loadOnPress(form);
+  watchContent(form);
   const button = find("[data-ct-button]");
-  (button ?? find("fieldset input")).focus({ preventScroll: true });
+  (button ?? find("fieldset input, fieldset textarea")).focus({ preventScroll: true });
   // The snippet keeps a touch from panning only on a button that is to be held.
   if (button) find(`[data-hint=${button.style.touchAction ? "hold" : "press"}]`).hidden = false;
   find("[data-hint=box]").hidden = !find("label:not([data-key]) [type=checkbox]");
+  find("[data-hint=text]").hidden = !find("textarea");
+  form.addEventListener("input", refuseBlank);
+}
+
+/** Spaces alone satisfy `required`. @param {Event} event */
+function refuseBlank({ target }) {
+  if (!(target instanceof HTMLTextAreaElement && target.required)) return;
+  target.setCustomValidity(target.value.trim() ? "" : "Please type your answer.");
 }
 
 /** @param {HTMLFormElement} report */
 function reportUndisplayed(report) {
   const task = find("[data-ct-task]").getAttribute("data-ct-task");
-  const answers = JSON.parse(report.dataset.answers ?? "[]");
+  /** @type {[string, string, any][]} */
+  const given = JSON.parse(report.dataset.answers ?? "[]");
+  const answers = given.map(([question, kind, label]) => [
+    question,
+    AS_LABEL[kind]?.(label) ?? label,
+  ]);
   // The empty entry keeps a lone question named "text" from being read as a typed answer.
   window.crowdtell?.submit(task, Object.fromEntries([...answers, ["ct_", ""]]));
   find("[name=ct_content]").value = contentState();

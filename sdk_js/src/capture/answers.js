@@ -39,6 +39,7 @@ export function submit(all) {
     record("submit", task, {
       answers,
       chars: measure(task),
+      parts: task.parts.length > 1 ? task.parts.flat().length : undefined,
       input_mode: task.inputMode ?? inputMode,
       automated: navigator.webdriver || !touched,
     });

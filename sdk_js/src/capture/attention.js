@@ -16,7 +16,8 @@ let away = false;
  * @param {Task} task
  */
 export function measure(task) {
-  const text = [...task.contents].map((content) => content.textContent).join(" ");
+  const contents = task.parts.flatMap((part) => [...part.contents]);
+  const text = contents.map((content) => content.textContent).join(" ");
   const length = [...text.replace(/\s+/g, " ").trim()].length;
   if (length > (task.chars ?? 0)) task.chars = length;
   return task.chars;
@@ -40,7 +41,8 @@ export function turnTo(task) {
     const submitted = new Map(previous);
     const stays = [...tasks].some(({ id, element }) => element && submitted.has(id));
     const replaces = previous[0] && !stays;
-    const fields = { chars: measure(task), concealed: task.button && true, replaces };
+    const concealed = task.parts.some((part) => part.button) || undefined;
+    const fields = { chars: measure(task), concealed, replaces };
     record("show", task, fields, Math.max(mark, task.seenAt));
   }
 }

@@ -16,11 +16,22 @@ export function toAnswer(question, value) {
   if (Array.isArray(value)) return { question, kind: "multi", label: value.map(clean) };
   if (typeof value !== "object") return { question, kind: "single", label: clean(value) };
   if ("rating" in value) return { question, kind: "rating", label: clean(value.rating) };
+  if ("winner" in value) {
+    const { left, right, winner } = value;
+    return { question, kind: "pair", label: clean(winner), left: clean(left), right: clean(right) };
+  }
   return { question, kind: "text", label: clean(value.text) };
 }
 
 /** @param {Element} element */
 export const taskAround = (element) => Element.prototype.closest.call(element, "[data-ct-task]");
+
+/** The side of a pair, or else the task. @param {Element} element */
+export const partAround = (element) =>
+  Element.prototype.closest.call(element, "[data-ct-side],[data-ct-task]");
+
+/** Left, and then right. @param {any} task its element */
+export const sidesOf = (task) => [...task.querySelectorAll("[data-ct-side]")];
 
 /** @param {any} field */
 export const questionOf = (field) =>
@@ -72,10 +83,14 @@ const isRating = (field) =>
 /**
  * @param {any} field
  * @param {string} value
+ * @param {Element | undefined} element the task's
  */
-function labelOf(field, value) {
+function labelOf(field, value, element) {
   if (isRating(field) || field.type === "number") return { rating: value };
-  return /radio|select|submit/.test(field.type) ? value : { text: value };
+  if (!/radio|select|submit/.test(field.type)) return { text: value };
+  const sides = field.closest("[data-ct-kind=pair]") ? sidesOf(element) : [];
+  const [left, right] = sides.map((side) => side.getAttribute("data-ct-side"));
+  return left && right ? { left, right, winner: value } : value;
 }
 
 /**
@@ -96,7 +111,7 @@ export function readAnswers(task, submitter) {
     const question = questionOf(field);
     const marked = field.closest("[data-ct-answer]");
     if (isUnanswered(task, field, question)) continue;
-    const label = value && labelOf(field, value);
+    const label = value && labelOf(field, value, element);
     if (type === "checkbox" || type === "select-multiple") {
       // A lone box that must be ticked is a consent, and says nothing of the task.
       if (field.required && !marked && !sharesName(field)) continue;
@@ -125,7 +140,7 @@ export function readAnswers(task, submitter) {
   // <button name="label" value="yes"> is an answer, unless it looks like a mere "Save" or "Skip".
   const isChoice = pressed?.name && (!values.size || (!hasSingleChoice && sharesName(pressed)));
   if (isChoice || pressed?.hasAttribute("data-ct-answer")) {
-    values.set(questionOf(pressed), labelOf(pressed, pressed.value));
+    values.set(questionOf(pressed), labelOf(pressed, pressed.value, element));
   }
   return [...values].filter(([, value]) => value).map((entry) => toAnswer(...entry));
 }

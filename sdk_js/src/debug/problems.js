@@ -1,6 +1,6 @@
 // What is miswired, each with its fix.
 import { tasks } from "../capture/attention.js";
-import { questionOf } from "../capture/fields.js";
+import { questionOf, sidesOf } from "../capture/fields.js";
 import { outlet } from "../capture/log.js";
 import { isFilled, variantsOf } from "../identity.js";
 import { namingProblems } from "./naming.js";
@@ -40,6 +40,16 @@ function* pageProblems() {
   }
 }
 
+/** @param {string} id @param {Element} element @param {HTMLInputElement} field */
+function* pairProblems(id, element, { type, value }) {
+  const sides = sidesOf(element).map((side) => side.getAttribute("data-ct-side"));
+  if (sides.length !== 2 || sides[0] === sides[1] || !sides.every(isFilled)) {
+    yield `The pair "${id}" needs two elements with data-ct-side, each with its item's id.`;
+  } else if (/radio|submit/.test(type) && ![...sides, "left", "right", "tie"].includes(value)) {
+    yield `In the pair "${id}", the value "${value}" is not an item's id, left, right or tie.`;
+  }
+}
+
 function* fieldProblems() {
   /** @type {Map<unknown, Map<string, string>>} The task that has each radio name, by form. */
   const radios = new Map();
@@ -57,7 +67,9 @@ function* fieldProblems() {
         yield `What is typed in "${questionOf(field)}" is not recorded. If it is an answer, add data-ct-answer; if not, data-ct-ignore.`;
       }
       const kind = field.closest("[data-ct-kind]")?.getAttribute("data-ct-kind") ?? "rating";
-      if (kind !== "rating") yield `data-ct-kind can only be "rating", not "${kind}".`;
+      if (kind === "pair") yield* pairProblems(id, element, field);
+      else if (kind !== "rating")
+        yield `data-ct-kind can only be "rating" or "pair", not "${kind}".`;
       if (field.type !== "radio") continue;
       if (!field.hasAttribute("value")) yield `A radio button of "${field.name}" has no value.`;
       const owners = radios.get(field.form) ?? new Map();
@@ -73,7 +85,7 @@ function* fieldProblems() {
 export const findProblems = (options, page) => [
   ...setupProblems(options, page),
   ...pageProblems(),
-  ...fieldProblems(),
+  ...new Set(fieldProblems()),
   ...namingProblems(),
 ];
 

@@ -1,13 +1,14 @@
+import { partAround } from "../capture/fields.js";
 import { isPhysical } from "../capture/input.js";
 import { listen } from "../guard.js";
-import { conceal, latched, letGo, ownButtons, reveal, revealed, variant } from "./reveal.js";
+import { concealPart, letGoOf, ownButtons, reveal, variant } from "./reveal.js";
 
 // Only `touch-action` stops a pan from canceling a hold; iOS needs the rest.
 const HOLDABLE = ";touch-action:none;-webkit-touch-callout:none;-webkit-user-select:none";
 
 /**
  * One pointer cannot both hold the button and scroll, or work a player.
- * @param {Task} task
+ * @param {Part} part
  * @param {HTMLElement} button
  */
 function needsPointer({ contents }, button) {
@@ -24,13 +25,17 @@ function needsPointer({ contents }, button) {
 }
 
 /**
- * Adds the task's button before its content, unless the page has put one of its own there.
- * @param {Task} task
+ * Adds the part's button before its content, unless the page has put one of its own there.
+ * @param {Part} part
  * @param {HTMLElement} element
  * @param {HTMLElement} content
  */
-export function addButton(task, element, content) {
-  const provided = /** @type {HTMLElement?} */ (element.querySelector("[data-ct-button]"));
+export function addButton(part, element, content) {
+  const provided = /** @type {HTMLElement | undefined} */ (
+    [...element.querySelectorAll("[data-ct-button]")].find(
+      (button) => partAround(button) === element,
+    )
+  );
   const button = provided ?? document.createElement("button");
   if (!provided) {
     ownButtons.add(button);
@@ -44,26 +49,26 @@ export function addButton(task, element, content) {
     else (label ?? content).before(button);
   }
   button.setAttribute("type", "button");
-  task.button = button;
+  part.button = button;
 
-  const options = { signal: task.life.signal };
+  const options = { signal: part.owner.life.signal };
   /** @type {(types: string, listener: (event: any) => unknown) => void} */
   const on = (types, listener) => listen(button, types, listener, options);
   /** Whether the coming click only ends a hold. */
   let held = false;
 
   function press() {
-    held = !(revealed === task && latched);
-    if (held) reveal(task, false);
+    held = !part.latched;
+    if (held) reveal(part, false);
   }
 
   function release() {
-    if (revealed !== task || latched) return;
-    if (needsPointer(task, button)) reveal(task, true);
-    else conceal();
+    if (!part.showing || part.latched) return;
+    if (needsPointer(part, button)) reveal(part, true);
+    else concealPart(part);
   }
 
-  const toggle = () => (revealed === task && latched ? conceal() : reveal(task, true));
+  const toggle = () => (part.latched ? concealPart(part) : reveal(part, true));
 
   // A screen reader cannot hold. It sends a click with no count, or with no press before it.
   on("click", (event) => {
@@ -79,44 +84,44 @@ export function addButton(task, element, content) {
     button.setPointerCapture(event.pointerId);
   });
   on("pointerup", (event) => (variant === "hover" && event.pointerType === "mouse") || release());
-  on("pointercancel blur", () => revealed === task && letGo());
+  on("pointercancel blur", () => letGoOf(part));
   // Android opens a menu half a second into a hold.
   on("contextmenu", (event) => event.preventDefault());
   on("keydown keyup", (/** @type {KeyboardEvent} */ event) => {
     // macOS sends no keyup while Meta is down.
-    if (event.key === "Meta") letGo();
+    if (event.key === "Meta") letGoOf(part);
     if (event.key !== " " && event.key !== "Enter") return;
     event.preventDefault();
     if (event.type === "keyup") return release();
     if (event.repeat || event.metaKey) return;
     press();
-    if (!held) conceal();
+    if (!held) concealPart(part);
     held = false;
   });
-  if (variant === "hover") watchHover(task, element, button, options);
+  if (variant === "hover") watchHover(part, element, button, options);
 }
 
 /**
  * Hidden content gets no pointer events, so the pointer is compared with where it lies.
- * @param {Task} task
+ * @param {Part} part
  * @param {HTMLElement} element
  * @param {HTMLElement} button
  * @param {AddEventListenerOptions} options
  */
-function watchHover(task, element, button, options) {
+function watchHover(part, element, button, options) {
   /** @param {PointerEvent} event */
   function follow({ pointerType, clientX: x, clientY: y }) {
-    if (pointerType !== "mouse" || (revealed === task && latched)) return;
-    const boxes = [button, ...task.contents].map((part) => part.getBoundingClientRect());
+    if (pointerType !== "mouse" || part.latched) return;
+    const boxes = [button, ...part.contents].map((part) => part.getBoundingClientRect());
     /** @param {number} margin */
     const within = (margin) =>
       boxes.some((b) => x >= b.left && x < b.right && y >= b.top - margin && y < b.bottom + margin);
     // The margin carries a view across the gap between the button and the content.
-    if (revealed !== task) within(0) && reveal(task, false);
-    else if (!within(12)) conceal();
+    if (!part.showing) within(0) && reveal(part, false);
+    else if (!within(12)) concealPart(part);
   }
   listen(element, "pointermove", follow, options);
-  listen(element, "pointerleave", () => revealed === task && letGo(), {
+  listen(element, "pointerleave", () => letGoOf(part), {
     ...options,
     capture: false,
   });

@@ -4,8 +4,6 @@ import { record } from "../capture/log.js";
 
 /** @type {Task | undefined} One task's content shows at a time. */
 export let revealed;
-/** Whether it stays without being held. */
-export let latched = false;
 
 let texts = {
   holdText: "Hold to show",
@@ -29,11 +27,10 @@ export const ownButtons = new WeakSet();
 
 /**
  * Inline styles set by script need no allowance in a content security policy.
- * @param {Task} task
+ * @param {Part} part
  */
-export function paint(task) {
-  const { button, contents } = task;
-  const open = revealed === task || variant === "none";
+export function paint({ button, contents, showing, latched }) {
+  const open = showing || variant === "none";
   for (const content of contents) {
     content.setAttribute("data-ct-state", open ? "revealed" : "concealed");
     content.style.setProperty("visibility", open ? "" : "hidden", "important");
@@ -41,45 +38,58 @@ export function paint(task) {
   button?.setAttribute("aria-expanded", `${open}`);
   if (button && ownButtons.has(button)) {
     const idle = variant === "toggle" ? "showText" : variant === "hover" ? "hoverText" : "holdText";
-    const text = texts[open && latched ? "hideText" : idle];
+    const text = texts[latched ? "hideText" : idle];
     if (button.textContent !== text) button.textContent = text;
   }
 }
 
 /**
- * @param {Task} task
+ * @param {Part} part
  * @param {string} type
  */
-function announce(task, type) {
-  record(type, task);
-  paint(task);
-  const init = { bubbles: true, composed: true, detail: { task: task.id } };
-  task.element?.dispatchEvent(new CustomEvent(`crowdtell:${type}`, init));
+function announce(part, type) {
+  paint(part);
+  const init = { bubbles: true, composed: true, detail: { task: part.owner.id } };
+  part.owner.element?.dispatchEvent(new CustomEvent(`crowdtell:${type}`, init));
 }
 
 /**
- * @param {Task} task
+ * @param {Part} part
  * @param {boolean} latch
  */
-export function reveal(task, latch) {
+export function reveal(part, latch) {
+  const task = part.owner;
   if (revealed !== task) conceal();
-  latched = latch;
-  if (revealed) return paint(task);
+  part.latched = latch;
+  if (part.showing) return paint(part);
   actOn(task);
   revealed = task;
+  part.showing = true;
   task.submitted = false;
   if (task.inputMode !== "assistive") task.inputMode = inputMode;
-  announce(task, "reveal");
+  record("reveal", task, { part: task.parts.indexOf(part) || undefined });
+  announce(part, "reveal");
 }
 
-export function conceal(task = revealed) {
-  if (!task || task !== revealed) return;
-  revealed = undefined;
+/**
+ * The task's view goes on while another of its parts shows.
+ * @param {Part} part
+ */
+export function concealPart(part) {
+  const task = part.owner;
+  if (!part.showing) return;
+  part.showing = part.latched = false;
   measure(task);
-  announce(task, "conceal");
+  if (!task.parts.some((part) => part.showing)) {
+    revealed = undefined;
+    record("conceal", task);
+  }
+  announce(part, "conceal");
 }
 
-/** Ends a hold, but not a view that was switched on. */
-export function letGo() {
-  if (!latched) conceal();
-}
+export const conceal = (task = revealed) => task?.parts.forEach(concealPart);
+
+/** Ends a hold, but not a view that was switched on. @param {Part} part */
+export const letGoOf = (part) => part.latched || concealPart(part);
+
+export const letGo = () => revealed?.parts.forEach(letGoOf);

@@ -2,12 +2,12 @@
 import { choose, close, submitForm } from "../capture/answers.js";
 import { actOn, current, tasks, turnToFirstInView } from "../capture/attention.js";
 import { noteUse, unseen } from "../capture/defaults.js";
-import { questionOf, readAnswers, taskAround } from "../capture/fields.js";
+import { partAround, questionOf, readAnswers, sidesOf, taskAround } from "../capture/fields.js";
 import { count, inputMode } from "../capture/input.js";
 import { mark, now, outlet, record } from "../capture/log.js";
 import { guard, listen } from "../guard.js";
 import { addButton } from "./button.js";
-import { conceal, ownButtons, paint, revealed, variant } from "./reveal.js";
+import { conceal, concealPart, ownButtons, paint, revealed, variant } from "./reveal.js";
 
 /** @type {WeakMap<Node, Task>} */
 const byElement = new WeakMap();
@@ -25,7 +25,7 @@ export function addTask(id, element) {
   const task = {
     id,
     element,
-    contents: new Set(),
+    parts: [],
     life: new AbortController(),
     seenAt: element ? now() : 0,
     choices: new Map(),
@@ -78,14 +78,18 @@ function onCopy(/** @type {any} */ { target }) {
 function addContent(content) {
   const task = byElement.get(/** @type {Element} */ (taskAround(content)));
   if (!task?.element) return;
-  task.contents.add(content);
+  const element = /** @type {HTMLElement} */ (partAround(content));
+  const index = sidesOf(task.element).indexOf(element) + 1;
+  task.parts[index] ??= { owner: task, contents: new Set() };
+  const part = task.parts[index];
+  part.contents.add(content);
   if (variant === "none") {
-    task.element.querySelector("[data-ct-button]")?.setAttribute("hidden", "");
-  } else if (!task.button?.isConnected) {
-    addButton(task, task.element, content);
+    element.querySelector("[data-ct-button]")?.setAttribute("hidden", "");
+  } else if (!part.button?.isConnected) {
+    addButton(part, element, content);
     if (current === task) record("show", task, { concealed: true }, mark);
   }
-  paint(task);
+  paint(part);
 }
 
 /** @param {Element | Document | ShadowRoot} node */
@@ -103,7 +107,7 @@ function scan(node) {
 /** Lets go of tasks and content that were removed, and of tasks whose element has a new id. */
 function sweep() {
   for (const task of tasks) {
-    const { element, button, contents } = task;
+    const { element } = task;
     if (!element) continue;
     const gone = !element.isConnected || element.getAttribute("data-ct-task") !== task.id;
     if (gone) {
@@ -111,11 +115,14 @@ function sweep() {
       byElement.delete(element);
       viewport.unobserve(element);
     }
-    for (const content of contents) if (!content.isConnected) contents.delete(content);
-    if (button && (gone || !contents.size) && ownButtons.has(button)) {
-      conceal(task);
-      button.remove();
-    }
+    task.parts.forEach((part) => {
+      const { button, contents } = part;
+      for (const content of contents) if (!content.isConnected) contents.delete(content);
+      if (button && (gone || !contents.size) && ownButtons.has(button)) {
+        concealPart(part);
+        button.remove();
+      }
+    });
   }
 }
 

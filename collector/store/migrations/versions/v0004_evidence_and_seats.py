@@ -1,6 +1,6 @@
 """What the browser showed of each answer, whose reports are doubted, and each worker's seat.
 
-Projects can be deleted from this revision on.
+From this revision on, items may be pairs or audio, and projects can be deleted.
 """
 
 import sqlalchemy as sa
@@ -22,6 +22,29 @@ def upgrade() -> None:
     _add_columns()
     if op.get_bind().dialect.name == "sqlite":
         _never_reuse_project_ids()
+    _add_pairs()
+
+
+def _add_pairs() -> None:
+    def keys(name: str) -> list[sa.Column]:
+        return [
+            sa.Column("project_id", sa.Integer, sa.ForeignKey("projects.id"), primary_key=True),
+            sa.Column(name, sa.Integer, primary_key=True, autoincrement=False),
+        ]
+
+    op.add_column("items", sa.Column("audio", sa.Text, nullable=False, server_default=""))
+    for side in ("first", "second"):
+        op.add_column("items", sa.Column(side, sa.Integer))
+    op.create_table(
+        "alternatives",
+        *keys("number"),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("name", "text", "image", "audio")),
+        sa.Column("uses", sa.Integer),
+        sa.Column("draw", sa.Double),
+    )
+    op.create_index("alternatives_by_uses", "alternatives", ["project_id", "uses", "draw"])
+    sides = (sa.Column(side, sa.Integer, nullable=False) for side in ("first", "second"))
+    op.create_table("suggestions", *keys("turn"), *sides)
 
 
 def _never_reuse_project_ids() -> None:

@@ -1,0 +1,74 @@
+"""Hosted text fields, and items that are audio."""
+
+from pathlib import Path
+
+from ..collector.helpers import batch, only_sqlite, post
+from .helpers import Worker, find
+
+COMMENTED = """
+[[questions]]
+name = "mood"
+labels = ["yes", "no"]
+[[questions]]
+name = "why"
+kind = "text"
+optional = true
+"""
+
+
+def submit(client, project, worker, *answers):
+    given = [dict(zip(("question", "kind", "label"), x, strict=True)) for x in answers]
+    event = {"type": "submit", "seq": 0, "t": 1, "task": worker.task, "answers": given}
+    assert not post(client, batch(project, [event], worker=worker.name)).json["rejected"]
+
+
+def test_line_breaks_are_the_same_from_the_snippet_and_the_form(create, store, client):
+    project = create("task,text\na,Hallo\n", 'kind = "text"')
+    ann = Worker(client, project, "ann")
+    assert ann.post(ct_task=ann.task, label=" \r\n").status_code == 400
+    submit(client, project, ann, ("label", "text", "One\ntwo"))
+    assert ann.post(ct_task="a", label="One\r\ntwo").status_code == 303
+    assert [(row.kind, row.label) for row in store.answers(project)] == [("text", "One\ntwo")]
+
+
+@only_sqlite
+def test_a_comment_may_be_left_empty_and_needs_no_gold(create, store, client):
+    project = create("task,text,gold_mood\na,Fine,\nb,Great,yes\n", "gold_every = 99" + COMMENTED)
+    ann = Worker(client, project, "ann")
+    task = ann.task
+    submit(client, project, ann, ("mood", "single", "yes"))
+    assert ann.post(ct_task=task, mood="yes", why="").status_code == 303
+    assert {row.question: row.label for row in store.answers(project)} == {"mood": "yes", "why": ""}
+
+
+@only_sqlite
+def test_practice_forgives_case_and_punctuation(create, client):
+    Path("practice.csv").write_text('text,gold\nHallo Welt,"Hello, world!"\n')
+    project = create("text\nDanke\n", 'kind = "text"\npractice = "practice.csv"')
+    assert "Close enough" in Worker(client, project, "ann").go_on(label="hello world")
+    assert "Not quite" in Worker(client, project, "bob").go_on(label="hello word")
+
+
+def test_audio_is_kept_in_the_store_and_served_in_ranges(create, client):
+    Path("clip.mp3").write_bytes(b"0123456789")
+    project = create("task,audio\na,clip.mp3\n", 'kind = "text"')
+    Path("clip.mp3").unlink()
+    address = "/work/" + find('<audio [^>]*src="(.*?)"', Worker(client, project, "ann").look())
+    whole = client.get(address)
+    assert (whole.data, whole.mimetype, whole.accept_ranges) == (
+        b"0123456789",
+        "audio/mpeg",
+        "bytes",
+    )
+    part = client.get(address, headers={"Range": "bytes=2-4"})
+    assert (part.status_code, part.data, part.headers["Content-Range"]) == (
+        206,
+        b"234",
+        "bytes 2-4/10",
+    )
+    assert client.get(address, headers={"Range": "bytes=20-"}).status_code == 416
+
+
+@only_sqlite
+def test_audio_that_is_missing_is_refused(create):
+    assert "there is no audio at" in create("audio\nlost.wav\n", 'kind = "text"', fails=True)
