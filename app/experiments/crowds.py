@@ -15,6 +15,8 @@ from crowdtell.estimators.sets import holds_sets
 from crowdtell.schema import REQUIRED, InputError
 from crowdtell.simulator import simulate
 
+COMPARED_KINDS = ("single", "multi")  # those that the classic methods serve
+
 
 @dataclass(frozen=True)
 class Crowd:
@@ -55,6 +57,8 @@ class Crowd:
 
 def simulated_crowd(preset: str, seed: int) -> Crowd:
     simulation = simulate(preset, seed)
+    if simulation.scenario.kind not in COMPARED_KINDS:
+        raise InputError(f"the methods choose among labels, and {preset!r} is not such a job")
     return Crowd(simulation.answers, simulation.truth, list(simulation.scenario.labels))
 
 

@@ -178,3 +178,8 @@ def test_mistakes_are_named(line, message):
     saved(tasks=20, workers=5)
     pd.DataFrame({"task": ["elsewhere"], "label": ["neutral"]}).to_csv("other.csv", index=False)
     assert message in evaluate(line, succeeds=False)
+
+
+@pytest.mark.parametrize("preset", ["ratings", "survey"])
+def test_a_preset_without_true_labels_is_refused(preset):
+    assert "choose among labels" in evaluate(f"methods --preset {preset}", succeeds=False)
