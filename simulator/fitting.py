@@ -54,6 +54,8 @@ def _one_question(pilot: pd.DataFrame) -> pd.DataFrame:
     pilot = pilot.dropna(subset=list(REQUIRED))
     if "kind" in pilot:
         pilot = pilot[pilot["kind"].isin(KINDS) | pilot["kind"].isna()]
+        aside = pilot["kind"].isin([name for name, kind in KINDS.items() if kind.ASIDE])
+        pilot = pilot if aside.all() else pilot[~aside]
     if pilot.empty:
         raise InputError("the pilot has no answers that choose a label")
     if "question" in pilot and pilot["question"].notna().any():

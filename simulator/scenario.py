@@ -39,7 +39,7 @@ class Scenario(Settings, frozen=True, kw_only=True):
     answers_per_worker: Count | None = None  # the same for all, in place of `workload`
     workload: Workload = Workload()
 
-    kind: Literal["single", "multi", "rating", "pair"] = "single"
+    kind: Literal["single", "multi", "rating", "pair", "text"] = "single"
     labels: dict[str, Weight] = field(default_factory=lambda: {"yes": 1.0, "no": 1.0})
     labels_per_task: Amount = 1.5  # the mean, in a multi-select
     bounds: tuple[float, float] | None = None  # a rating is a number in these, not one of `labels`
@@ -56,6 +56,7 @@ class Scenario(Settings, frozen=True, kw_only=True):
     prompt_spread: Spread = 0.7
     taste: Spread = 0.3
     ties: Annotated[float, Meta(ge=0, le=0.9)] = 0  # of the answers on two equal items
+    words: Annotated[int, Meta(ge=1, le=200)] = 16  # the most in a text
     chars: Count = 80  # the median length of a task
     max_chars: Count = 2000
     difficulty: Annotated[float, Meta(ge=-10, le=10)] = 0  # lowers everyone's log-odds

@@ -15,9 +15,16 @@ from crowdtell.outputs.tables import write_table
 from crowdtell.report.kinds import REPORTS
 from crowdtell.report.pages import render_report
 from crowdtell.report.view import describe
+from crowdtell.schema import InputError
 from crowdtell.simulator import simulate
 
-PRESETS = {"single": "demo", "multi": "emotions", "rating": "ratings", "pair": "pairs"}
+PRESETS = {
+    "single": "demo",
+    "multi": "emotions",
+    "rating": "ratings",
+    "pair": "pairs",
+    "text": "transcripts",
+}
 CORE = ["task", "worker", "label", "kind", "left", "right", "prompt"]
 SIZE = {"tasks": 400, "workers": 20, "answers_per_task": 5, "answers_per_worker": 100}
 GUESSER = {"spammer": {"decides": {"habit": 0}, "reads": {"skips": 1}, "variety": 0}}
@@ -97,6 +104,10 @@ def test_guessers_are_excluded_and_careful_workers_are_not(kind):
 
 def test_a_crowd_of_guessers_gets_no_confident_labels_and_no_keep(kind):
     noise = simulate(PRESETS[kind], mix={"spammer": 1}, personas=GUESSER, **SIZE)
+    if kind == "text":  # such texts are taken for comments
+        with pytest.raises(InputError, match="do not resemble each other"):
+            analyze(noise.answers.filter(CORE))
+        return
     found = analyze(noise.answers.filter(CORE))
     assert "keep" not in set(found.workers["verdict"])
     assert found.labels["confidence"].mean() < 0.75

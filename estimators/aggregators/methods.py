@@ -22,6 +22,7 @@ WRAPPERS = {
 OTHERS = {
     "bradley-terry": "pair.bradley_terry.BradleyTerry",
     "noisy-bradley-terry": "pair.noisy_bradley_terry.NoisyBradleyTerry",
+    "rover": "text.rover.ROVER",
 }
 SHORT = {"mv": "majority-vote", "majority": "majority-vote", "ds": "dawid-skene"}
 

@@ -10,6 +10,7 @@ from ..aggregators.methods import method_name
 from ..evidence.attention import fit_opinions
 from ..evidence.behavior import Effect, read_behaviors
 from ..evidence.checks import read_checks
+from ..evidence.comments import read_comments
 from ..evidence.history import read_history
 from ..evidence.looks import read_looks
 from ..evidence.machines import EPSILON, Machines
@@ -86,6 +87,8 @@ def analyze(
         job.questions = []
     behaviors, past = read_behaviors(job), read_history(history, job.workers)
     looks, checks = read_looks(job), read_checks(job, prepared, stated.checks)
+    comments = read_comments(job, prepared.comments)
+    past = past._replace(careless=past.careless + comments.careless)
     follows = voices.follows_of_people
     attention = fit_opinions(job, looks, checks, SELF_REPORT, follows)
 
@@ -114,6 +117,9 @@ def analyze(
     )
     workers = describe_workers(job, fit, factual, looks, past.accuracy)
     workers = workers.join(_worker_columns(job, factual + opinions))
+    if len(prepared.comments):
+        workers["comments"] = comments.evidence
+        workers["reason"] = (workers["reason"] + " " + workers["comments"]).str.rstrip()
     met: dict[str, int] = {}
     if stated.exclude:
         workers, met = apply_rules(workers, stated.exclude)

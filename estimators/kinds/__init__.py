@@ -5,9 +5,10 @@ from .multi import MultiSelect
 from .pair import Pair
 from .rating import Rating
 from .single import SingleChoice
+from .text import Text
 
 KINDS: dict[str, type[Question]] = {
-    kind.kind: kind for kind in (SingleChoice, MultiSelect, Rating, Pair)
+    kind.kind: kind for kind in (SingleChoice, MultiSelect, Rating, Pair, Text)
 }
 
 __all__ = ["KINDS", "Estimate", "Goal", "Labelling", "Prior", "Question"]

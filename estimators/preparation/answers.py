@@ -1,5 +1,6 @@
 """Which answers count."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from crowdtell.schema.strings import STR
 from ..kinds import KINDS
 from ..kinds.base import SHOWING
 from ..phrases import count, some
+from .comments import find_comments
 from .frames import as_frame
 from .gold import Gold, match_gold
 from .kinds import Named, settle_kinds
@@ -32,12 +34,14 @@ class Prepared:
     gold: true labels spelled as in `answers`, by task or by task and question. May be empty.
     notes: what was merged, skipped or left out, one sentence each.
     alternatives: by the same index, gold that gives several right answers.
+    comments: the rows of free text that is not merged, which are not among `answers`.
     """
 
     answers: pd.DataFrame
     gold: pd.Series
     notes: list[str]
     alternatives: dict[Any, list]
+    comments: pd.DataFrame
 
 
 def prepare(table: Any, gold: Gold | None = None, kinds: Named = None) -> Prepared:
@@ -55,17 +59,13 @@ def prepare(table: Any, gold: Gold | None = None, kinds: Named = None) -> Prepar
     for kind in KINDS.values():
         answers = kind.arrange(answers, notes)
     require_columns(answers.columns)
-    for step in (
-        _with_ids,
-        partial(settle_kinds, named=kinds),
-        _plain_classes,
-        _choices,
-        _first_answers,
-        spellings,
-    ):
-        if answers.empty:
-            raise InputError(" ".join(["there are no answers.", *notes]).removesuffix("."))
-        answers = step(answers, notes).reset_index(drop=True)
+    answers = _through(
+        answers, notes, _with_ids, partial(settle_kinds, named=kinds), _plain_classes
+    )
+    commenting = find_comments(answers, notes)
+    comments = answers[commenting]
+    answers = answers[~commenting].reset_index(drop=True) if len(comments) else answers
+    answers = _through(answers, notes, _first_answers, spellings)
     notes += settle_behaviors(answers)
     matched, alternatives = match_gold(answers, gold, notes)
     if "question" in answers and (answers["question"] == answers["question"].iloc[0]).all():
@@ -76,7 +76,16 @@ def prepare(table: Any, gold: Gold | None = None, kinds: Named = None) -> Prepar
         matched,
         list(dict.fromkeys(notes)),
         alternatives,
+        comments,
     )
+
+
+def _through(answers: pd.DataFrame, notes: list[str], *steps: Callable) -> pd.DataFrame:
+    for step in steps:
+        if answers.empty:
+            raise InputError(" ".join(["there are no answers.", *notes]).removesuffix("."))
+        answers = step(answers, notes).reset_index(drop=True)
+    return answers
 
 
 def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
@@ -106,20 +115,6 @@ def _plain_classes(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     if ordered and not (answers["kind"] == "rating").any():
         return answers.assign(label=np.asarray(answers["label"]))
     return answers
-
-
-def _choices(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    text = answers["kind"] == "text"
-    if not text.any():
-        return answers
-    where = f" to {some(answers.loc[text, 'question'].unique())}" if "question" in answers else ""
-    if text.all():
-        raise InputError(
-            f"the answers{where} are free text, which is not aggregated; name a column of choices "
-            "with --label, or pass --kind single to compare the texts exactly"
-        )
-    notes.append(f"Free text is not aggregated: left out {count(text.sum(), 'answer')}{where}.")
-    return answers[~text]
 
 
 def _merge_spellings(answers: pd.DataFrame, notes: list[str], keep_case: bool) -> pd.DataFrame:

@@ -6,9 +6,16 @@ from .multi import Multi
 from .pair import Pair
 from .rating import Rating
 from .single import Single
+from .text import Text
 
 # A pilot or a page's field is of the first kind that recognizes it.
-KINDS: dict[str, type[Kind]] = {"pair": Pair, "multi": Multi, "rating": Rating, "single": Single}
+KINDS: dict[str, type[Kind]] = {
+    "pair": Pair,
+    "text": Text,
+    "multi": Multi,
+    "rating": Rating,
+    "single": Single,
+}
 
 
 def kind_of(scenario: Scenario) -> Kind:

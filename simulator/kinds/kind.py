@@ -98,6 +98,8 @@ class Kind(ABC):
         "difficulty_spread": (0.8, 1.8, 1.3),
     }
 
+    ASIDE: ClassVar[bool] = False  # whether a pilot's other questions go first, as before comments
+
     @staticmethod
     @abstractmethod
     def recognizes(pilot: pd.DataFrame) -> bool: ...

@@ -8,6 +8,7 @@ from .pair import PairReport
 from .rating import RatingReport
 from .single import SingleReport
 from .survey import SurveyReport
+from .text import TextReport
 
 REPORTS: dict[str, type[KindReport]] = {
     "single": SingleReport,
@@ -15,6 +16,7 @@ REPORTS: dict[str, type[KindReport]] = {
     "rating": RatingReport,
     "survey": SurveyReport,
     "pair": PairReport,
+    "text": TextReport,
 }
 
 

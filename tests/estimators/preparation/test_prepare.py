@@ -63,7 +63,7 @@ def test_free_text_is_left_out_and_that_is_said():
     )
     prepared = prepare(answers)
     assert list(prepared.answers) == ["task", "worker", "label", "kind"]
-    assert "Free text is not aggregated: left out 2 answers to 'why'" in told(prepared)
+    assert "Did not merge 2 comments to 'why'" in told(prepared)
 
 
 def test_the_callers_frame_is_untouched_and_integers_stay():
@@ -113,7 +113,6 @@ def test_gold_finds_its_question_and_overrides_the_files_own():
         (table(["a"]).drop(columns="worker"), "no column named worker"),
         (table([]), "no answers"),
         (table([None, ""]), "no answers"),
-        (table(["a"], kind="text"), "free text"),
         (table(["a"], kind="radio"), "single, multi, rating, pair or text"),
         ("answers.csv", "read_answers"),
     ],

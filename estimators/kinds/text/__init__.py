@@ -1,0 +1,5 @@
+"""Transcripts, translations and short answers, merged word by word."""
+
+from .question import Text
+
+__all__ = ["Text"]

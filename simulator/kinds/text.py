@@ -1,0 +1,112 @@
+"""A transcript of a sentence in a made-up language.
+
+A worker who listens gets each word right by their accuracy; an error is the word that many hear
+in its place, another word, or a gap. A row of codes is a sentence's words, with NONE for a gap.
+"""
+
+from itertools import product
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from ..crowd.tasks import Tasks
+from ..crowd.trait import Trait
+from ..scenario import Scenario
+from .kind import Arrays, Kind, mean_and_spreads
+
+if TYPE_CHECKING:
+    from ..browser.field import Field, Question
+
+NONE = -1
+SYLLABLES = ["".join(letters) for letters in product("bdklmnst", "aeiou")]
+WORDS = np.array(["".join(parts) for parts in product(SYLLABLES, SYLLABLES)], object)
+FREQUENCIES = 1 / np.arange(3, len(WORDS) + 3)  # Zipf's law
+LEFT_OUT = 0.25  # of errors
+GUESSED_WORDS = 4
+
+
+class Text(Kind):
+    SEARCHED: ClassVar = Kind.SEARCHED | {"difficulty": (4.0, -4.0, 0.0)}
+    ASIDE = True
+    FIELDS = ":is(textarea, input[type=text]):is([data-ct-kind=text], [data-ct-kind=text] *)"
+
+    @property
+    def options(self) -> list[str]:
+        return []
+
+    def draw_truth(self, rng: np.random.Generator) -> np.ndarray:
+        tasks, most = self.scenario.tasks, self.scenario.words
+        lengths = rng.integers((most + 1) // 2, most + 1, (tasks, 1))
+        return np.where(np.arange(most) < lengths, _words((tasks, most), rng), NONE)
+
+    def draw_shared_errors(self, truth: np.ndarray, rng: np.random.Generator) -> Arrays:
+        return {"misheard": _words(truth.shape, rng), "sheet": self.draw_truth(rng)}
+
+    def labels(self, codes: np.ndarray) -> list[str]:
+        return [" ".join(WORDS[row[row != NONE]]).capitalize() + "." for row in codes]
+
+    def is_right(self, codes: np.ndarray, truth: np.ndarray) -> np.ndarray:
+        """The share of its words."""
+        return ((codes == truth) & (truth != NONE)).sum(axis=1) / (truth != NONE).sum(axis=1)
+
+    def draw_traits(self, workers: pd.DataFrame, rng: np.random.Generator) -> Arrays:
+        return {
+            "favorite": _words(len(workers), rng),
+            "guesses_favorite": rng.random(len(workers)) < workers["habit"].to_numpy(),
+        }
+
+    def answer(
+        self,
+        tasks: Tasks,
+        task: np.ndarray,
+        trait: Trait,
+        read: np.ndarray,
+        copied: np.ndarray,
+        rng: np.random.Generator,
+    ) -> np.ndarray:
+        truth, place = tasks.truth[task], np.arange(self.scenario.words)
+        difficulty = self.scenario.difficulty + tasks.difficulty[task]
+        error = expit(difficulty - logit(trait("accuracy").clip(1e-3, 1 - 1e-3)))[:, None]
+        lured = rng.random(truth.shape) < self.scenario.lure
+        wrong = np.where(lured, tasks.shared_errors["misheard"][task], _words(truth.shape, rng))
+        wrong[(rng.random(truth.shape) < LEFT_OUT) & (place > 0)] = NONE
+        heard = np.where((rng.random(truth.shape) < error) & (truth != NONE), wrong, truth)
+        # One who misunderstands writes down only how it begins.
+        heard[(trait("confuses") > 0.5)[:, None] & (place > self.scenario.words / 3)] = NONE
+        stock = (trait("favorite")[:, None] + place) % len(WORDS)
+        guess = np.where(trait("guesses_favorite")[:, None], stock, _words(truth.shape, rng))
+        guess[:, GUESSED_WORDS:] = NONE
+        unread = np.where(copied[:, None], tasks.shared_errors["sheet"][task], guess)
+        return np.where(read[:, None], heard, unread)
+
+    @staticmethod
+    def recognizes(pilot: pd.DataFrame) -> bool:
+        return "kind" in pilot and bool((pilot["kind"] == "text").any())
+
+    @staticmethod
+    def settings_like(pilot: pd.DataFrame) -> dict[str, Any]:
+        typical = pilot["label"].map(lambda text: len(str(text).split())).median()
+        return {"words": int(np.clip(typical * 4 / 3, 1, 200))}
+
+    def statistics(self, task: np.ndarray, worker: np.ndarray, labels: pd.Series) -> list[float]:
+        """Of an answer's words, the share that its task's other answers have too."""
+        found = labels.astype(str).str.lower().str.findall(r"\w+|^\W+$").to_numpy()
+        words = pd.DataFrame({"task": task, "word": found}).explode("word").reset_index()
+        words = words.drop_duplicates()
+        others = words.groupby(["task", "word"], dropna=False)["index"].transform("size") - 1
+        shared = others.groupby(words["index"]).mean().to_numpy()
+        return mean_and_spreads(shared / (np.bincount(task)[task] - 1).clip(1), task, worker)
+
+    @staticmethod
+    def settings_for(question: "Question", scenario: Scenario) -> dict[str, Any]:
+        return {}
+
+    @staticmethod
+    async def enter(field: "Field", label: str) -> None:
+        await field.fill(label)
+
+
+def _words(shape: int | tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
+    return rng.choice(len(WORDS), shape, p=FREQUENCIES / FREQUENCIES.sum())
