@@ -25,6 +25,10 @@ def check_answers(answers: pd.DataFrame, sources: list[Source]) -> list[Doubt]:
     fewest = FEWEST_ANSWERS * (1 if any(source.unused for source in sources) else 3)
     if len(names) == 1 and len(answers) >= fewest and not ours:
         doubts.append(Doubt(f"every answer would be {quote(answers['label'].iloc[0])}", "label"))
+    by_file = any(not x.platform and x.keys.get("worker") == [FILE] for x in sources)
+    if by_file and len(answers) >= 2 * FEWEST_REPEATS and _apart(answers):
+        reason = f"no two files share a task, as they would with --worker {FILE}"
+        doubts.append(Doubt(reason, "worker"))
     roles = [name for name in ("task", "question", "worker", "variant") if name in answers]
     key = codes(*(answers[name] for name in roles))
     kept = distinct(key)
@@ -36,6 +40,12 @@ def check_answers(answers: pd.DataFrame, sources: list[Source]) -> list[Doubt]:
             reason = f"{dropped:,} of {count(len(answers), 'answer')} would be dropped as repeats"
             doubts.append(Doubt(reason, "task"))
     return doubts
+
+
+def _apart(answers: pd.DataFrame) -> bool:
+    """Whether there are several workers, and no task has two."""
+    tasks, workers = answers["task"], answers["worker"]
+    return distinct(workers) > 1 and distinct(tasks, workers) == distinct(tasks)
 
 
 def check_files(sources: list[Source]) -> list[Doubt]:

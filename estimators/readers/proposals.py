@@ -39,18 +39,20 @@ def propose(source: Source) -> Iterator[Iterable[Change]]:
         return
     if source.sheet and source.notes and not options.listed("sheet"):
         yield [{"sheet": "*"}]
-    lists = [[name for name in names if not _no_answers(name)] for names in parallel_lists(source)]
-    lists = [names for names in lists if names]
+    lists = _lists(source)
     families = [] if source.inner else Families(source).found
     wide = _wide(source, families)
     if any(family.named for family in families):
         yield wide
+    long = chain(_Keys(source, families).long(), _ticks(source))
+    if find_worker(source):
+        yield long
     # A whole object comes before the lists inside it.
     for depth in sorted({names[0].count(".") for names in lists}):
         own = [names for names in lists if names[0].count(".") == depth]
         yield [{"unnest": [*options.listed("unnest"), *names]} for names in own]
     yield _mappings(source)
-    yield chain(_Keys(source, families).long(), _ticks(source))
+    yield long
     yield wide
     if worker := find_worker(source):
         yield [{"worker": worker}]
@@ -78,8 +80,21 @@ def _ticks(source: Source) -> Iterator[Change]:
             yield {"kind": "multi"}
 
 
+def _lists(source: Source) -> list[list[str]]:
+    """The groups of lists that may hold answers. Below a list, only its own items can."""
+    done = set(map(source.find, source.options.listed("unnest")))
+    inside = (x for x in source.aliases.values() if x not in source.inner)
+    done |= {x.rpartition(".")[0] for x in inside if is_long_text(source.table[x])}  # content
+    allowed = set(source.inner or source.table.columns)
+    groups = (
+        [x for x in names if x in allowed and x not in done and not _no_answers(x)]
+        for names in parallel_lists(source)
+    )
+    return [names for names in groups if names]
+
+
 def _no_answers(name: str) -> bool:
-    return is_summary(name) or is_content(name) or "soft" in name or "prob" in name
+    return is_summary(name) or is_content(name) or bool(re.search("soft|prob|_dist$", name))
 
 
 def _finer_tasks(source: Source) -> Iterator[Change]:
@@ -139,7 +154,7 @@ class _Keys:
         best = max((kappa for kappa, _ in found), default=0)
         found.sort(key=lambda each: -round(each[0], 1))
         yield from [change for kappa, change in found if kappa >= min(best, best / 2)][:6]
-        if source.inner and not worker:
+        if source.inner and not (worker or found):
             yield {"task": _row_name(source), "worker": NOBODY}
         elif source.inner:
             yield {"task": _row_name(source)}
@@ -198,12 +213,15 @@ def _wide(source: Source, families: list[Family]) -> Iterator[Change]:
         across, down = whole.agreement(), whole.agreement(across=False)
         choice = _choice(source, whole.names)
         by_task = [{"wide": True, "worker": rows} | choice] * (not of_tasks and not whole.named)
+        series = whole.series()
+        # Series of numbered columns may be workers of several sorts; others are several questions.
+        together = not series or all(name[-1].isdigit() for name in whole.names)
         by_worker = [
             {"wide": True, "task": rows} | _choice(source, names)
-            for names in [*whole.series()[:3], whole.names]
-            if whole.question_like <= 0.5 and not (people and not of_tasks and whole.series())
+            for names in [*series[:3], *[whole.names] * together]
+            if not (people and not of_tasks and series) and (series or whole.question_like <= 0.5)
         ]
-        by_one = [{"worker": FILE, "task": rows} | choice] * (not whole.named)
+        by_one = [{"worker": FILE, "task": rows} | choice] * (not whole.named and not series)
         if whole.question_like >= 1 / 3 and not people:
             yield from by_one + by_worker + by_task
         elif people or down.kappa > across.kappa:

@@ -68,7 +68,11 @@ class _Search:
                 yield from self._with(change, options, guessed=True)
 
     def _with(self, change: Change, options: Options, guessed: bool) -> Iterator[Reading]:
-        options = replace(options, **(_printable(change) | self.own))  # what the user said stands
+        # What the user said stands, though there may be more to unnest.
+        allowed = {
+            k: v for k, v in _printable(change).items() if k not in self.own or k == "unnest"
+        }
+        options = replace(options, **allowed)
         if options.given() in self.tried or len(self.tried) > MOST_ATTEMPTS:
             return
         self.tried.append(options.given())

@@ -100,7 +100,7 @@ class Family:
 
     def _numbers(self) -> np.ndarray:
         numbers = pd.to_numeric(pd.Series(self.cells.ravel()), errors="coerce")
-        return numbers.to_numpy(float).reshape(self.cells.shape)
+        return numbers.where(numbers.abs() < 1e100).to_numpy(float).reshape(self.cells.shape)
 
 
 class Families:
@@ -109,7 +109,9 @@ class Families:
     def __init__(self, source: Source, besides: str | None = None) -> None:
         taken = source.spoken_for() | {besides or "", *source.objects}
         names = [name for name in source.table.columns if name not in taken and _may_answer(name)]
-        self.every = sample(source.table[names], source.options.listed("missing"))
+        every = sample(source.table[names], source.options.listed("missing"))
+        names = [x for x, cells in zip(names, every.cells.T, strict=True) if not _are_lists(cells)]
+        self.every = every.only(names)
         unseen = [x for x, cells in zip(names, self.every.cells.T, strict=True) if not cells.any()]
         rare = [name for name in unseen if len(source.table) > len(self.every.cells)]
         rare = [name for name in rare if filled(source.table[name]).any()]
@@ -165,6 +167,13 @@ def _parts(cell: str) -> list[str]:
     if re.fullmatch(r"-?\d*\.\d+|-?\d{2,3}", cell):  # scores seldom recur exactly
         return ["a score" if "." in cell else cell[:-1] + "x"]
     return [label for part in re.split(r"[|;,]", cell) if (label := part.strip(" []'\""))]
+
+
+def _are_lists(cells: np.ndarray) -> bool:
+    """Of several answers each, and no sets of labels: they hold objects, or a label twice."""
+    joined = [cell for cell in cells[:50] if cell[:1] in ("[", "{")]
+    parts = map(_parts, joined)
+    return any("{" in cell[:2] for cell in joined) or any(len(set(x)) < len(x) for x in parts)
 
 
 def _may_answer(name: str) -> bool:

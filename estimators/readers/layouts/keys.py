@@ -33,7 +33,11 @@ def find_worker(source: Source) -> str | None:
 
 def task_names(source: Source, worker: str | None) -> tuple[list[str], list[str]]:
     """The columns that are named as tasks are, and those that may name one at a pinch."""
-    taken = source.spoken_for() | {worker, *map(source.find, source.options.listed("label"))}
+    taken = source.spoken_for() | {
+        worker,
+        *source.objects,
+        *map(source.find, source.options.listed("label")),
+    }
     usual, others = (
         [name for each in names if (name := source.find(each)) and name not in taken]
         for names in (USUAL["task"], TASK_AT_A_PINCH)
@@ -59,6 +63,7 @@ def find_task(source: Source, worker: str | None) -> str | None:
     if usual or not others:
         return next(iter(usual), None)
     if not worker:
+        others = [KEY, *others] if KEY in table else others
         return next((name for name in others if table[name].is_unique), others[0])
     repeating = [name for name in others if not table[name].is_unique]
     question = source.column("question", *USUAL["question"])
@@ -103,5 +108,9 @@ def looks_headless(table: pd.DataFrame) -> bool:
     named = {
         name: text(cells[filled(cells)]) for name, cells in named.items() if not is_nameless(name)
     }
+    for name, cells in named.items():  # a word above numbers is a name
+        numbers = pd.to_numeric(pd.Series([name, *cells]), errors="coerce").notna()
+        if len(cells) > 1 and numbers[1:].all() and not numbers[0]:
+            return False
     recurring = sum(bool((cells == name).any()) for name, cells in named.items())
     return recurring > 0 and recurring >= len(named) / 2

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...phrases import quote, some
+from ...preparation.values.prose import INVITES_TEXT
 from ..cells import filled, text
 from ..columns import MANY_VALUES, Agreement, codes, distinct, label_codes, repeats, varies
 from ..names import AN_ID, USUAL, is_summary, plain
@@ -29,11 +30,9 @@ def find_labels(
     free = [name for name in free if name in source.inner] or free
     if label := _usual_label(source, free, rows):
         return table[[label]], [label]
-    names = [
-        name
-        for name in possible_answers(table, free, rows["worker"])
-        if not any(_belongs_to(table[name], rows[role]) for role in ("task", "worker"))
-    ] or possible_answers(table, free, rows["worker"])
+    names = [x for x in possible_answers(table, free, rows["worker"]) if filled(table[x]).any()]
+    groups = (rows["task"], rows["worker"])
+    names = [x for x in names if not any(_belongs_to(table[x], each) for each in groups)] or names
     fields = gather_checkboxes(table[names], source.notes)
     gathered = [name for name in fields.columns if name not in names]
     rest = fields.drop(columns=gathered)
@@ -116,6 +115,8 @@ def _check_questions(source: Source, fields: pd.DataFrame, rows: pd.DataFrame) -
         counts = sizes[name] > 3 and repeats(fields[name], rows["worker"]) == 0
         if (numbers or counts) and agreement[name].doubtful and filled(fields[name]).mean() > 0.9:
             odd[name] = "shows no agreement, and may be a count or a measurement"
+        elif sizes[name] == 2 and labels[name].min() < 0 and not INVITES_TEXT.search(name):
+            odd[name] = "is either empty or always the same"
         elif is_summary(name) or AN_ID.search(name):
             odd[name] = "is not named like an answer"
     for name, other in permutations(names[:MOST_QUESTIONS][::-1], 2):

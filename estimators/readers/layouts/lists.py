@@ -69,16 +69,13 @@ def parallel_lists(source: Source) -> list[list[str]]:
         several = sum(size > 1 for size in sizes)
         if not several or (several < len(sizes) / 4 and not opening.isin(["[", "{"]).any()):
             continue
+        if head[name].str.contains("[,;|]").any():
+            listed = all(str(part).count(" ") <= 3 for part in parts)
+        else:  # by spaces
+            listed = bool(_role(name)) and len(set(map(str, parts))) < len(parts) / 10
         if (opening == "{").any():
             groups[name] = [name]
-        elif (
-            (opening == "[").any()
-            or (
-                not any(part.count(" ") > 3 for part in map(str, parts))
-                and head[name].str.contains("[,;|]").any()
-            )
-            or (_role(name) and len(set(map(str, parts))) < len(parts) / 2)
-        ):
+        elif listed or (opening == "[").any():
             groups.setdefault(sizes, []).append(name)
     return list(groups.values())
 

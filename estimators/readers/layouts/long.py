@@ -80,17 +80,15 @@ def _check_tasks(source: Source, task: str, rows: pd.DataFrame, others: list[str
     table = source.table
     shown = [name for name in others if is_content(name) or is_long_text(table[name])]
     ids = [name for name in others if AN_ID.search(name)]
-    if not (shown or ids or source.files) or len(rows) < 6 or set(PAIR) <= set(rows):
+    if not (shown or ids) or len(rows) < 6 or set(PAIR) <= set(rows):
         return
     item = codes(*(rows[name] for name in ("task", "question") if name in rows))
-    items, by_file = distinct(item), source.keys["worker"] == [FILE] and bool(source.files)
+    items, by_file = distinct(item), source.keys["worker"] == [FILE]
     for name in shown + ids if items == len(rows) else ():
         cells = table[name]
         if repeats(cells) >= 0.3 and distinct(cells) > 2 and repeats(cells, rows["worker"]) < 0.05:
             source.doubt(f"{quote(task)} numbers the rows, while {quote(name)} repeats", "task")
             return
-    if by_file and items == len(rows):
-        source.doubt("no two files share a task, so the files may not be workers", "worker")
     for name in shown + [name for name in ids if is_content(AN_ID.sub("", name))]:
         cells = table[name]
         recurs = repeats(cells) >= 0.3 and repeats(cells, rows["worker"]) < FEW_REPEATS

@@ -40,7 +40,11 @@ def read_wide(source: Source) -> pd.DataFrame:
     roles = {down: key, KNOWN: source.column("gold_column")}
     roles |= {"question": question} if question != key else {}
     rows = pd.DataFrame({role: table[name] for role, name in roles.items() if name})
-    answers = stack(rows, table[names], into=across, keep_empty=False)
+    fields = table[names]
+    for name in source.objects:  # `votes.ann` is ann
+        if all(column.startswith(f"{name}.") for column in names):
+            fields = fields.set_axis([column[len(name) + 1 :] for column in names], axis=1)
+    answers = stack(rows, fields, into=across, keep_empty=False)
     if source.options.listed("worker") == [NOBODY]:
         answers["worker"] = source.anonymous(answers.index)
     _check_marks(source, answers["label"], gaps=len(answers) < len(table) * len(names))

@@ -82,7 +82,7 @@ def _kind(values: list[Any]) -> str | None:
     if all(isinstance(value, int) for value in given):
         return "rating"
     lists = [value for value in given if isinstance(value, list)]
-    if any(isinstance(item, dict) for each in lists for item in each):
+    if any(isinstance(item, dict | list) for each in lists for item in each):
         return None
     if len(set(map(frozenset, lists))) == 1 and len(set(map(tuple, lists))) > 1:
         return None

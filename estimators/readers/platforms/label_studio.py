@@ -83,8 +83,9 @@ def _nested(source: Source, kinds: dict[str, str]) -> list[Form]:
                 if kind not in WHOLE_TASK or REGION & set(value):
                     regions += 1
                     continue
-                items[result.get("item_index")][result["from_name"]] = _answer(value)
-                kinds[result["from_name"]] = KINDS.get(kind, "")
+                name = str(result["from_name"])
+                items[result.get("item_index")][name] = _answer(value)
+                kinds[name] = KINDS.get(kind, "")
             who = annotation.get("completed_by")
             who = who.get("id", who.get("email")) if isinstance(who, dict) else who
             kept = {key: annotation.get(key) for key in ("created_at", "lead_time", "ground_truth")}

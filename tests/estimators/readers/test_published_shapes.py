@@ -191,6 +191,36 @@ def a_file_for_each_worker_with_unusual_names():
 
 
 @plain
+def a_file_for_each_worker_of_whom_one_added_a_column():
+    tables = {who: pd.DataFrame({"item": x.t, "label": x.pet}) for who, x in C.groupby("who")}
+    tables["ann"]["done"] = "yes"
+    return {f"{who}.csv": table.to_csv(index=False) for who, table in tables.items()}, sizes()
+
+
+@unclear
+def a_list_of_labels_beside_an_object_and_prose():
+    def record(at, rows):
+        shown = {"premise": rows.says.iloc[0], "hypothesis": "Well, it is there, or so I think"}
+        return {"uid": at, "example": shown, "label_dist": [0.5, 0.5], "old": list(rows.pet)}
+
+    return lines(record(at, rows) for at, rows in enumerate(BY_TASK)), NAMELESS
+
+
+@unclear
+def two_lists_that_are_no_two_workers():
+    pets = C.groupby("t").pet.agg(list)
+    return lines({"id": t, "expert": x, "turker": x[:2]} for t, x in pets.items()), NAMELESS
+
+
+@unclear
+def numbered_judges_beside_words():
+    wide = grid(FULL, "n", "code")
+    wide.insert(0, "Human (mean)", wide.mean(axis=1))
+    wide.insert(0, "Word 1", [f"word{n % 30}" for n in range(TASKS)])
+    return csv(wide), sizes(*ALL[:3], "012")
+
+
+@plain
 def a_form_with_one_title_for_every_question():
     table = grid(FULL).T.set_axis(["Which animal is it?"] * TASKS, axis=1)
     table.insert(0, "I agree to take part", "Yes")
