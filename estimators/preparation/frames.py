@@ -31,7 +31,7 @@ def as_frame(table: Any) -> pd.DataFrame | None:
 
 def from_arrow(table: pa.Table) -> pd.DataFrame:
     # As floats, long ids beside a missing one would lose digits.
-    return table.to_pandas(integer_object_nulls=True, split_blocks=True)
+    return table.to_pandas(integer_object_nulls=True)
 
 
 def _from_records(records: Any) -> pd.DataFrame:

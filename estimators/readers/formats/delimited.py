@@ -22,7 +22,7 @@ SEPARATORS = ",\t;|"
 LONGEST_CELL = 100_000_000
 HEAD_LINES = 2_000
 ONE_BLOCK_BYTES = 2**27
-BLOCK_BYTES = 2**24  # in a larger file, where a row must fit in one
+BLOCK_BYTES = 2**22  # in a larger file, where a row must fit in one
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def read_delimited(data: bytes, options: Options) -> pd.DataFrame:
         data = data[: shape.start] + re.sub(spaces, rb"\1\2", data[shape.start :])
     if len(data) == shape.start:
         return pd.DataFrame(columns=shape.names)
-    return tidy(_read(data, shape, _is_quoted(data, shape)).to_pandas(split_blocks=True))
+    return tidy(_read(data, shape, _is_quoted(data, shape)))
 
 
 def _shape(head: list[str], separator: str, options: Options) -> Shape:
@@ -84,7 +84,7 @@ def _is_quoted(data: bytes, shape: Shape) -> bool:
     return end == len(data)
 
 
-def _read(data: bytes, shape: Shape, quoted: bool) -> pa.Table:
+def _read(data: bytes, shape: Shape, quoted: bool) -> pd.DataFrame:
     uneven: dict[int, str] = {}
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
@@ -92,7 +92,7 @@ def _read(data: bytes, shape: Shape, quoted: bool) -> pa.Table:
         return "skip"
 
     numeric = set(numeric_columns(shape.names))
-    chunks: list[list[pa.Array]] = [[] for _ in shape.names]
+    columns = [_Column(name in numeric) for name in shape.names]
     try:
         for batch in arrow_csv.open_csv(
             pa.BufferReader(memoryview(data)[shape.start :]),
@@ -114,33 +114,43 @@ def _read(data: bytes, shape: Shape, quoted: bool) -> pa.Table:
                 strings_can_be_null=bool(numeric),
             ),
         ):
-            for name, own, cells in zip(shape.names, chunks, batch.columns, strict=True):
-                own.append(_numbers(cells) if name in numeric else cells)
+            for column, cells in zip(columns, batch.columns, strict=True):
+                column.add(cells)
     except pa.ArrowInvalid as error:
-        raise InputError(f"the file is not a table, or a row is over 16 MB ({error})") from error
+        raise InputError(f"the file is not a table, or a row is over 4 MB ({error})") from error
+    rows = _evened(list(uneven.values()), data, shape, quoted) if uneven else []
+    for column, cells in zip(columns, zip(*rows, strict=True), strict=False):
+        column.add(pa.array([cell or None for cell in cells], pa.large_string()))
+    whole = (column.whole() for column in columns)
+    table = pd.DataFrame(dict(zip(shape.names, whole, strict=True)), copy=False)
     if not uneven:
-        return pa.table(list(map(_column, chunks)), shape.names)
-    rows = _evened(list(uneven.values()), data, shape, quoted)
-    for own, cells in zip(chunks, zip(*rows, strict=True), strict=True):
-        own.append(pa.array(cells, pa.large_string()))
-    table = pa.table(list(map(_column, chunks)), shape.names)
+        return table
     even = np.delete(np.arange(len(table)), list(uneven))
-    return table.take(np.argsort(np.append(even, list(uneven))))
+    return table.take(np.argsort(np.append(even, list(uneven)))).reset_index(drop=True)
 
 
-def _numbers(cells: pa.Array) -> pa.Array:
-    try:
-        cells[:100].cast(pa.float64())  # since a cast fails only after it has read every cell
-        return cells.cast(pa.float64())
-    except pa.ArrowInvalid:
-        return cells
+class _Column:
+    """Text in chunks; or numbers, as long as all cells are, in a buffer that grows in place."""
 
+    def __init__(self, numeric: bool) -> None:
+        self.numbers = bytearray() if numeric else None
+        self.chunks: list[pa.Array] = []
 
-def _column(chunks: list[pa.Array]) -> pa.ChunkedArray:
-    if chunks and all(chunk.type == pa.float64() for chunk in chunks):
-        return pa.chunked_array(chunks)
-    texts = [x if x.type == pa.large_string() else x.cast(pa.large_string()) for x in chunks]
-    return pa.chunked_array([x.fill_null("") if x.null_count else x for x in texts], "large_string")
+    def add(self, cells: pa.Array) -> None:
+        if self.numbers is not None:
+            try:
+                cells[:100].cast(pa.float64())  # a cast fails only after it has read every cell
+                self.numbers += cells.cast(pa.float64()).to_numpy(zero_copy_only=False).data
+                return
+            except pa.ArrowInvalid:
+                earlier = pa.array(np.frombuffer(self.numbers), from_pandas=True)
+                self.chunks, self.numbers = [earlier.cast(pa.large_string()).fill_null("")], None
+        self.chunks.append(cells.fill_null("") if cells.null_count else cells)
+
+    def whole(self) -> np.ndarray | pd.Series:
+        if self.numbers is not None:
+            return np.frombuffer(self.numbers)
+        return pa.chunked_array(self.chunks, pa.large_string()).to_pandas()
 
 
 def _evened(lines: list[str], data: bytes, shape: Shape, quoted: bool) -> list[list[str]]:

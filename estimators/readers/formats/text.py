@@ -5,13 +5,21 @@ from pathlib import Path
 
 from crowdtell.schema import InputError
 
+BOM = codecs.BOM_UTF8
+PIECE = 2**20
+
 
 def read_utf8(path: Path, encoding: str | None) -> bytes:
     """The file as UTF-8, from after any byte order mark."""
-    data = path.read_bytes()
+    with path.open("rb", buffering=0) as file:
+        marked = not encoding and file.read(len(BOM)) == BOM
+        file.seek(len(BOM) if marked else 0)  # so that a large file is never copied
+        data = file.read()
     try:
-        if encoding or not data.isascii():
-            data = data.decode(encoding or "utf-8").encode()
+        if encoding:
+            data = data.decode(encoding).encode().removeprefix(BOM)
+        elif not data.isascii():
+            _require_utf8(data)
         if b"\0" in data[:4096]:
             raise UnicodeError
     except UnicodeError as error:
@@ -21,4 +29,10 @@ def read_utf8(path: Path, encoding: str | None) -> bytes:
         ) from error
     except LookupError as error:
         raise InputError(f"--encoding {encoding!r} is unknown; try cp1252 or utf-16") from error
-    return data.removeprefix(codecs.BOM_UTF8)
+    return data
+
+
+def _require_utf8(data: bytes) -> None:
+    pieces = (data[at : at + PIECE] for at in range(0, len(data), PIECE))
+    for _ in codecs.iterdecode(pieces, "utf-8"):
+        pass

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from crowdtell.estimators import read_answers
+from crowdtell.estimators.readers.formats import delimited
 from crowdtell.schema import InputError
 
 CLEAN = "task,worker,label,seconds\nt1,ann,café,1.5\nt1,bob,NA,2\n007,ann,0,3\n007,bob,None,4\n"
@@ -197,3 +198,19 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
 def test_tsv_without_quoting_keeps_its_quotes(read):
     answers = read('task\tworker\tlabel\n"Hi" he said\ta\tx\n5" tall\ta\ty\n')
     assert answers["task"].tolist() == ['"Hi" he said', '5" tall']
+
+
+def test_a_large_file_read_in_blocks_keeps_late_odd_rows_in_place(read, monkeypatch):
+    monkeypatch.setattr(delimited, "ONE_BLOCK_BYTES", 0)
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 256)
+    lines = [f'"t\n{n}",w,a,{n}.5' for n in range(100)]
+    lines[70], lines[90] = "short,w,a", "clock,w,a,1:30"
+    answers = read("\n".join(["task,worker,label,seconds", *lines, ""]))
+    assert answers["task"][[69, 70, 71]].tolist() == ["t\n69", "short", "t\n71"]
+    assert answers["seconds"][[0, 70, 90, 99]].fillna(0).tolist() == [0.5, 0, 90, 99.5]
+
+
+def test_a_frame_from_a_file_can_be_changed(read):
+    for answers in (read(CLEAN), read(TABLE.to_parquet(), "a.parquet")):
+        answers.loc[0, "seconds"] = 9
+        assert answers["seconds"][0] == 9

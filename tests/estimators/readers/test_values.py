@@ -74,7 +74,7 @@ def test_questions_answered_with_x_or_y_are_not_checkboxes(column):
 def test_the_kind_can_be_named(column):
     assert column(["a|b", "c"], kind="single")["label"].tolist() == ["a|b", "c"]
     assert column(["a,b", ""], kind="multi")["label"].tolist() == [["a", "b"], []]
-    with pytest.raises(InputError, match="single, multi, rating, pair or text"):
+    with pytest.raises(InputError, match="--kind takes single, multi, rating"):
         column(["a"], kind="many")
 
 
