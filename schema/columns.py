@@ -47,6 +47,7 @@ SIDES = ("left", "right")  # only in a table that has pairs
 BEHAVIORS = COLUMNS[COLUMNS.index("seconds") :]
 
 KNOWN = "known_label"  # the column in which a source's own gold travels with its answers
+WARNING = "platform_warning"  # and that for what a platform's own check for bots found
 
 
 def require_columns(columns: Iterable[object]) -> None:

@@ -190,7 +190,13 @@ def command(
     with progress.step("Writing the report"):
         title = title or project or first([file.name for file in files], 2)
         report = write_results(
-            result, out, title=title, dataset=dataset, xlsx=xlsx, tell=findings.append
+            result,
+            out,
+            title=title,
+            dataset=dataset,
+            xlsx=xlsx,
+            cleaned=bool(rules),
+            tell=findings.append,
         )
     click.echo("\n\n".join([*findings, f"Report: {report}"]), err=as_json)
     if as_json:

@@ -21,6 +21,12 @@ class Drafts:
         file = self._files[path] = self._cleanup.enter_context(self._beside(path).open("xb"))
         return file
 
+    def write(self, path: Path, content: bytes) -> None:
+        """Unlike `open`, this keeps no file open, so that there can be thousands."""
+        file = self.open(path)
+        file.write(content)
+        _finish(file)
+
     def remove(self, path: Path) -> None:
         self._files[path] = None
 
@@ -59,9 +65,10 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
 
 
 def _finish(file: BinaryIO) -> Path:
-    with file:
-        file.flush()
-        os.fsync(file.fileno())
+    if not file.closed:
+        with file:
+            file.flush()
+            os.fsync(file.fileno())
     return Path(file.name)
 
 

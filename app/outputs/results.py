@@ -21,6 +21,7 @@ from crowdtell.schema.strings import STR, is_str
 
 from .atomic import replacing_together
 from .audit import audit_sheet
+from .cleaned import draft_cleaned
 from .earlier import keep_edited, record_written
 from .probabilities import probability_rows
 from .prolific import make_roster
@@ -41,12 +42,14 @@ def write_results(
     title: str = "Crowd job",
     dataset: Dataset | None = None,
     xlsx: bool = False,
+    cleaned: bool = False,
     tell: Callable[[str], None] = lambda text: None,
 ) -> Path:
     """Write every output, or on an error none, and return the report's path.
 
     `dataset` is what the answers were read from, for its content and Prolific submissions. `tell`
-    is given the findings in a few lines, once the files are in place.
+    is given the findings in a few lines, once the files are in place. `cleaned` asks for the
+    dataset's files without the excluded workers, which a survey or rules always bring.
     """
     out = Path(out)
     dataset = dataset or Dataset(result.answers, result.workers.index)
@@ -108,7 +111,8 @@ def write_results(
             write_workbook(sheets, draft(WORKBOOK))
         else:
             drafts.remove(out / WORKBOOK)  # it would pass for this run's
-        remarks = keep_edited(out, drafts)
+        screened = cleaned or result.summary["survey"] or bool(result.summary["rules"])
+        remarks = keep_edited(out, drafts) + draft_cleaned(result, dataset, out, drafts, screened)
     record_written(out)
     if audit and audit[0] != "audit.csv":
         remarks.append(f"The audit needs tasks that your sheet lacks: they are in {audit[0]}.")

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from crowdtell.schema.columns import WARNING
+
 from ..job import Job
 from ..phrases import count
 
@@ -31,4 +33,8 @@ def automation(job: Job) -> list[str]:
                 f"The browser showed signs of being driven by a program on {marked[worker]:,} "
                 f"of {count(answers[worker], 'answer')}."
             )
+    if WARNING in job.answers:
+        warned = job.answers[WARNING].set_axis(job.worker).dropna()
+        for worker, warning in warned[warned != ""].groupby(level=0).first().items():
+            flags[worker] = f"{flags[worker]} {warning}".strip()
     return flags

@@ -79,6 +79,9 @@ PERSONAL = re.compile(
     re.I | re.M,
 )
 
+# An attention check, which belongs among a questionnaire's items whatever its options.
+CHECK = re.compile(r"^(attention|attn|imc|ac)[\W_]*(check)?[\W_]*\d*\s|paying attention", re.I)
+
 # What people keep beside their answers. Such a column is read as answers only if they name it.
 BOOKKEEPING = {
     *(name for role in ("gold", "seconds", "submitted_at", "started_at") for name in USUAL[role]),

@@ -19,6 +19,7 @@ from .cleaning import clean, finish
 from .layouts import is_one_workers, read_plain
 from .names import plain
 from .options import FILE, ROW, Options
+from .origins import Origin, origins_of
 from .platforms import find_platform, prolific, read_export
 from .rows import with_group
 from .source import Doubt, Source, Unclear
@@ -34,6 +35,7 @@ class Dataset:
     content: by task id as text, what the task showed, where that is known.
     tasks: the ids of all tasks, where some may have no answer yet.
     options: by question, the labels that were offered, where those are known.
+    origins: the files of answers, and whose each of their rows is.
     """
 
     answers: pd.DataFrame
@@ -42,6 +44,7 @@ class Dataset:
     content: pd.Series | None = None
     tasks: Sequence[str] = ()
     options: Mapping[str, list[str]] = field(default_factory=dict)
+    origins: Sequence[Origin] = ()
 
     def with_content(self) -> pd.DataFrame:
         """The answers, with what each task showed as a column, for `analyze` to learn from."""
@@ -60,7 +63,8 @@ def read_sources(loaded: list[Source], options: Options, strict: bool = False) -
     lists = [source for source in loaded if prolific.recognizes(source)]
     submissions = prolific.latest(concatenated(list(map(prolific.read, lists)))) if lists else None
     sources = _pooled([source for source in loaded if not prolific.recognizes(source)])
-    parts = list(map(_read, sources))
+    origins: list[Origin] = []
+    parts = [_read(source, origins) for source in sources]
     with naming(first(list(dict.fromkeys(str(source.path) for source in loaded)), 3)):
         if not parts:
             raise InputError(prolific.NO_ANSWERS if lists else "no file was given")
@@ -82,7 +86,8 @@ def read_sources(loaded: list[Source], options: Options, strict: bool = False) -
         answers.attrs[CASE_SENSITIVE] = True
     contents = [source.content for source in sources if source.content is not None]
     workers = pd.Index(given["worker"])
-    return Dataset(answers, workers, submissions, pd.concat(contents) if contents else None)
+    content = pd.concat(contents) if contents else None
+    return Dataset(answers, workers, submissions, content, origins=origins)
 
 
 @contextmanager
@@ -132,10 +137,11 @@ def _joined(sources: list[Source]) -> Source:
     )
 
 
-def _read(source: Source) -> pd.DataFrame:
+def _read(source: Source, origins: list[Origin]) -> pd.DataFrame:
     with naming(first(source.files, 3) if len(source.files) > 1 else source.path):
         platform = find_platform(source)
         answers = read_export(source, platform) if platform else read_plain(source)
+        origins += origins_of(source)
         return with_group(source, clean(source, answers))
 
 

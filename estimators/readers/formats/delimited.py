@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
@@ -35,16 +36,38 @@ class Shape:
 
 
 def read_delimited(data: bytes, options: Options) -> pd.DataFrame:
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
-    head = list(islice(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), HEAD_LINES))
-    present = [each for each in SEPARATORS if any(each in line for line in head[:HEAD_ROWS])]
-    shape = max((_shape(head, each, options) for each in present or ","), key=lambda x: x.fit)
+    shape = _best_shape(data, options)
     if shape.padded:
         spaces = b'("[^"]*")|(%b) +' % re.escape(shape.separator.encode())
         data = data[: shape.start] + re.sub(spaces, rb"\1\2", data[shape.start :])
     if len(data) == shape.start:
         return pd.DataFrame(columns=shape.names)
     return tidy(_read(data, shape, _is_quoted(data, shape)))
+
+
+def split_rows(data: bytes, options: Options) -> tuple[str, list[str], Iterator[tuple[str, list]]]:
+    """The text above the data, the columns' names, and each row as its text and its cells."""
+    shape = _best_shape(data, options)
+    lines = list(io.StringIO(data[shape.start :].decode(), newline=""))
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if _is_quoted(data, shape) else csv.QUOTE_NONE
+
+    def rows() -> Iterator[tuple[str, list]]:
+        start, padded = 0, shape.padded
+        reader = csv.reader(
+            lines, delimiter=shape.separator, quoting=quoting, skipinitialspace=padded
+        )
+        for cells in reader:
+            yield "".join(lines[start : reader.line_num]), cells
+            start = reader.line_num
+
+    return data[: shape.start].decode(), shape.names, rows()
+
+
+def _best_shape(data: bytes, options: Options) -> Shape:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+    head = list(islice(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), HEAD_LINES))
+    present = [each for each in SEPARATORS if any(each in line for line in head[:HEAD_ROWS])]
+    return max((_shape(head, each, options) for each in present or ","), key=lambda x: x.fit)
 
 
 def _shape(head: list[str], separator: str, options: Options) -> Shape:

@@ -14,6 +14,7 @@ from ..options import Options
 HEAD_ROWS = 60
 TITLE_ROWS = 20
 MOST_COLUMNS = 100_000
+BLANKS = " \t\xa0\ufeff"
 
 
 def roles(row: Sequence[str], options: Options) -> int:
@@ -66,13 +67,18 @@ def numeric_columns(names: Sequence[str]) -> list[str]:
     return [name for name in behavior_columns(names) if ours and name != "automated"]
 
 
+def is_filler(cells: Sequence[str], names: Sequence[str]) -> bool:
+    """Whether `tidy` drops this row."""
+    return all(cell.strip(BLANKS) in ("", name) for cell, name in zip(cells, names, strict=False))
+
+
 def tidy(table: pd.DataFrame) -> pd.DataFrame:
     """Without blank rows, headers repeated by joining files, or empty columns with no name."""
     suspects = table.index
     for name in table.columns:
         cells = table[name] if len(suspects) == len(table) else table[name].loc[suspects]
         if is_text(cells):
-            cells = cells if is_bare(cells) else cells.str.strip(" \t\xa0\ufeff")
+            cells = cells if is_bare(cells) else cells.str.strip(BLANKS)
             found = (cells == "").to_numpy() | (cells == name).to_numpy()
         else:
             found = cells.isna().to_numpy()

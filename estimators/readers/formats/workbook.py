@@ -56,6 +56,16 @@ def read_workbook(path: Path, options: Options) -> list[Source]:
     return [source]
 
 
+def split_sheet(path: Path, sheet: str, options: Options) -> tuple[list, list[str], list]:
+    """The rows above the data, the columns' names, and the rows below."""
+    from python_calamine import CalamineWorkbook
+
+    with CalamineWorkbook.from_path(path) as book:
+        rows = _rows(book, sheet, merges=path.suffix.lower() != ".ods")
+    below, names = find_header(_text(rows[:HEAD_ROWS]), options)
+    return rows[:below], names, rows[below:]
+
+
 def _rows(book: Any, name: str, merges: bool) -> list[list]:
     """A sheet's cells. One that is merged down a column, as a task often is, fills its rows."""
     sheet = book.get_sheet_by_name(name, load_merged_cells=merges)

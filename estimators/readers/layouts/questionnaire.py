@@ -4,7 +4,7 @@ import pandas as pd
 
 from ...preparation.inference import is_free_text
 from ..cells import all_text
-from ..names import PERSONAL
+from ..names import CHECK, PERSONAL
 from .families import alike, sample
 
 
@@ -23,4 +23,5 @@ def questionnaire_items(fields: pd.DataFrame, wording: dict[str, str]) -> list[s
     if len(similar) < len(names) / 2:
         return names
     matrices = {name.rpartition("_")[0] for name in similar} - {""}
+    similar |= {name for name in names if CHECK.search(f"{name} {wording.get(name)}")}
     return [name for name in names if name in similar or name.rpartition("_")[0] in matrices]

@@ -9,8 +9,11 @@ from ...preparation.values.numbers import read_numbers
 from ..cells import as_text
 from ..names import USUAL
 from ..nested import expecting, parse
+from ..options import FILE
 from ..source import Source
+from .jspsych_surveys import questionnaire_pages, read_items
 
+READS_FILES_TOGETHER = True
 WORKER = ("PROLIFIC_PID", "subject_id", "subject", *USUAL["worker"], "subj_id", "run_id")
 # In jsPsych `task` names a phase of the experiment, and `trial_index` a place in a shuffled order.
 ITEM = ("item_id", "item", "stimulus_id", "stim_id", "task_id", "image", "word", "stimulus")
@@ -32,6 +35,7 @@ def recognizes(source: Source) -> bool:
 
 def read(source: Source) -> pd.DataFrame:
     worker = source.column("worker", *WORKER)
+    whose = quote(worker) if worker else "the name of the file"
     source.workers = _participants(source, worker)
     source.skip(_screens(source), "of instructions and other screens")
     responses = source.chosen(list(source.table.columns)) or list(RESPONSE)
@@ -42,6 +46,9 @@ def read(source: Source) -> pd.DataFrame:
     named = source.column("task")
     media = [name for name, cells in source.table.items() if cells.str.fullmatch(MEDIA).any()]
     items = [named] if named else [*ITEM, *map(str, media)]
+    if (questionnaire := _questionnaire(source, responses, items)) is not None:
+        source.layout = f"jsPsych questionnaires, worker from {whose}"
+        return questionnaire
     if (_first(source, items) != "").any():
         source.skip(
             _first(source, items) == "", "of questionnaires and other trials with no stimulus"
@@ -62,19 +69,27 @@ def read(source: Source) -> pd.DataFrame:
     )
     task = next((name for name in items if (_first(source, [name]) != "").any()), items[0])
     source.keys = {"task": [task], "worker": [worker]} if worker and source.has(task) else {}
-    source.layout = (
-        f"jsPsych data, task from {quote(task)}, "
-        f"worker from {quote(worker) if worker else 'the name of the file'}"
-    )
+    source.layout = f"jsPsych data, task from {quote(task)}, worker from {whose}"
     return _unpack_surveys(answers)
 
 
+def _questionnaire(source: Source, responses: list[str], items: list[str]) -> pd.DataFrame | None:
+    """Pages that have a stimulus ask about that, and so are trials."""
+    given = _first(source, responses)
+    about = _first(source, items)[questionnaire_pages(source, given)]
+    if source.workers is None or (not source.column("task") and (about != "").any()):
+        return None
+    return read_items(source, given, source.workers.loc[given.index])
+
+
 def _participants(source: Source, worker: str | None) -> pd.Series:
-    """By row. An id may be noted on one screen only, and holds until the clock starts again."""
+    """By row. An id may be noted on one screen only, and holds until the count starts again."""
+    files = source.cells(FILE).replace("", source.own_name or source.path.stem)
     ids = source.cells(worker or "").replace("", None)
-    run = (read_numbers(source.cells("time_elapsed")).diff() < 0).cumsum()
-    ids = ids.groupby(run).ffill().groupby(run).bfill()
-    return ids.ffill().bfill().fillna(source.path.stem)
+    restarts = read_numbers(source.cells("trial_index")).diff() < 0
+    for within in ((restarts | (files != files.shift())).cumsum(), files):
+        ids = ids.groupby(within).ffill().groupby(within).bfill()
+    return ids.fillna(files)
 
 
 def _first(source: Source, names: list[str]) -> pd.Series:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import parse_list
+from crowdtell.schema.columns import WARNING
 
 from ...phrases import count, quote, some
 from ...preparation.inference import is_free_text
@@ -22,6 +23,7 @@ from ..layouts.fields import stack
 from ..layouts.questionnaire import impersonal, questionnaire_items
 from ..names import ASKS_FOR_ID
 from ..source import Source
+from .qualtrics_fraud import fraud_warnings
 
 HAS_MORE_HEADERS = True
 WORKER = ("PROLIFIC_PID", "participantId", "workerId", "worker")
@@ -87,11 +89,13 @@ def read(source: Source) -> pd.DataFrame:
             f"Left out {some(rest)}, as free text or not part of the task; --label chooses."
         )
     rows = pd.DataFrame({"worker": workers, "submitted_at": source.cells("EndDate")})
+    if ((warnings := fraud_warnings(source)) != "").any():
+        rows[WARNING] = warnings
     answers = stack(rows.assign(row=np.arange(len(rows))), fields[kept], keep_empty=False)
     answers = _as_tasks(answers, typed if ids else typed | _typed_in_loops(answers))
     source.layout = f"a Qualtrics export, worker from {quote(worker)}"
     source.layout += f", with {count(answers['task'].nunique(), 'task')} in {some(kept, 3)}"
-    return answers.assign(seconds=_seconds(source, answers)).drop(columns="row")
+    return answers.assign(seconds=_seconds(source, answers, questions)).drop(columns="row")
 
 
 def _take_headers(source: Source) -> tuple[dict[str, str], dict[str, str]]:
@@ -175,8 +179,8 @@ def _as_tasks(answers: pd.DataFrame, typed: set[str]) -> pd.DataFrame:
     return answers.assign(task=task, question=question, label=label.mask(multi, sets), kind=kind)
 
 
-def _seconds(source: Source, answers: pd.DataFrame) -> pd.Series:
-    """From timing questions where each task has its own, or else a share of the whole duration."""
+def _seconds(source: Source, answers: pd.DataFrame, questions: list[str]) -> pd.Series:
+    """From a task's own timing questions, or else a share of its page's time or of the whole."""
     timers = [name for name in source.table.columns if name.endswith("_Page Submit")]
     tasks = list(answers["task"].unique())
     own = {task: [name for name in timers if name.startswith(f"{task}_")] for task in tasks}
@@ -186,5 +190,31 @@ def _seconds(source: Source, answers: pd.DataFrame) -> pd.Series:
     if all(own.values()):
         times = [sum(read_numbers(source.table[name]) for name in own[task]) for task in tasks]
         return pd.Series(np.array(times)[pd.Index(tasks).get_indexer(answers["task"]), rows])
+    if pages := _pages(list(source.table.columns), timers, tasks, questions):
+        page = answers["task"].map(pages)
+        timed = np.array([read_numbers(source.table[name]) for name in timers])[page, rows]
+        return timed / answers.groupby(["row", page])["task"].transform("size")
+    if timers:
+        source.notes.append(
+            "Did not use the timing questions, as the items' pages are not certain."
+        )
     total = read_numbers(source.cells("Duration (in seconds)")).to_numpy()[rows]
     return total / answers.groupby("row")["task"].transform("nunique")
+
+
+def _pages(columns: list[str], timers: list[str], tasks: list, questions: list[str]) -> dict:
+    """By task, its page's timer. Columns keep the survey's order, but do not show page breaks.
+
+    So a timer must be last on every page, or first, and only one of these may fit.
+    """
+    place = {name.rpartition("_")[0]: at for at, name in enumerate(columns)}  # a split multi-select
+    place |= {name: at for at, name in enumerate(columns)}
+    if not timers or any(task not in place for task in tasks):
+        return {}
+    ends = np.array([place[name] for name in timers])
+    for needed in (tasks, questions):
+        before = ends.searchsorted([place[name] for name in needed])
+        fitting = [x for x in (0, 1) if before.min() >= x and before.max() - x < len(timers)]
+        if len(fitting) == 1:
+            return {task: ends.searchsorted(place[task]) - fitting[0] for task in tasks}
+    return {}
