@@ -35,6 +35,6 @@ def automation(job: Job) -> list[str]:
             )
     if WARNING in job.answers:
         warned = job.answers[WARNING].set_axis(job.worker).dropna()
-        for worker, warning in warned[warned != ""].groupby(level=0).first().items():
+        for worker, warning in warned[warned != ""].groupby(level=0).first().to_dict().items():
             flags[worker] = f"{flags[worker]} {warning}".strip()
     return flags

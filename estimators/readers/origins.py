@@ -64,11 +64,11 @@ def files_without(
     if not found >= {*kept, *removed}:
         raise InputError("some workers' ids are not in the rows of the input")
     folder = os.path.commonpath([origin.path.absolute().parent for origin in origins])
-    files, wanted = {}, pd.Index(list(kept), dtype=object)
+    files, wanted = {}, set(kept)
     for origin in origins:
         assert origin.workers is not None
         keep = np.arange(origin.rows) < origin.header_rows
-        keep[origin.workers.index[wanted.get_indexer(origin.workers.astype(object)) >= 0]] = True
+        keep[origin.workers.index[origin.workers.isin(wanted)]] = True
         name = origin.path.absolute().relative_to(folder)
         if keep.all():
             files[name] = origin.path.read_bytes()

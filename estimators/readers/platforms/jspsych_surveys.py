@@ -35,7 +35,7 @@ def read_items(source: Source, responses: pd.Series, workers: pd.Series) -> pd.D
         return None
     items = _unpacked(source, responses[pages], workers[pages])
     unnamed = items["name"].str.fullmatch(UNNAMED)
-    unnamed &= items[unnamed].duplicated(["worker", "name"]).any()
+    unnamed &= bool(items[unnamed].duplicated(["worker", "name"]).any())
     named, asked = items[~unnamed], items.groupby("worker").size().median()
     # The same few questions on page after page are about what each page shows.
     repeated = named.duplicated(["worker", "name"]).mean() > 0.3
