@@ -63,11 +63,11 @@ def _split(points: Points) -> list[np.ndarray]:
 
 
 def _sample(points: Points, rng: np.random.Generator) -> Points:
-    """Of a large job, some workers' answers to the tasks on which they meet."""
+    """Of a large job, some workers or some tasks, whichever there are more of."""
     if len(points.task) <= MOST_ANSWERS:
         return points
     share = MOST_ANSWERS / len(points.task)
-    if len(points.task) / points.tasks > len(points.task) / points.workers:
+    if points.workers > points.tasks:
         return points.only((rng.random(points.workers) < share)[points.worker])
     return points.only((rng.random(points.tasks) < max(share, 0.25))[points.task])
 
@@ -80,7 +80,7 @@ def _leanings(points: Points, side: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     own = side[points.worker]
     others = (points.by_task()[points.task] - 1).clip(1)
     mean = (points.by_task(own)[points.task] - own) / others
-    covariance = mean * points.distances(np.ones(len(own))) - points.distances(own)
+    covariance = mean * points.total_distances - points.distances(own)
     variance = points.by_task(own**2)[points.task] - own**2 - others * mean**2
     # An answer is one observation, however many others it is compared with.
     weight = points.by_worker(variance / others)

@@ -83,7 +83,7 @@ def _excess(points: Points, group: np.ndarray) -> np.ndarray:
     groups = group.max() + 1
     present = np.bincount(np.unique(points.task * groups + group) // groups, minlength=points.tasks)
     sizes = points.by_task()
-    total = points.by_task(points.distances(np.ones(len(group)))) / (2 * sizes.clip(1))
+    total = points.by_task(points.total_distances) / (2 * sizes.clip(1))
     noise = total.sum() / max((sizes - 1).clip(0).sum(), 1)
     return points.explained(group) / max(noise, 1e-12) - (present - 1).clip(0)
 

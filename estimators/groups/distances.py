@@ -64,6 +64,10 @@ class Points:
         return squares_of_means(group) - squares_of_means(0 * group)
 
     @cached_property
+    def total_distances(self) -> np.ndarray:
+        return self.distances(np.ones(len(self.task)))
+
+    @cached_property
     def squares(self) -> np.ndarray:
         return self.positions.power(2).sum(axis=1)
 
