@@ -178,6 +178,29 @@ def test_it_can_be_one_question_of_several(kind):
     assert "</html>" in render_report(describe(found), "several")
 
 
+def test_a_machine_is_measured_and_is_no_worker(kind):
+    table = answers(kind)
+    machine = crowd(kind).workers.query("persona == 'expert'").index[0]
+    found = analyze(table, machines=[machine])
+    assert list(found.machines.index.get_level_values(0)) == [machine]
+    assert machine not in found.workers.index
+    assert found.labels["label"].notna().all()
+    assert "</html>" in render_report(describe(found), "machine")
+    alone = analyze(table.assign(machine=True))
+    assert alone.labels["label"].notna().all()
+    assert alone.ranking.shape == result(kind).ranking.shape
+    assert "</html>" in render_report(describe(alone), "machines")
+
+
+def test_groups_content_and_a_survey_can_be_asked_of_it(kind):
+    table = answers(kind)
+    groups = pd.Series(["x", "y"] * 10, crowd(kind).worker_ids)
+    for options in ({"group": groups}, {"items": crowd(kind).tasks[["text"]]}, {"survey": True}):
+        found = analyze(table, **options)
+        assert found.labels["label"].notna().all()
+        assert "</html>" in render_report(describe(found), "options")
+
+
 def test_its_files_read_back_and_its_audit_is_gold(kind, tmp_path):
     write_table(answers(kind), tmp_path / "answers.csv")
     table = read_answers(tmp_path / "answers.csv")

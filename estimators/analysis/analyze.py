@@ -154,7 +154,9 @@ def analyze(
     workers = with_groups(workers, groups, notes)
     behavior = pd.DataFrame(fit.link.effects, columns=Effect._fields)
     tables = labels, workers, counted, summary, notes, behavior
-    return Analysis(*tables, labellings, job.items, beyond.machines(epsilon), unanswered)
+    return Analysis(
+        *tables, labellings, job.items, beyond.machines(epsilon), unanswered, beyond.ranked
+    )
 
 
 def _with_items_renamed(answers: pd.DataFrame) -> pd.DataFrame:

@@ -28,6 +28,7 @@ class BeyondPeople:
     job: the people's job, with the items that only machines answered among its `items`.
     labellings: of the items that people answered; as they came, unless this `revises` them.
     unanswered: the labels of those items.
+    ranked: for their rankings alone, the questions that compare items and that no person answered.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class BeyondPeople:
         self._panels: list[Panel] = []
         self._right: list[np.ndarray] = []
         self.unanswered: list[Unanswered] = []
+        self.ranked: list[Labelling] = []
         self.notes: list[str] = []
         self._by_people = [self._placed(each) for each in labellings]
         if voices.everyone or content.given:
@@ -122,6 +124,12 @@ class BeyondPeople:
                 right = agrees_with_people(panel, matches[rows], values[question.items])
                 self._panels.append(panel)
                 self._right.append(right)
+                if question.ranks and names not in by_names:
+                    self.ranked.append(question.tally())
+                    self.notes.append(
+                        f"The ranking{where} is the machines' own. Its intervals cannot allow for "
+                        "a bias that they share."
+                    )
                 opinion = question.name in self._opinions
                 self.unanswered += label_unanswered(
                     panel, labels, right, predictor, voices.gold_of, opinion

@@ -47,6 +47,7 @@ class Analysis:
     items: pd.Index = field(repr=False)
     machines: pd.DataFrame = field(default_factory=NO_MACHINES.copy)
     unanswered: list[Unanswered] = field(default_factory=list, repr=False)
+    ranked_by_machines: list[Labelling] = field(repr=False, default_factory=list)
 
     def __repr__(self) -> str:
         return as_text(self.summary, self.notes)
@@ -95,7 +96,8 @@ class Analysis:
         score, score_low, score_high, rank, rank_low, rank_high, group and answers. docs/pairs.md
         explains them. It is empty if nothing was compared.
         """
-        tables = {x.question.name: x.ranking for x in self.questions if x.ranking is not None}
+        ranked = self.questions + self.ranked_by_machines
+        tables = {x.question.name: x.ranking for x in ranked if x.ranking is not None}
         if len(tables) > 1:
             return pd.concat(tables, names=["question"])
         return next(iter(tables.values()), pd.DataFrame())

@@ -81,6 +81,7 @@ class Question(ABC):
     screens: ClassVar[bool] = False  # whether it measures the workers, and not the tasks
     categorical: ClassVar[bool] = False  # whether answers that differ have nothing in common
     verbatim: ClassVar[bool] = False  # whether labels and gold reach `encode` spelled as given
+    ranks: ClassVar[bool] = False  # whether its labelling has a ranking
     has_camps: ClassVar[bool] = True  # False where the model itself allows for other views
 
     task: np.ndarray

@@ -21,7 +21,7 @@ class Options:
     label: the column or columns that hold answers; `*` matches any text.
     question, seconds, gold_column: the column that holds each.
     group: the column with your own groups of workers. It keeps its name, for `analyze`.
-    kind: `single`, `multi`, `rating` or `text`, for all questions or by question.
+    kind: `single`, `multi`, `rating`, `pair` or `text`, for all questions or by question.
     wide: there is a column for each worker.
     unnest: the columns, or paths into JSON, whose lists have an answer in each item.
     where: the rows to keep, as `COLUMN=VALUE` or `COLUMN!=VALUE`, or as values by column.

@@ -33,7 +33,7 @@ def describe(result: Analysis, most_workers: int | None = None) -> dict[str, Any
         "review": tasks_to_review(result),
         "confused": confusions.of_crowd(factual, trusted),
         "matrices": confusions.matrices(factual, trusted),
-        "sections": _sections(shown, result),
+        "sections": _sections(shown + result.ranked_by_machines, result),
         "agreement": [agreement(each, result) for each in shown],
         "camps": divisions.camps(result),
         "groups": divisions.groups(result),

@@ -45,8 +45,9 @@ def vote(sentences: Sequence[str], weights: np.ndarray) -> str:
         dissent: dict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         for sentence, weight in zip(sentences, weights.tolist(), strict=True):
             own: dict[int, str] = defaultdict(str)
-            for edit, at, source in Levenshtein.editops(merged, sentence):
-                own[2 * at + (edit != "insert")] += "" if edit == "delete" else sentence[source]
+            for edit in Levenshtein.editops(merged, sentence):
+                word = "" if edit.tag == "delete" else sentence[edit.dest_pos]
+                own[2 * edit.src_pos + (edit.tag != "insert")] += word
             for place, words in own.items():
                 dissent[place][words] += weight
         places, total = [""] * (2 * len(merged) + 1), weights.sum()

@@ -45,6 +45,7 @@ class Pair(Question):
         "toward one side, with intervals that allow for workers' tastes and for repeated prompts"
     )
     verbatim = True
+    ranks = True
     has_camps = False
     options: Design
 

@@ -78,6 +78,21 @@ def read_choices(answers: pd.DataFrame, sides: bool = True) -> np.ndarray:
     return by_item
 
 
+def are_choices(answers: pd.DataFrame) -> bool:
+    """Whether most labels choose an item. Ties do not count, or `same` and `different` would."""
+    choices = read_choices(answers)
+    only_ties = len(choices) and _equal_to(answers["label"], TIE).all()
+    return bool(only_ties or (abs(choices) == 1).sum() > np.isnan(choices).sum())
+
+
+def chosen_items(left: pd.Series, right: pd.Series, choices: np.ndarray) -> pd.Series:
+    label = left.where(choices > 0, right)
+    if not (choices == 0).any():
+        return label
+    worded = label if pd.api.types.is_string_dtype(label) else label.astype(object)
+    return worded.mask(choices == 0, TIE)
+
+
 def _side(label: object) -> float:
     letters = re.sub(r"[\W_]", "", str(label).casefold())
     return next((side for side, words in SIDE_WORDS.items() if words.fullmatch(letters)), np.nan)
@@ -97,8 +112,7 @@ def _recognized(answers: pd.DataFrame) -> np.ndarray:
     several = "question" in answers
     for rows in rows_by(answers, "question").values() if several else [np.arange(len(answers))]:
         sample = answers.iloc[rows[:: 1 + len(rows) // TYPICAL]]
-        choices = read_choices(sample[~_blank(sample["label"])])
-        marked[rows] &= bool(len(choices) and np.isfinite(choices).mean() > 0.5)
+        marked[rows] &= are_choices(sample[~_blank(sample["label"])])
     return marked
 
 
@@ -123,11 +137,7 @@ def _with_choices(pairs: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         notes.append(f"Skipped {count(unread.sum(), 'comparison')} that did not display.")
         pairs, choices = pairs[~unread], choices[~unread]
     left, right = (_uncategorized(pairs[name]) for name in SIDES)
-    label = left.where(choices > 0, right)
-    if (choices == 0).any():
-        label = label.astype(label.dtype if pd.api.types.is_string_dtype(label) else object)
-        label = label.mask(choices == 0, TIE)
-    return pairs.assign(left=left, right=right, label=label)
+    return pairs.assign(left=left, right=right, label=chosen_items(left, right, choices))
 
 
 def _uncategorized(column: pd.Series) -> pd.Series:
@@ -137,27 +147,36 @@ def _uncategorized(column: pd.Series) -> pd.Series:
 
 def _with_tasks(pairs: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """A task is one pair. Where the user's holds several, it is their prompt."""
+    pair, title, in_order = _titles(pairs)
+    if PROMPT in pairs:
+        own = (pairs[PROMPT].astype(STR) + ": " + title).mask(_blank(pairs[PROMPT]), title)
+    else:
+        own = title
+    task = pairs.get("task", own)
+    untitled = _blank(task) | equal(task, own) if "task" in pairs else np.ones(len(task), bool)
+    if untitled.all():
+        task = own
+    else:
+        task = task.astype(STR).mask(untitled, own) if untitled.any() else task
+        code, tasks = codes(task, sort=False)
+        if len(pd.unique(code * len(pairs) + pair)) > len(tasks):
+            pairs = pairs if PROMPT in pairs else pairs.assign(**{PROMPT: task})
+            task = (task.astype(STR) + ": " + title).mask(untitled, own)
+    if "worker" not in pairs:
+        pairs = pairs.assign(worker=EVERYONE)
+    if (unnamed := _equal_to(pairs["worker"], EVERYONE)).any():
+        notes.append("The comparisons name no workers, so they were taken as one worker's.")
+    # The same task with its sides swapped is a new showing. Without a task, every row is one.
+    showing = np.where(untitled | unnamed, np.arange(len(pairs)), in_order)
+    return pairs.assign(task=task, **{SHOWING: showing})
+
+
+def _titles(pairs: pd.DataFrame) -> tuple[np.ndarray, pd.Series, np.ndarray]:
+    """By row: a code for its two items, their name together, and whether they are shown sorted."""
     left, right, items = item_codes(pairs)
     size, names = len(items), items.map(str).astype(STR)
     pair, keys = compact(np.minimum(left, right) * size + np.maximum(left, right), size**2)
     titles = names[keys // size] + " vs " + names[keys % size]
-    if titles.has_duplicates:
+    if names.str.contains("vs", regex=False).any() and titles.has_duplicates:
         titles = titles + " #" + pd.RangeIndex(len(titles)).astype(STR)
-    title = pd.Series(titles.take(pair), pairs.index)
-    task = pairs.get("task", title)
-    untitled = _blank(task) | equal(task, title)
-    if untitled.all():
-        task = title
-    else:
-        task = task.astype(STR).mask(untitled, title) if untitled.any() else task
-        code, tasks = codes(task, sort=False)
-        if len(pd.unique(code * len(keys) + pair)) > len(tasks):
-            pairs = pairs if PROMPT in pairs else pairs.assign(**{PROMPT: task})
-            task = (task.astype(STR) + ": " + title).mask(untitled, title)
-    # The same task with its sides swapped is a new showing. Without a task, every row is one.
-    every_row = untitled | ("worker" not in pairs)
-    showing = np.where(every_row, np.arange(len(pairs)), left < right)
-    if "worker" not in pairs:
-        notes.append("The comparisons name no workers, so they were taken as one worker's.")
-        pairs = pairs.assign(worker=EVERYONE)
-    return pairs.assign(task=task, **{SHOWING: showing})
+    return pair, pd.Series(titles.take(pair), pairs.index), left < right

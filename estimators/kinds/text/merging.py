@@ -38,9 +38,9 @@ def _neighbors(best: str, sentences: list[str]) -> list[str]:
     found = {best: None}
     for sentence in sentences:
         edits = Levenshtein.editops(best, sentence)
-        for edit, at, source in edits:
-            word = "" if edit == "delete" else sentence[source]
-            found[best[:at] + word + best[at + (edit != "insert") :]] = None
+        for each in edits:
+            word, at = "" if each.tag == "delete" else sentence[each.dest_pos], each.src_pos
+            found[best[:at] + word + best[at + (each.tag != "insert") :]] = None
         for edit, start, end, source, source_end in edits.as_opcodes().as_list():
             if edit != "equal":
                 found[best[:start] + sentence[source:source_end] + best[end:]] = None

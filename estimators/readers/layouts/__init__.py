@@ -9,6 +9,7 @@ import pandas as pd
 from ..names import MAYBE_WORKER, USUAL, plain
 from ..options import FILE
 from ..source import Source, Unclear
+from .comparisons import read_comparisons
 from .families import Families
 from .keys import find_task, find_worker, looks_headless
 from .lists import expand_objects, unnest
@@ -22,6 +23,8 @@ def read_plain(source: Source) -> pd.DataFrame:
     described = options.given().keys() & {"no_header", "task", "worker", "label"}
     if not described and looks_headless(source.table):
         raise source.lacks("no task or worker column", "the first row may be no header")
+    if (comparisons := read_comparisons(source)) is not None:
+        return comparisons
     expand_objects(source)
     unnest(source)
     unstack_answers(source)

@@ -31,7 +31,6 @@ PLATFORMS = [
         "argilla",
         "potato",
         "doccano",
-        "arena",
     )
 ]
 

@@ -166,8 +166,3 @@ def test_mturks_hidden_fields_are_no_questions(read, told):
     answers = read([header, *lines])
     assert (len(answers), set(answers["label"])) == (18, {"a", "b"})
     assert "Left out 'copy', 'own'" in told(answers)
-
-
-def test_votes_between_two_models_are_not_graded_as_questions(read):
-    with pytest.raises(InputError, match="compares 'model_a' with 'model_b'"):
-        read("question_id,model_a,model_b,winner,judge,turn\n1,x,y,model_a,j,1\n")

@@ -103,5 +103,6 @@ def test_comparisons_and_machines_keep_their_columns(read):
         "label": ["A", "a"],
         "left": ["a", "a"],
         "right": ["A", "A"],
+        "kind": ["pair", "pair"],
     }
     assert read_answers(pd.DataFrame(RECORDS).assign(machine=True))["machine"].dtype == bool

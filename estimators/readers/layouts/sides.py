@@ -1,0 +1,142 @@
+"""The two columns that hold a comparison's items, and which of them each row chose."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ...kinds.pair.table import are_choices, read_choices
+from ..cells import filled, text
+from ..names import USUAL, plain
+from ..source import Source
+
+Columns = tuple[str, str]
+
+# What marks the left item's column, the right one's, and a third option that rules out a pair.
+SIDES = (
+    ("left", "right", "middle"),
+    ("a", "b", "c"),
+    ("1", "2", "3"),
+    ("first", "second", "third"),
+)
+OUTCOMES = (
+    ("winner", "loser", "third"),
+    ("chosen", "rejected", "third"),
+    ("better", "worse", "third"),
+)
+SYSTEM = re.compile("model|system|method|engine|generator", re.I)
+NAMES_A_WINNER = re.compile("winner|prefer|better|best|chosen|choice", re.I)
+ANNOTATORS = (*USUAL["worker"], "label", "annotation", "rating")  # whose columns are answers
+YES = ("1", "1.0", "true", "yes")
+TYPICAL = 2000  # rows
+
+
+class Found(NamedTuple):
+    """items: the columns of what is ranked.
+    choices: by the column that says so, 1 for the first of those, -1, 0 for a tie, or NaN.
+    shown: whether the first was on the left, rather than the winner.
+    used: every column that this accounts for.
+    """
+
+    items: Columns
+    choices: dict[str, np.ndarray]
+    shown: bool
+    used: list[str]
+
+
+def find_comparisons(source: Source) -> Found | None:
+    table = source.table
+    twins = list(_twins(source, SIDES))
+    flags = [each for each in twins if NAMES_A_WINNER.search(each[0]) and _are_flags(table, each)]
+    if sides := [each for each in twins if each not in flags and _differ(table, each)]:
+        paired = [name for each in twins for name in each]
+        if choices := _from_labels(source, sides, paired):
+            return Found(_ranked(table, sides), choices, True, [*paired, *choices])
+        if flags:
+            ties = [name for name in table.columns if plain(name) in ("tie", "winnertie")]
+            left, right = (_is_set(table[name]) for name in flags[0])
+            choices = {flags[0][0]: left * 1.0 - right}
+            return Found(_ranked(table, sides), choices, True, paired + ties)
+    outcomes = list(_twins(source, OUTCOMES))
+    if not outcomes or source.options.listed("label") or _are_flags(table, outcomes[0]):
+        return None
+    tie, items = source.find("tie", "istie", "draw"), _ranked(table, outcomes)
+    choices = {items[0]: 1.0 - _is_set(table[tie]) if tie else np.ones(len(table))}
+    return Found(items, choices, False, [*np.ravel(outcomes), *filter(None, [tie])])
+
+
+def _twins(source: Source, marks: tuple[tuple[str, str, str], ...]) -> Iterator[Columns]:
+    """Columns whose names differ only in such a mark, as `model_a` and `model_b` do."""
+    words = {
+        tuple(word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", name)): name
+        for name in source.table.columns
+    }
+    for own, name in words.items():
+        for first, second, third in marks:
+            other, extra = (
+                tuple(mark if x == first else x for x in own) for mark in (second, third)
+            )
+            people = "".join(x for x in own if x != first) in ANNOTATORS
+            if first in own and other in words and extra not in words and not people:
+                yield name, words[other]
+
+
+def _from_labels(source: Source, sides: list[Columns], paired: list[str]) -> dict[str, np.ndarray]:
+    """From each column that names one of two items, or its side."""
+    table, choices = source.table, {}
+    sample = table.iloc[:: 1 + len(table) // TYPICAL]
+    free = [name for name in table.columns if name not in (*paired, *source.spoken_for())]
+    usual = [name for name in free if NAMES_A_WINNER.search(name) or plain(name) in USUAL["label"]]
+    for name in source.chosen(free) or usual or [x for x in free if not _is_id(x)]:
+        for twins in sides:
+            if are_choices(_as_pairs(sample[filled(sample[name])], twins, name)):
+                choices[name] = read_choices(_as_pairs(table, twins, name))
+                break
+    return choices
+
+
+def _is_id(name: str) -> bool:
+    """Workers may well be called A and B."""
+    return any(plain(name) in USUAL[role] for role in ("worker", "task", "variant", "gold"))
+
+
+def _as_pairs(table: pd.DataFrame, twins: Columns, name: str) -> pd.DataFrame:
+    left, right, label = (text(table[column]).str.strip() for column in (*twins, name))
+    if NAMES_A_WINNER.search(name) and "1" in twins[0] and label.isin(["1", "2", "tie", ""]).all():
+        numbered = not (label.eq(left) | label.eq(right) | ~label.isin(["1", "2"])).all()
+        label = label.replace({"1": "left", "2": "right"}) if numbered else label
+    label = label.mask(label.isin(twins), label.map({twins[0]: "left", twins[1]: "right"}))
+    return pd.DataFrame({"left": left, "right": right, "label": label})
+
+
+def _ranked(table: pd.DataFrame, candidates: list[Columns]) -> Columns:
+    """The systems that made the items, where those are named, or else the items' shortest names."""
+
+    def preference(twins: Columns) -> tuple[bool, bool, bool, float]:
+        cells = text(table[twins[0]].head(TYPICAL))
+        numbers = bool(cells.str.fullmatch(r"[-.\d]*").all()) and "id" not in twins[0].lower()
+        return (
+            not SYSTEM.search(twins[0]),
+            plain(twins[0]) != "left",
+            numbers,
+            cells.str.len().mean(),
+        )
+
+    return min(candidates, key=preference)
+
+
+def _differ(table: pd.DataFrame, twins: Columns) -> bool:
+    """Two workers' answers are often the same, and two items hardly ever."""
+    left, right = (text(table[name].head(TYPICAL)) for name in twins)
+    return bool(((left == right) & (left != "")).sum() <= 0.1 * len(left) + 0.5)
+
+
+def _is_set(cells: pd.Series) -> np.ndarray:
+    return text(cells).str.strip().str.lower().isin(YES).to_numpy()
+
+
+def _are_flags(table: pd.DataFrame, twins: Columns) -> bool:
+    cells = pd.concat([text(table[name].head(TYPICAL)) for name in twins]).str.strip().str.lower()
+    return bool(cells.isin([*YES, "0", "0.0", "false", "no", ""]).all())
