@@ -38,7 +38,8 @@ def _events(row: Row, options: Sequence[str], shown: float, first: int) -> list[
     task = row["task"]
     row = {**row, "label": KINDS[row["kind"]].as_sent(row["label"])}
     events: list[ev.AnyEvent] = [ev.Show(first, shown, task, row["chars"], has_button(row))]
-    for seq, (at, action, label) in enumerate(timeline(row, options), first + 1):
+    steps = (step for step in timeline(row, options) if step[1] != "copy")  # which is only counted
+    for seq, (at, action, label) in enumerate(steps, first + 1):
         t = round((shown + at) * 100) / 100  # rounding to digits is several times slower
         match action:
             case "away":
@@ -54,7 +55,7 @@ def _events(row: Row, options: Sequence[str], shown: float, first: int) -> list[
             case "submit":
                 counts = row["pointer_pixels"], row["scroll_pixels"], row["keys"], row["pastes"]
                 answer = ev.Answer(QUESTION, row["kind"], row["label"])
-                events.append(ev.Activity(seq, t, task, *counts))
+                events.append(ev.Activity(seq, t, task, *counts, copies=row.get("copies")))
                 events.append(
                     ev.Submit(seq + 1, t, task, [answer], row["input_mode"], row["automated"])
                 )

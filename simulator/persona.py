@@ -21,6 +21,7 @@ class Reading(Settings, frozen=True):
     skips: Share = 0.0004  # tasks answered unread
     tires: Share = 0  # further tasks skipped, once fatigue has set in
     pretends: Share = 0.3  # skipped tasks on which the button is held all the same
+    from_page: Share = 0  # tasks read from the page's source, with no press of the button
     rereads: Amount = 0.15  # further looks at a task
 
 
@@ -31,6 +32,7 @@ class Deciding(Settings, frozen=True):
     zigzags: Share = 0  # in a survey, inattentive respondents who answer in a pattern
     commonest: Share = 0  # and those who give each item's commonest answer
     copies: Share = 0  # answers taken from a sheet that all who copy share
+    asks: Share = 0  # tasks passed to a chatbot, which is as accurate as such a worker
     changes: Amount = 0.03  # changes of mind for each task
     bias: Annotated[float, Meta(ge=-1, le=1)] = 0  # added to ratings, as a share of the range
     spread: Amount = 1  # how widely a rating scale is used

@@ -12,6 +12,7 @@ from crowdtell.schema import Batch, InputError
 
 from .crowd.acting import act
 from .crowd.assignment import assign, draw_workloads
+from .crowd.chatbot import asking_a_chatbot
 from .crowd.deciding import decide
 from .crowd.tasks import draw_tasks
 from .crowd.trait import Trait
@@ -105,11 +106,18 @@ class Simulation:
             worker = group.repeat(trials)
             task = rng.integers(self.scenario.tasks, size=len(worker))
             done = rng.random(len(worker)) * self._loads[worker]
-            codes, _ = decide(self._kind, self._tasks, task, self._trait(worker), done, rng)
+            codes, *_ = self._decide(worker, task, done, rng)
             right = self._kind.is_right(codes, self._tasks.truth[task])
             accuracy.append(right.reshape(-1, trials).mean(1))
         workers = self._people.assign(accuracy=np.concatenate(accuracy), answers=self._loads)
         return workers[["persona", "accuracy", "answers", *self._kind.SHOWN_TRAITS]]
+
+    @cached_property
+    def chatbot(self) -> pd.DataFrame:
+        """Its answer to every task, as a machine's rows of an answers table."""
+        labels = self._kind.labels(self._chatbot_codes)
+        columns = {"task": self.task_ids, "worker": "chatbot", "label": labels}
+        return pd.DataFrame(columns | {"kind": self.scenario.kind, "machine": True})
 
     def ask(self, workers: Collection[str], tasks: Collection[str]) -> pd.DataFrame:
         """Fresh answers outside the plan, one for each worker and the task beside it."""
@@ -130,11 +138,35 @@ class Simulation:
     def _trait(self, worker: np.ndarray) -> Trait:
         return lambda name: self._traits[name][worker]
 
+    @cached_property
+    def _chatbot_codes(self) -> np.ndarray:
+        task = np.arange(self.scenario.tasks)
+        trait = self._trait(np.full(len(task), self._traits["asks"].argmax()))
+        read = np.ones(len(task), bool)
+        return self._kind.answer(self._tasks, task, trait, read, ~read, self._rng("chatbot"))
+
+    def _decide(
+        self, worker: np.ndarray, task: np.ndarray, done: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each answer's codes, whether its task was read on screen, and if the chatbot gave it."""
+        trait = self._trait(worker)
+        codes, read = decide(self._kind, self._tasks, task, trait, done, rng)
+        asked = self._happens("asks", worker, rng)
+        if asked.any():
+            codes[asked] = self._chatbot_codes[task[asked]]
+        return codes, (read | asked) & ~self._happens("from_page", worker, rng), asked
+
+    def _happens(self, name: str, worker: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """A crowd without this trait draws nothing, so its answers do not depend on it."""
+        if not self._traits[name].any():
+            return np.zeros(len(worker), bool)
+        return rng.random(len(worker)) < self._traits[name][worker]
+
     def _respond(
         self, worker: np.ndarray, task: np.ndarray, done: np.ndarray, rng: np.random.Generator
     ) -> pd.DataFrame:
         scenario, tasks, trait = self.scenario, self._tasks, self._trait(worker)
-        codes, read = decide(self._kind, tasks, task, trait, done, rng)
+        codes, read, asked = self._decide(worker, task, done, rng)
         columns = {
             "task": self.task_ids.take(task),
             "worker": self.worker_ids.take(worker),
@@ -144,6 +176,8 @@ class Simulation:
             "input_mode": self._people["input_mode"].array.take(worker),
         }
         behavior = act(scenario, trait, read, tasks.chars[task], tasks.difficulty[task], rng)
+        if self._traits["asks"].any():
+            behavior |= asking_a_chatbot(behavior, asked, scenario.pace, rng)
         return pd.DataFrame(columns | behavior | self._kind.columns(codes, behavior))
 
 

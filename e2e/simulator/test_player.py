@@ -9,6 +9,7 @@ from werkzeug.serving import make_server
 
 from crowdtell.cli import main
 from crowdtell.collector import Store
+from crowdtell.estimators import analyze
 from crowdtell.rehearsal import hosted_job
 from crowdtell.schema import InputError, answers_table
 from crowdtell.server import running
@@ -181,3 +182,23 @@ def test_the_command_fails_when_a_page_loses_answers(site, tmp_path):
 def test_a_miswired_page_is_named(site, path, cause):
     with pytest.raises(InputError, match=cause):
         play(site.root + path, pair(), at_once=1, patience=15)
+
+
+def test_a_chatbots_user_and_a_program_that_reads_the_page_are_flagged(site):
+    sure = {"decides": {"accuracy": 0.99}, "variety": 0}
+    crowd = simulate(
+        workers=2,
+        tasks=8,
+        answers_per_task=2,
+        labels={"positive": 1, "negative": 1, "neutral": 1},
+        mix=["assisted", "agent"],
+        personas={"agent": sure},
+    )
+    play(site.root + "/task?id={task}", crowd)
+
+    recorded = site.recorded()
+    copies = [x.groupby("worker")["copies"].sum().to_dict() for x in (recorded, crowd.answers)]
+    assert copies[0] == copies[1]
+    workers = analyze(recorded, crowd.truth).workers.set_axis(crowd.workers["persona"])
+    assert list(workers.index[workers["assisted"].str.contains("Copied")]) == ["assisted"]
+    assert list(workers.index[workers["automation"].str.contains("revealed")]) == ["agent"]

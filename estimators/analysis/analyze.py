@@ -21,7 +21,7 @@ from ..job import Job, Orders
 from ..kinds import Labelling, Question
 from ..kinds.base import ITEMS_SHOWN
 from ..phrases import VERDICTS
-from ..preparation import prepare
+from ..preparation import as_answers, prepare
 from ..preparation.gold import Gold
 from ..preparation.kinds import Named
 from ..verdicts import describe_workers, worker_notes
@@ -78,7 +78,8 @@ def analyze(
     method = None if method in (None, "default") else method_name(method)
     stated = read_rules(rules)
     answers, groups = take_groups(answers, group)
-    voices = tell_apart(prepare(answers, gold, _rated(scale)), machines, scale)
+    answers = as_answers(answers)
+    voices = tell_apart(answers, prepare(answers, gold, _rated(scale)), machines, scale)
     prepared = voices.people
     job = Job(prepared, find_opinions(prepared, opinion), scale)
     content = read_content(items, predictions, voices.everyone or job, prepared.notes)
@@ -116,6 +117,7 @@ def analyze(
         job, sample, known, lambda blind: beyond.revise(solve(blind)[1]), audited, unanswered
     )
     workers = describe_workers(job, fit, factual, looks, past.accuracy)
+    workers["assisted"] = [voices.assisted.get(worker, "") for worker in workers.index.tolist()]
     workers = workers.join(_worker_columns(job, factual + opinions))
     if len(prepared.comments):
         workers["comments"] = comments.evidence

@@ -108,9 +108,9 @@ class BeyondPeople:
         matches, values = self._people_alone()
         by_names = {tuple(each.question.names): each for each in self._by_people}
         task = pd.factorize(everyone.items.get_level_values(0))[0]
-        for question in everyone.questions:
+        for panel in voices.panels(everyone):
+            question = panel.question
             rows, names = question.rows, tuple(question.names)
-            panel = Panel(question, voices.machine[rows], voices.independent[rows])
             labels, predictor = everyone.answers["label"].iloc[rows], None
             where = "" if question.name is None else f" of {quote(question.name)}"
             if names in by_names and not question.mixed:

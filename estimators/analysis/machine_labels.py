@@ -54,6 +54,8 @@ def label_unanswered(
         )
         wrong = (table["label"].astype(object) != gold.astype(object)).to_numpy(float)
     expected = 1 - table["confidence"].to_numpy()
+    if question.error_unit:  # where a vote says nothing of how far off it is
+        expected = wrong = np.full(len(tasks), np.nan)
     if (scale := question.scale) is not None:
         score = Normal(*(each[tasks] for each in _scores(panel, predictor)))
         table = table.assign(**score.columns(scale.low, scale.high))

@@ -23,7 +23,8 @@ class Analysis:
 
     labels: by task, or by task and question: label, confidence, answers, needs_review, gold, audit.
     workers: by worker: answers, checked, accuracy, accuracy_low, accuracy_high, skill, careless,
-        verdict, settled, reason, collusion, automation, and browsers where that was recorded.
+        verdict, settled, reason, collusion, automation, assisted,
+        and browsers where that was recorded.
     answers: the rows that counted, with `consensus`, the task's label; `right`, the
         probability that the answer is right; and `unseen`, if the content was never revealed.
         A comparison's items are `left_item` and `right_item`.

@@ -1,11 +1,15 @@
-"""People's answers, apart from machines' answers."""
+"""Whose answers are whose: machines', people's own, and people's that may be a machine's."""
 
+from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from ..evidence.machines import Machines, find_machines
+from ..evidence.assistance import by_conduct, by_mistakes
+from ..evidence.machines import Machines, Panel, find_machines
 from ..evidence.machines.finding import read_marks
 from ..job import Job, Orders
 from ..phrases import count
@@ -21,41 +25,63 @@ class Voices:
     people: what is fitted and judged. With machines alone it has theirs, for the tables' shape.
     everyone: the job with the machines among its workers, or None if there are none.
     follows: whether a person may have taken the answer from a machine.
+    assisted: by worker, the evidence that a chatbot gave their answers.
     """
 
     people: Prepared
     everyone: Job | None
     machine: np.ndarray
     follows: np.ndarray
-
-    @property
-    def independent(self) -> np.ndarray:
-        return ~self.machine & ~self.follows
-
-    @property
-    def follows_of_people(self) -> np.ndarray:
-        return self.follows if self.no_people else self.follows[~self.machine]
+    assisted: dict[Hashable, str]
 
     @property
     def no_people(self) -> bool:
         return bool(self.machine.all())
+
+    @cached_property
+    def follows_of_people(self) -> np.ndarray:
+        return self.follows if self.no_people else self.follows[~self.machine]
+
+    def panels(self, job: Job) -> list[Panel]:
+        """One for each question of `everyone`, or without machines of the people's job."""
+        independent = ~self.machine & ~self.follows
+        questions = (q.as_classes() if q.scale is None else q for q in job.questions)
+        return [Panel(q, self.machine[q.rows], independent[q.rows]) for q in questions]
 
     def gold_of(self, items: np.ndarray) -> pd.Series:
         assert self.everyone
         return self.people.gold.reindex(self.everyone.items[items])
 
 
-def tell_apart(prepared: Prepared, machines: Machines, scale: Orders) -> Voices:
+def tell_apart(
+    given: pd.DataFrame, prepared: Prepared, machines: Machines, scale: Orders
+) -> Voices:
+    """`given` is the table that was `prepared`, with the answers that do not count."""
     answers, notes = prepared.answers, prepared.notes
     machine = find_machines(answers, machines, notes)
-    if not machine.any():
-        return Voices(prepared, None, machine, machine)
     shown = (read_marks(answers, SUGGESTED, notes) == 1) & ~machine
     if shown.any():
         notes.append(
             f"People saw a machine's suggestion for {count(int(shown.sum()), 'answer')}. Those "
-            "cannot check the machine, and where they follow it they count once."
+            "cannot check the machine, and where they agree they count once."
         )
-    people = answers if machine.all() else answers[~machine].reset_index(drop=True)
-    people = people.drop(columns="machine", errors="ignore")
-    return Voices(replace(prepared, answers=people), Job(prepared, (), scale), machine, shown)
+    voices, flags = Voices(prepared, None, machine, shown, {}), by_conduct(given, notes)
+    if machine.any():
+        everyone = Job(prepared, (), scale)
+        people = answers if machine.all() else answers[~machine].reset_index(drop=True)
+        people = people.drop(columns="machine", errors="ignore")
+        voices = replace(voices, people=replace(prepared, answers=people), everyone=everyone)
+        flags += by_mistakes(voices.panels(everyone), everyone.workers)
+    if not flags:
+        return voices
+    evidence = defaultdict(list)
+    for worker, sentence in flags:
+        evidence[worker].append(sentence)
+    flagged = answers["worker"].isin(list(evidence)).to_numpy() & ~machine
+    if workers := answers["worker"][flagged].nunique():
+        notes.append(
+            f"A chatbot may have answered for {count(workers, 'worker')}, whose equal answers "
+            "count once. Translators and dictation leave some of the same signs, so ask them first."
+        )
+    assisted = {worker: " ".join(sentences) for worker, sentences in evidence.items()}
+    return replace(voices, follows=shown | flagged, assisted=assisted)

@@ -1,5 +1,5 @@
 """An answers table as it arrives, made fit for a model."""
 
-from .answers import Prepared, prepare
+from .answers import Prepared, as_answers, prepare
 
-__all__ = ["Prepared", "prepare"]
+__all__ = ["Prepared", "as_answers", "prepare"]

@@ -44,11 +44,15 @@ class Prepared:
     comments: pd.DataFrame
 
 
-def prepare(table: Any, gold: Gold | None = None, kinds: Named = None) -> Prepared:
+def as_answers(table: Any) -> pd.DataFrame:
     """`table` is a data frame of pandas or another library, or a list of records."""
-    answers = as_frame(table)
-    if answers is None:
+    if (answers := as_frame(table)) is None:
         raise InputError("the answers must be a data frame; read_answers makes one from a file")
+    return answers
+
+
+def prepare(table: Any, gold: Gold | None = None, kinds: Named = None) -> Prepared:
+    answers = as_answers(table)
     if not answers.columns.is_unique:
         twice = answers.columns[answers.columns.duplicated()]
         raise InputError(f"the answers have more than one column named {some(twice)}")

@@ -39,7 +39,7 @@ def describe_workers(
             "settled": settled(evidence),
             "reason": explain(evidence, verdicts),
             "collusion": collusion(job, fit),
-            "automation": automation(job),
+            "automation": automation(job, fit, looks),
         },
         job.workers,
     )

@@ -21,6 +21,8 @@ SKIPPING_CLOCK = """{
   window.crowdtellSkip = (milliseconds) => { now += milliseconds; };
 }"""
 SKIP = "(milliseconds) => window.crowdtellSkip?.(milliseconds)"
+SELECT_CONTENT = """(task) =>
+  getSelection().selectAllChildren(task.querySelector("[data-ct-reveal]") ?? task)"""
 SUBMIT = ":is(button:not([type=button], [type=reset]), input[type=submit]):visible"
 REQUIRED_TEXT = ":is(textarea, input[type=text], input:not([type]))[required]:visible"
 
@@ -47,6 +49,9 @@ class Performer:
                     await self._reveal(button)
                 case "conceal":
                     await self._conceal(button)
+                case "copy":
+                    await element.evaluate(SELECT_CONTENT)
+                    await self._page.keyboard.press("ControlOrMeta+c")
                 case "choose":
                     await self._choose(element, first, label)
         for question, answer in zip(task.questions, answers, strict=True):

@@ -97,7 +97,7 @@ def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
     add(
         job["flagged"],
         f"Look at {count(job['flagged'], 'flagged worker')}",
-        "There are signs of copying or automation.",
+        "There are signs of copying, automation or a chatbot.",
         "workers",
     )
     add(

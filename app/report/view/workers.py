@@ -10,7 +10,7 @@ from ..text import figure, short
 from . import behaviors, confusions
 
 BY_URGENCY = ("exclude", "retrain", "unsure", "keep")
-FLAGS = ("collusion", "automation")
+FLAGS = ("collusion", "automation", "assisted")
 USAGE = ("bias", "spread", "noise")
 
 

@@ -111,7 +111,7 @@ def _question_of(source: Source, known: pd.Series, fields: pd.DataFrame) -> str:
 def _context(source: Source, task: str, worker: str) -> dict[str, str]:
     """The column for each role besides task, worker and label."""
     table = source.table
-    found = {name: source.find(name) for name in (*COLUMNS[3:], KNOWN, "machine")}
+    found = {name: source.find(name) for name in (*COLUMNS[3:], KNOWN, "machine", "suggested")}
     found |= {name: source.find(name) if source.has(*PAIR) else None for name in (*PAIR, "prompt")}
     for name in table.columns:
         if name.lower().startswith("behavior_"):

@@ -1,4 +1,4 @@
-"""Argilla's records, nested or flat. A model's suggestions are no one's answers, and stay out."""
+"""Argilla's records, nested or flat. Suggestions are a machine's answers, which everyone saw."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,13 +14,14 @@ from ..nested import expecting, parse
 from ..options import ROW
 from ..source import Source
 
-USERS = ".responses.users"
+USERS, SUGGESTION = ".responses.users", ".suggestion"
+UNNAMED = "suggestions"  # a machine with no agent's name
 
 Response = tuple[int, str, str, Any]  # a record's position, the user, the question, the value
 
 
 def recognizes(source: Source) -> bool:
-    flat = any(name.endswith(USERS) for name in source.table.columns)
+    flat = any(name.endswith((USERS, f"{SUGGESTION}.agent")) for name in source.table.columns)
     return flat or (source.has("fields", "responses") and not source.options.listed("worker"))
 
 
@@ -28,13 +29,14 @@ def read(source: Source) -> pd.DataFrame:
     forms: dict[tuple[int, str], dict[str, Any]] = {}
     source.named(ROW)
     with expecting("a record"):
-        for at, user, question, value in _nested(source) if source.has("fields") else _flat(source):
+        suggestions = [each for each in _suggestions(source) if each[3] not in (None, "")]
+        responses = list(_nested(source) if source.has("fields") else _flat(source))
+        for at, user, question, value in [*responses, *suggestions]:
             forms.setdefault((at, user), {})[question] = value
         shown = text_table([parse(cell, {}) for cell in source.cells("fields")], source.table.index)
     values: dict[str, list] = {}
-    for form in forms.values():
-        for question, value in form.items():
-            values.setdefault(question, []).append(value)
+    for *_, question, value in responses or suggestions:
+        values.setdefault(question, []).append(value)
     kinds = {question: _kind(given) for question, given in values.items()}
     if others := [question for question, kind in kinds.items() if kind is None]:
         source.notes.append(f"Left out {some(others)}: spans and rankings are not compared.")
@@ -44,8 +46,17 @@ def read(source: Source) -> pd.DataFrame:
     source.table = records.take([at for at, _ in forms]).reset_index(drop=True)
     source.table["user_id"] = text_column(user for _, user in forms)
     rows = submissions(source, source.find("id") or ROW, "user_id")
-    fields = asked(source, text_table(list(forms.values())).drop(columns=others), rows)
-    answers = stack(rows, fields, keep_empty=False)
+    fields = asked(
+        source, text_table(list(forms.values()))[[x for x in kinds if x not in others]], rows
+    )
+    agents = {agent for _, agent, *_ in suggestions}
+    answers = stack(
+        rows.assign(machine=[user in agents for _, user in forms]), fields, keep_empty=False
+    )
+    machine = answers.pop("machine")
+    if machine.any():
+        shown = machine.groupby([answers["task"], answers["question"]]).transform("any")
+        answers = answers.assign(machine=machine.where(machine), suggested=shown & ~machine)
     source.layout = "Argilla records"
     return answers.assign(kind=answers["question"].map(kinds))
 
@@ -68,6 +79,18 @@ def _flat(source: Source) -> Iterator[Response]:
             ):
                 if _submitted(source, status):
                     yield at, user, question, value
+
+
+def _suggestions(source: Source) -> Iterator[Response]:
+    for at, cell in enumerate(source.cells("suggestions")):
+        for question, each in (parse(cell, {}) or {}).items():
+            if each:
+                yield at, each.get("agent") or UNNAMED, question, each.get("value")
+    for name in (x for x in source.table.columns if x.endswith(SUGGESTION)):
+        cells, agents = source.cells(name), source.cells(f"{name}.agent")
+        for at, (cell, agent) in enumerate(zip(cells, agents, strict=True)):
+            value = parse(cell) if cell[:1] in "[{" and cell else cell
+            yield at, agent or UNNAMED, name.removesuffix(SUGGESTION), value
 
 
 def _submitted(source: Source, status: str | None) -> bool:

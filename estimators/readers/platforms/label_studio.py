@@ -1,6 +1,6 @@
 """Label Studio's exports: JSON, with annotations inside each task; and flat, as CSV or JSON-MIN.
 
-A model's `predictions` are no one's answers, and stay out.
+`predictions` are a machine's answers, and an annotation that began from one is marked `suggested`.
 """
 
 import json
@@ -29,6 +29,7 @@ UNTOUCHED = "for tasks that no one has annotated"
 REGION = {"start", "x", "points", "rle", "ranges", "sequence"}
 KINDS = {"textarea": "text", "rating": "rating", "number": "rating"}
 WHOLE_TASK = {"choices", "taxonomy", "pairwise", "datetime", *KINDS}
+UNNAMED = "predictions"  # a machine with no version
 UPLOAD = r"/data/upload/\d+/[0-9a-f]{8}-"  # each project puts its own before a file's name
 
 Form = dict[str, Any]
@@ -49,6 +50,10 @@ def read(source: Source) -> pd.DataFrame:
     rows = submissions(source, "id", "annotator", seconds=seconds, submitted_at=submitted)
     fields = asked(source, _cells(forms, source.table.index), rows)
     truth = source.cells("ground_truth").str.lower() == "true"
+    if (machine := source.cells(":machine") != "").any():
+        rows["machine"] = machine.where(machine)
+    if (suggested := source.cells(":suggested") != "").any():
+        rows["suggested"] = suggested
     answers = stack(rows.assign(truth=truth), fields)
     # A question about each image of a task is not asked of the whole, nor the other way round.
     of_item = answers["task"].str.contains("#", regex=False) & source.has(":item")
@@ -68,10 +73,12 @@ def _nested(source: Source, kinds: dict[str, str]) -> list[Form]:
         source.cells("id"),
         data,
         source.cells("annotations", "completions"),
+        source.cells("predictions"),
         source.cells(FILE),
     )
-    for task, shown, annotations, file in zip(*columns, strict=True):
-        if not (annotations := parse(annotations, [])):
+    for task, shown, annotations, predictions, file in zip(*columns, strict=True):
+        annotations = parse(annotations, [])
+        if not (annotations := annotations + _predicted(parse(predictions, []), annotations)):
             source.skipped[UNTOUCHED] += 1
         for annotation in annotations:
             if annotation.get("was_cancelled") or annotation.get("skipped"):
@@ -89,6 +96,7 @@ def _nested(source: Source, kinds: dict[str, str]) -> list[Form]:
             who = annotation.get("completed_by")
             who = who.get("id", who.get("email")) if isinstance(who, dict) else who
             kept = {key: annotation.get(key) for key in ("created_at", "lead_time", "ground_truth")}
+            kept |= {":machine": annotation.get(":machine"), ":suggested": _began(annotation)}
             for item, form in (items or {None: {}}).items():
                 ids = {"id": task} if item is None else {"id": f"{task}#{item}", ":item": item}
                 rows.append(parse(shown) | kept | ids | {"annotator": who, FILE: file})
@@ -101,6 +109,26 @@ def _nested(source: Source, kinds: dict[str, str]) -> list[Form]:
         source.notes.append(f"Skipped {marks}: only choices about a whole task are compared.")
     source.table = text_table(rows)
     return forms
+
+
+def _predicted(predictions: list, annotations: list[Form]) -> list[Form]:
+    """As annotations, the latest of each model. Some exports list only their ids."""
+    found = [*predictions, *(annotation.get("prediction") for annotation in annotations)]
+    whole = [each for each in found if isinstance(each, dict) and each.get("result")]
+    latest = {_model(each.get("model_version")): each["result"] for each in whole}
+    return [{"completed_by": name, "result": x, ":machine": "yes"} for name, x in latest.items()]
+
+
+def _model(version: Any) -> str:
+    """A bare number would pass for an annotator's id."""
+    return f"model {version}" if str(version).isdigit() else str(version or UNNAMED)
+
+
+def _began(annotation: Form) -> str | None:
+    """Whether an annotation began as a copy of a prediction."""
+    origins = {str(result.get("origin")) for result in annotation.get("result") or []}
+    copied = annotation.get("parent_prediction") or origins & {"prediction", "prediction-changed"}
+    return "yes" if copied and ":machine" not in annotation else None
 
 
 def _flat(source: Source, kinds: dict[str, str]) -> list[Form]:
@@ -169,14 +197,15 @@ def _numbered(ids: pd.Series, tasks: pd.Series) -> pd.Series:
 def _tell_installations_apart(source: Source) -> None:
     """Every installation calls its first user 1. Exports of one project have the same times."""
     ids, workers, files = source.cells("id"), source.cells("annotator"), source.cells(FILE)
-    if distinct(files) < 2 or distinct(files, workers) > distinct(files):
+    person = source.cells(":machine") == ""
+    if distinct(files) < 2 or distinct(files[person], workers[person]) > distinct(files):
         return
     times = source.cells("created_at")
     when = times.where(times != "", files)
     if not source.options.listed("worker") and distinct(ids, workers, when) > 1.1 * distinct(
         ids, workers
     ):
-        source.table[source.named("annotator")] = files
+        source.table[source.named("annotator")] = files.where(person, workers)
         source.notes.append("Named workers after their files, which give them the same id.")
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from crowdtell.estimators import read_answers
+from crowdtell.estimators import analyze, read_answers
 from crowdtell.schema import InputError
 
 
@@ -32,7 +32,9 @@ def test_prodigys_button_answers_each_suggested_label(read, rows):
         read([prodigy(1, "ann", _view_id="ner_manual")], "a.json")
 
 
-def test_argilla_reads_submitted_responses_in_both_layouts_and_no_suggestions(read, rows):
+def test_argilla_reads_submitted_responses_in_both_layouts_and_suggestions_as_a_machines(
+    read, rows
+):
     given = {"pet": ["cat", "dog"], "stars": [4, 5], "order": [["a", "b"], ["b", "a"]]}
     responses = {
         name: [{"value": value, "user_id": who} for value, who in zip(values, "uv", strict=True)]
@@ -50,9 +52,13 @@ def test_argilla_reads_submitted_responses_in_both_layouts_and_no_suggestions(re
         flat[f"{name}.responses.users"] = list("uvw")
         flat[f"{name}.responses.status"] = ["submitted", "submitted", "draft"]
     for record in (nested, flat):
-        assert rows(read([record], "a.json"), "worker", "kind", "label") == [
+        answers = read([record], "a.json")
+        assert answers["machine"].notna().tolist() == [False, False, True, False, False]
+        assert answers["suggested"].tolist() == [True, True, False, False, False]
+        assert rows(answers, "worker", "kind", "label") == [
             ("u", "single", "cat"),
             ("v", "single", "dog"),
+            ("suggestions", "single", "x"),
             ("u", "rating", "4"),
             ("v", "rating", "5"),
         ]
@@ -111,12 +117,26 @@ def test_gorilla_reads_responses_by_their_stimulus(header, shown, answered, read
 
 def studio(number, shown, who, *results, at="10:00"):
     annotation = {"completed_by": who, "result": results, "created_at": f"2024-03-01 {at}"}
-    predictions = [{"result": [choice("fox")], "model_version": "1"}]
-    return {"id": number, "data": shown, "annotations": [annotation], "predictions": predictions}
+    return {"id": number, "data": shown, "annotations": [annotation], "predictions": []}
 
 
 def choice(label, **more):
     return {"from_name": "pet", "type": "choices", "value": {"choices": [label]}} | more
+
+
+def test_label_studios_predictions_are_a_machines_answers(read):
+    predicted = {"predictions": [{"result": [choice("fox")], "model_version": "1"}]}
+    tasks = [
+        studio(1, {}, 1, choice("cat", origin="manual")) | predicted,
+        studio(2, {}, 1, choice("fox", origin="prediction")) | predicted,
+        studio(3, {}, 1, choice("dog")) | {"predictions": [17]},
+        studio(4, {}, 1) | predicted | {"annotations": []},
+    ]
+    result = analyze(read(tasks, "a.json"))
+    assert result.labels["label"].tolist() == ["cat", "fox", "dog", "fox"]
+    assert result.workers["answers"].to_dict() == {"1": 3}
+    record = result.machines.loc["model 1", ["answers", "checked", "accuracy"]]
+    assert record.tolist() == [3, 1, 0]
 
 
 def test_each_image_of_a_label_studio_task_is_a_task(read, rows):
