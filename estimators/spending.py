@@ -33,7 +33,7 @@ def worth_another_answer(
     seen = ~result.answers["unseen"].to_numpy()
     factual = [each for each in result.labellings if not each.question.opinion]
     parts = [_priorities(x, seen, record, goal) for x in factual or result.labellings]
-    tasks = pd.concat([*parts, *(_for_a_person(each.table, target) for each in result.unanswered)])
+    tasks = pd.concat([*parts, *(_for_a_person(each.table, goal) for each in result.unanswered)])
     tasks = tasks[(tasks["priority"] > (min_priority or 0)) & (tasks["answers"] < max_answers)]
     # Shuffled first, since ids are often in order of label.
     tasks = tasks.sort_index().sample(frac=1, random_state=0)
@@ -42,10 +42,13 @@ def worth_another_answer(
     return tasks[~tasks.index.duplicated()]
 
 
-def _for_a_person(labels: pd.DataFrame, target: float | None) -> pd.DataFrame:
+def _for_a_person(labels: pd.DataFrame, goal: Goal) -> pd.DataFrame:
     """Of tasks that only machines answered. Unknown confidence counts as none."""
     confidence = labels["confidence"].fillna(0)
-    priority = (1 - confidence) * (confidence < (target or 1))
+    wanted = confidence < (goal.confidence or 1)
+    if goal.width and "score" in labels:
+        wanted = ~(labels["score_high"] - labels["score_low"] <= goal.width)
+    priority = (1 - confidence) * wanted
     return labels[["confidence", "answers"]].assign(priority=priority)
 
 

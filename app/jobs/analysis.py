@@ -23,6 +23,7 @@ from crowdtell.schema import InputError, answers_table
 from crowdtell.schema.columns import KNOWN
 from crowdtell.schema.kinds import DEFAULT_KIND
 
+from .machines import add_machines_answers
 from .undisplayed import doubt_undisplayed, without_overruled_reports
 
 
@@ -40,6 +41,7 @@ def read_project(store: Store, project: Project, previews: bool = False) -> Data
     if not pool:
         return Dataset(answers, workers)
     options = {question.name: list(question.options) for question in pool.job.questions}
+    answers = add_machines_answers(store, project, answers)
     return Dataset(answers, workers, None, pd.Series(content), list(content), options)
 
 
@@ -84,6 +86,8 @@ def fit_project(
         own = list(filter(project.takes_as_opinion, asked))
         opinion = own == asked or [*(opinion or []), *own]
     audited = [*options.pop("audited", ()), *((row.task, row.question) for row in audit)]
+    # Workers choose their own ids, so a model's name must not put one out of reach of a verdict.
+    options["machines"] = options.get("machines") or []
     return analyze(answers, opinion=opinion, audited=audited, **options)
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from crowdtell.collector.hosted.job import Job
 from crowdtell.collector.hosted.setup import Item
+from crowdtell.estimators.kinds.base import REVIEW_BELOW
 from crowdtell.estimators.phrases import some
 from crowdtell.schema import InputError
 from crowdtell.schema.kinds import DEFAULT_KIND, SETTINGS, normalize_question
@@ -39,8 +40,8 @@ def define_job(
         questions = [{}]  # so that the default kind says what it needs
     settings["questions"] = [normalize_question(q) if isinstance(q, dict) else q for q in questions]
 
-    if "listed" in settings:
-        raise InputError("The job's settings are not valid: there is no setting `listed`.")
+    for name in settings.keys() & {"listed", "machines"}:  # the items decide these
+        raise InputError(f"The job's settings are not valid: there is no setting `{name}`.")
     job = parse_job(settings)
     for written, question in zip(questions, job.questions, strict=True):
         if question.kind != DEFAULT_KIND and written.keys().isdisjoint(["kind", "range"]):
@@ -50,6 +51,11 @@ def define_job(
             )
     items, columns = read_items(files["items"], job, layout, tell)
     job = replace(job, columns=columns)
+    if any(item.machines for item in items):
+        job = replace(job, machines=True)
+        if not (job.adaptive or "answers_per_task" in settings):
+            most = settings.get("max_answers", job.answers_per_task)
+            job = replace(job, target_confidence=REVIEW_BELOW, max_answers=int(most))
     if items[0].role == "listed":
         if len(items) < 2:
             raise InputError("Pairs need a list of at least two items.")

@@ -104,6 +104,11 @@ def describe_spending(pool: Pool) -> str:
     besides = " and ".join(count(number, f"{name} item") for number, name in extras if number)
     tasks = count(pool.tasks, "task") + (f", besides {besides}" if besides else "")
     sentences = [_pairing(pool) if job.listed else f"{tasks}. Each gets {answers}."]
+    if job.leaves_to_machines:
+        sentences.append(
+            f"People get a random {count(pool.sample, 'task')} first, and then only "
+            "those on which the machines leave doubt."
+        )
     if job.cap:
         sentences.append(f"The job stops at {count(job.cap, 'answer')}.")
     if seats := count_seats(pool):

@@ -21,6 +21,7 @@ from crowdtell.schema.events import Label
 from crowdtell.schema.kinds import Question, UnknownLabels
 
 from .content import CONTENT, read_content
+from .machines import with_machines
 from .pairs import PAIR_ROLES, PROMPT_NAMES, check_name, name_sides, pair_columns, read_sides
 
 TEXT_NAMES = ("text", "content", "sentence", "tweet", "review", "body", "message", "description")
@@ -78,7 +79,9 @@ def read_items(
         tell(f"The pairs compare {some(names)}, named by their {naming}.")
     for note in table.attrs["notes"]:
         tell(note)
-    if unused := [name for name in table.columns if name not in columns.values()]:
+    spare = table.drop(columns=list(columns.values()))
+    items, machines = (items, []) if practice or listed else with_machines(items, spare, job, tell)
+    if unused := [name for name in spare.columns if name not in machines]:
         tell(f"Columns not used: {some(unused, 8)}. --gold-column and the like name others.")
     return items, columns | ({"naming": naming} if naming else {})
 

@@ -56,7 +56,7 @@ def _cause(message: str) -> str:
 
 def check_job(job: Job, tasks: int, practices: int) -> None:
     """Refuse settings that these items cannot serve."""
-    if job.limit is not None and job.limit < (job.listed or tasks):
+    if job.limit and job.limit < (job.listed or tasks) and not job.leaves_to_machines:
         name = "budget" if job.limit == job.budget else "cap"
         raise InputError(
             f"`{name}` counts answers, and {job.limit:,} is less than one for each of the "

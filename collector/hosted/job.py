@@ -33,6 +33,7 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     completion_url: Prose = ""
     columns: dict[str, str] = {}  # by role, as found in the first file of items
     listed: Annotated[int, Meta(ge=0)] = 0  # how many items the job pairs up, if it does
+    machines: bool = False  # whether machines' answers came with the items
 
     answers_per_task: Annotated[int, Meta(ge=1, le=10**6)] = 3
     comparisons_per_item: Annotated[int, Meta(ge=2, le=10**6)] = 20  # of a list, on average
@@ -91,6 +92,11 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """Whether a model decides how many answers each task gets."""
         goal = self.target_confidence or self.target_width or self.min_priority or self.budget
         return bool(goal) and not self.listed
+
+    @property
+    def leaves_to_machines(self) -> bool:
+        """Whether a task may finish with no person's answer."""
+        return self.machines and self.adaptive
 
     @property
     def limit(self) -> int | None:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Select, select
 from crowdtell.schema.events import Label
 
 from .pool.places import Queue
-from .tables import alternatives, images, items
+from .tables import alternatives, images, items, machine_answers
 
 ITEMS_AT_ONCE = 2000
 
@@ -67,6 +67,12 @@ def gold_labels(
     wanted = items.c.queue == Queue.GOLD.value if only_displayed else items.c.role == "gold"
     query = _items(project_id, wanted).with_only_columns(items.c.task, items.c.gold)
     return [(task, *each) for task, gold in connection.execute(query) for each in gold.items()]
+
+
+def machines_answers(connection: Connection, project_id: int) -> list[Any]:
+    """Each with its task, question, machine and label."""
+    query = select(*machine_answers.c["task", "question", "machine", "label"])
+    return list(connection.execute(query.where(machine_answers.c.project_id == project_id)))
 
 
 def undisplayed_items(connection: Connection, project_id: int, limit: int) -> list[Any]:

@@ -23,7 +23,16 @@ from .participant import everyone
 from .pool import Pool
 from .pool.pairing import drop_empty
 from .pool.places import Places
-from .tables import alternatives, assignments, images, items, jobs, participants, suggestions
+from .tables import (
+    alternatives,
+    assignments,
+    images,
+    items,
+    jobs,
+    machine_answers,
+    participants,
+    suggestions,
+)
 
 ROLES = ("practice", "task", "gold")
 COUNTS = "tasks golds practices untouched finished undisplayed held spent received"
@@ -61,6 +70,7 @@ class Item:
     explanation: str = ""
     audio: str | Path = ""
     sides: tuple["Item", ...] = ()  # of a given pair, each with its name as `task`
+    machines: dict[tuple[str, str], Label] = field(default_factory=dict)  # by question and machine
 
 
 def host(connection: Connection, project: Project, job: Job, given: Sequence[Item]) -> None:
@@ -70,7 +80,8 @@ def host(connection: Connection, project: Project, job: Job, given: Sequence[Ite
         if earlier.received or begun:
             who = f", such as {begun[0]!r}" if begun else ""
             raise InputError(f"Workers have begun {project.name!r}{who}, so it cannot be replaced.")
-        for table in (assignments, participants, items, alternatives, suggestions, images, jobs):
+        content = items, alternatives, suggestions, images, machine_answers
+        for table in (assignments, participants, *content, jobs):
             connection.execute(delete(table).where(table.c.project_id == project.id))
     row = {"project_id": project.id, "settings": msgspec.json.encode(job).decode(), "paused": False}
     row["replaced_at"] = time.time() if earlier else None
@@ -107,6 +118,8 @@ def add_items(pool: Pool, project: Project, given: Sequence[Item]) -> int:
                 "changed: give new ones new ids, in a column `task`."
             )
     new = [item for item in given if item.task not in known]
+    if any(item.machines for item in new):
+        configure(pool, msgspec.structs.replace(pool.job, machines=True))
     _insert(pool, project, new)
     if pool.job.listed:
         try:
@@ -144,6 +157,9 @@ def _insert(pool: Pool, project: Project, given: Sequence[Item]) -> None:
 
 
 def _insert_tasks(pool: Pool, given: Sequence[Item], addresses: dict[Path, str]) -> None:
+    if pool.job.machines:  # so that the first tasks to be answered are a random sample
+        tasks = [item for item in given if item.role == "task"]
+        given = random.sample(tasks, len(tasks)) + [x for x in given if x.role != "task"]
     ordered = sorted(given, key=lambda item: ROLES.index(item.role))
     sides = count(_insert_alternatives(pool, [s for x in ordered for s in x.sides], addresses))
 
@@ -155,6 +171,12 @@ def _insert_tasks(pool: Pool, given: Sequence[Item], addresses: dict[Path, str])
         return msgspec.structs.asdict(places) | pair | own | _content(item, addresses)
 
     _insert_rows(pool, items, map(row, count(_next_number(pool, items)), ordered))
+    answers: Iterable[dict[str, object]] = (
+        {"task": item.task, "question": question, "machine": machine, "label": label}
+        for item in given
+        for (question, machine), label in item.machines.items()
+    )
+    _insert_rows(pool, machine_answers, answers)
     roles = Counter(item.role for item in given)
     pool.set(
         tasks=pool.tasks + roles["task"],

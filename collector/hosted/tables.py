@@ -87,6 +87,15 @@ suggestions = Table(
     *_counts("first", "second"),
 )
 
+# Apart from `items`, so that no worker's page can come by them.
+machine_answers = Table(
+    "machine_answers",
+    metadata,
+    project_column(),
+    *(Column(name, Text, primary_key=True) for name in ("task", "question", "machine")),
+    Column("label", JSON, nullable=False),
+)
+
 # Audio files too.
 images = Table(
     "images",

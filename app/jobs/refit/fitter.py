@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 import msgspec
+import numpy as np
 import pandas as pd
 
 from crowdtell.collector import Project, Store
@@ -28,6 +29,7 @@ from crowdtell.report.view import describe
 from crowdtell.schema import InputError, answers_table
 
 from ..analysis import amend, fit_project
+from ..machines import add_machines_answers
 from .release import RELEASE
 
 ROWS_AT_ONCE = 200
@@ -66,7 +68,7 @@ class Fitter:
         cursor, answers = self._catch_up(project)
         overview = None
         if len(answers):
-            result = fit_project(store, project, answers)
+            result = fit_project(store, project, add_machines_answers(store, project, answers))
             if pool and counted:
                 self._steer(claim, pool, counted, numbers, result)
             overview = self._publish_workers(claim, project, result)
@@ -108,11 +110,18 @@ class Fitter:
             for task, priority in zip(chosen.index, chosen["priority"], strict=True)
             if task in numbers
         }
+        answered = sum(counted[number].answers > 0 for number in numbers.values())
+        sampled = job.leaves_to_machines and answered >= pool.sample
+        by_machines = _labelled_by_machines(result) if sampled else set()
         changes = []
-        for number in numbers.values():
+        for task, number in numbers.items():
             old = counted[number]
             new = old.answers, old.answers + (number in priorities), priorities.get(number, 0)
-            if old.answers and new != (old.judged, old.wanted, old.priority):
+            if (old.answers or task in by_machines) and new != (
+                old.judged,
+                old.wanted,
+                old.priority,
+            ):
                 changes.append((number, *new))
         # Opening comes first, or the job could look finished in between.
         changes.sort(key=lambda change: -change[-1])
@@ -148,12 +157,20 @@ class Fitter:
         return {name: view[name] for name in parts} | {"audit": _audit_sample(result)}
 
 
+def _labelled_by_machines(result: Analysis) -> set[str]:
+    """The tasks whose every question has a label of known confidence."""
+    known = result.labels["confidence"].notna().groupby(level="task").sum()
+    return set(known.index[known == len(result.questions)])
+
+
 def _audit_sample(result: Analysis) -> list[dict[str, Any]]:
     """For each question, the tasks still to audit and the labels to offer."""
     due, entries = result.labels["audit"].reindex(result.items).to_numpy(bool), []
     for labelling in result.questions:
         question = labelling.question
-        tasks = result.items[question.items[due[question.items]]].get_level_values("task")
+        others = [x.table.index for x in result.unanswered if x.name == question.name]
+        items = np.concatenate([question.items, *others])
+        tasks = result.items[items[due[items]]].get_level_values("task")
         entries.append(
             {
                 "question": question.name or "",

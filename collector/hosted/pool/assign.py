@@ -190,7 +190,7 @@ def _searches(pool: Pool, person: Participant) -> Iterator[tuple[Queue, float, f
 
 def _can_spare(pool: Pool) -> bool:
     """A budget or a cap keeps, for the tasks not yet begun, their share of it."""
-    if pool.job.limit is None:
+    if pool.job.limit is None or pool.job.leaves_to_machines:
         return True
     extra = max(pool.job.limit / pool.tasks - 1, 0) * max(pool.untouched - HEAD_START, 0)
     return pool.unspent > pool.untouched + extra

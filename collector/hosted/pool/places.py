@@ -62,13 +62,14 @@ class Places(Struct, gc=False):
             return Queue.UNDISPLAYED, 0
         if self.role == "gold":
             return Queue.GOLD, taken
-        if not taken and job.rationed:
+        weighed = job.leaves_to_machines and (self.priority > 0 or not self.wanted)
+        if not taken and job.rationed and not weighed:
             return Queue.NEW, self.number
         if not job.adaptive:
             if taken < needed:
                 return Queue.OPEN, self.number
             return Queue.WAITING if self.answers < needed else Queue.FINISHED, 0
-        if taken == self.unseen and taken < job.max_answers:
+        if 0 < taken == self.unseen and taken < job.max_answers:
             return Queue.OPEN, -1  # ahead of any priority, since nothing is known of it
         if taken < self.wanted:
             return Queue.OPEN, -self.priority

@@ -19,6 +19,7 @@ from .places import Places, Queue
 LAG_SECONDS = 30  # that an answer may wait for the model, before the job goes on without it
 TALLIES = {Queue.NEW: "untouched", Queue.FINISHED: "finished", Queue.UNDISPLAYED: "undisplayed"}
 FAIR_SHARE = 0.2  # of workers who usually look, below which the question is taken to need no look
+SAMPLE_SHARE, SMALLEST_SAMPLE, LARGEST_SAMPLE = 0.2, 30, 300  # of the tasks
 AT_ONCE = 5000  # below the databases' limits on a statement's parameters
 
 PLACES = select(*(items.c[name] for name in Places.__struct_fields__)).where(
@@ -81,6 +82,12 @@ class Pool:
         settled = (self.finished + self.undisplayed) / self.tasks
         spent = self.spent / (self.job.limit or float("inf"))
         return 1 if self.complete else max(settled, spent)
+
+    @property
+    def sample(self) -> int:
+        """How many tasks people answer at random, before any is left to the machines."""
+        tasks = self.tasks - self.undisplayed
+        return min(max(round(SAMPLE_SHARE * tasks), SMALLEST_SAMPLE), LARGEST_SAMPLE, tasks)
 
     def count_out(self) -> int:
         """Unlike `held`, without those that have lapsed since a worker last came."""
