@@ -52,6 +52,7 @@ def unstack_answers(source: Source) -> None:
             own["worker"] = f"{WHO.findall(named[0])[0]}{number}"
         parts.append(pd.concat([rest, own], axis=1)[given])
     source.table = concatenated(parts)
+    source.aliases = {a: name for a, name in source.aliases.items() if name in source.table}
     source.inner = list({*short.values(), "worker"})
     source.notes.append(f"Took a row for each number in the columns {some(stacked, 4)}.")
 

@@ -106,3 +106,9 @@ def test_comparisons_and_machines_keep_their_columns(read):
         "kind": ["pair", "pair"],
     }
     assert read_answers(pd.DataFrame(RECORDS).assign(machine=True))["machine"].dtype == bool
+
+
+def test_numbered_objects_side_by_side_are_refused_in_words(read):
+    one = {"number_annotators": 2, "annotators": ["a", "b"], "labels_task": ["x", "y"]}
+    with pytest.raises(InputError, match=r"a\.json: "):
+        read([{"0": one, "1": one}], "a.json")
