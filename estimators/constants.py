@@ -29,5 +29,5 @@ FAIR_SHARE = 0.2  # of workers: a view that so many hold is a camp's
 
 # How much proof is asked for, by choice.
 SURE = 0.9  # posterior probability, to exclude
-SURE_TO_ACT = 0.99  # the same, while a job runs
+SURE_TO_ACT = 0.98  # the same, to act while a job runs: by Ville's inequality, under 1 % wrongly
 SIGNIFICANT = 2.5  # standard errors, for any agreement in a crowd; twice that for a group

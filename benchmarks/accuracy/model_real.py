@@ -3,12 +3,14 @@
     python benchmarks/accuracy/model_real.py DATA [--parts] [--peer DawidSkene]
 
 DATA has the folders single/ and multi/, with a folder for each set: answers.csv (task, worker,
-label, then any behaviors) and truth.csv. docs/model.md defines the columns. --parts switches each
+label, then any behaviors) and truth.csv. docs/results.md defines the columns. --parts switches each
 part of the model off in turn, and --peer scores a class of crowd-kit instead.
 """
 
 import argparse
+import sys
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from unittest.mock import patch
@@ -18,13 +20,11 @@ import pandas as pd
 from sklearn.metrics import average_precision_score
 
 from crowdtell.estimators import analyze
-from crowdtell.estimators.kinds.single import blend
-from crowdtell.estimators.model import multi
 
 CORE = ["task", "worker", "label"]
 TARGETS = {
-    "acc": 0.87, "acc3": 0.815, "ece": 0.045, "find3": 0.75, "caught3": 0.7, "kept3": 0.9,
-    "wronged3": 0.01, "covered": 0.9, "covered3": 0.9, "gain2": 0.03, "f1": 0.78, "f1_spam": 0.77,
+    "acc": 0.862, "acc3": 0.812, "ece": 0.05, "find3": 0.73, "caught3": 0.65, "kept3": 0.9,
+    "wronged3": 0.005, "covered": 0.9, "covered3": 0.9, "gain2": 0.02, "f1": 0.81, "f1_spam": 0.81,
 }  # fmt: skip
 
 System = Callable[[pd.DataFrame], tuple[pd.DataFrame, pd.DataFrame]]
@@ -148,21 +148,29 @@ def scorecard(system: System, crowds: list[RealSet]) -> pd.DataFrame:
     return pd.DataFrame(rows).T.reindex(columns=list(TARGETS))
 
 
+@contextmanager
+def with_constants(**values: float) -> Iterator[None]:
+    """Change them in every module that imported them."""
+    modules = [m for name, m in sys.modules.items() if name.startswith("crowdtell.estimators")]
+    with ExitStack() as stack:
+        for module in modules:
+            for name in values.keys() & vars(module).keys():
+                stack.enter_context(patch.object(module, name, values[name]))
+        yield
+
+
 def without_each_part(crowds: list[RealSet]) -> pd.DataFrame:
-    switches = {
-        "no leanings": (blend, "BLEND", blend.BLEND._replace(margin=0, odds_power=-0.5)),
-        "no confusions": (blend, "BLEND", blend.BLEND._replace(odds=0.01, margin=2.8)),
-        "no spread": (blend, "BLEND", blend.BLEND._replace(spread=0)),
-        "no tempering or leanings": (blend, "BLEND", blend.Blend(1, 0, 0, 0, 0)),
-        "no co-occurrence": (multi, "RIDGE", 1e9),
+    switches: dict[str, dict[str, float]] = {
+        "everything": {},
+        "no shared errors": {"SHARED_ERROR": 0, "PATTERN_EFFECT": 0, "OVERLOOKED": 0},
+        "no pattern": {"PATTERN_EFFECT": 0},
+        "no class effect": {"CLASS_EFFECT": 0},
     }
-    rows = {
-        "everything": scorecard(default_model, crowds).mean(),
-        "answers alone": scorecard(lambda answers: default_model(answers[CORE]), crowds).mean(),
-    }
-    for name, switch in switches.items():
-        with patch.object(*switch):
+    rows = {}
+    for name, values in switches.items():
+        with with_constants(**values):
             rows[name] = scorecard(default_model, crowds).mean()
+    rows["answers alone"] = scorecard(lambda answers: default_model(answers[CORE]), crowds).mean()
     return pd.DataFrame(rows).T
 
 

@@ -12,11 +12,6 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.estimators import BehaviorClassifier, DawidSkene, analyze
-from crowdtell.estimators.evidence.behavior import read_behaviors
-from crowdtell.estimators.evidence.history import read_history
-from crowdtell.estimators.fit import fit_job
-from crowdtell.estimators.job import Job
-from crowdtell.estimators.preparation import prepare
 from crowdtell.simulator import Simulation, simulate
 
 CORE = ["task", "worker", "label"]
@@ -30,23 +25,12 @@ def f_score(estimates: pd.Series, crowd: Simulation) -> float:
     return estimates.nsmallest(tenth).index.isin(true.nsmallest(tenth).index).mean()
 
 
-def behavior_alone(answers: pd.DataFrame) -> pd.Series:
-    """What the learned link expects of each worker, before their own answers are counted."""
-    job = Job(prepare(answers))
-    questions, past = job.questions, read_history(None, job.workers)
-    return pd.Series(
-        fit_job(questions, job.worker, read_behaviors(job), past).link.hint.shift, job.workers
-    )
-
-
 def f_scores(crowd: Simulation, plain: Simulation, min_tasks: int) -> dict[str, float]:
     answers = crowd.answers
     scores = {
         "default model": f_score(analyze(answers).workers["accuracy"], crowd),
         "answers alone": f_score(analyze(answers[CORE]).workers["accuracy"], crowd),
-        "behavior alone": f_score(behavior_alone(answers), crowd),
         "no button": f_score(analyze(plain.answers).workers["accuracy"], plain),
-        "no button, behavior alone": f_score(behavior_alone(plain.answers), plain),
         "Dawid-Skene": f_score(DawidSkene().fit(answers).skills_, crowd),
     }
     held_out = BehaviorClassifier(min_tasks=min_tasks).cross_validate(answers).workers

@@ -152,7 +152,7 @@ def analyze(
     )
     notes = prepared.notes + [note for question in job.questions for note in question.notes()]
     notes += beyond.notes
-    notes += worker_notes(workers, fit, None if history is None else past.accuracy)
+    notes += worker_notes(job, workers, fit, None if history is None else past.accuracy)
     workers = with_groups(workers, groups, notes)
     behavior = pd.DataFrame(fit.link.effects, columns=Effect._fields)
     tables = labels, workers, counted, summary, notes, behavior

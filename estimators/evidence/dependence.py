@@ -14,12 +14,13 @@ from ..kinds import Question
 ALONE = -1
 MOST_PAIRS = 2**26  # of answers to one task, besides ten for each answer
 PAIRS_AT_ONCE = 2**22
+ROUNDS = 8
 EVIDENCE = 2 * SIGNIFICANT  # log likelihood ratio
 MOST_SLIPS = 2 * (1 - COPY_AGREEMENT)  # the share of a group's pairs of answers that may differ
 
 
 class Copies(NamedTuple):
-    """By worker: `group`, which is one of its members, or ALONE; how many `pairs` their answers
+    """By worker: the code of their `group`, or ALONE; how many `pairs` their answers
     form with the group's, and how many of those are the `same`; and the `usual` share of pairs
     that are the same, among the other workers on those tasks."""
 
@@ -46,13 +47,26 @@ def find_copies(question: Question) -> Copies:
     if not len(question.task):
         return Copies(np.full(len(question.workers), ALONE), *np.zeros((3, len(question.workers))))
     alike = np.bincount(question.choice)[question.choice] - 1
-    linked = _tested(question, alike, _linked(question, alike), ring_only=False)
-    # A large ring whose pairs seldom meet is still among those who agree with others most.
-    worker, others = question.worker, question.answers[question.task] - 1
-    agreement = np.bincount(worker, alike) / (np.bincount(worker, others) + 1)
-    leading = (agreement > np.median(agreement)) & (linked.group == ALONE)
-    ring = _tested(question, alike, np.where(leading, leading.argmax(), ALONE), ring_only=True)
+    ring = _tested(question, alike, np.where(_closest(question), 0, ALONE), ring_only=True)
+    rest = np.where(ring.group == ALONE, _linked(question, alike), ALONE)
+    linked = _tested(question, alike, rest, ring_only=False)
     return Copies(*(np.where(ring.group != ALONE, *x) for x in zip(ring, linked, strict=True)))
+
+
+def _closest(question: Question) -> np.ndarray:
+    """The workers who agree most among themselves: a large ring whose pairs seldom meet."""
+    task, worker, members = question.task, question.worker, np.ones(len(question.workers), bool)
+    for _ in range(ROUNDS):
+        counted = members[worker]
+        pairs, same = (
+            np.bincount(worker, np.bincount(key, counted)[key] - counted)
+            for key in (task, question.choice)
+        )
+        usual = members @ (pairs - same) / max(members @ pairs, 1)
+        before, members = members, pairs - same < max(usual, MOST_SLIPS * 1.5) * pairs
+        if (members == before).all():
+            break
+    return members
 
 
 def _linked(question: Question, alike: np.ndarray) -> np.ndarray:
@@ -73,13 +87,13 @@ def _linked(question: Question, alike: np.ndarray) -> np.ndarray:
     given = sparse.csr_array((np.ones(len(values)), places[::-1]), shape[::-1])
     step = max(int(workers * PAIRS_AT_ONCE / size[rows].sum()), 1)
     blocks = [scored[start : start + step] @ given > EVIDENCE for start in range(0, workers, step)]
-    component = connected_components(sparse.vstack(blocks), directed=False)[1]
-    return np.unique(component, return_index=True)[1][component]
+    return connected_components(sparse.vstack(blocks), directed=False)[1]
 
 
 def _tested(question: Question, alike: np.ndarray, group: np.ndarray, ring_only: bool) -> Copies:
     """Drop the members who differ from their group, and then the groups that fail the test."""
-    rows = np.arange(len(alike))
+    _, first, position = np.unique(group, return_index=True, return_inverse=True)
+    group, rows = np.where(group == ALONE, ALONE, first[position]), np.arange(len(alike))
     while True:
         group = np.where(np.bincount(group + 1)[group + 1] > 1, group, ALONE)
         rows = rows[group[question.worker[rows]] != ALONE]

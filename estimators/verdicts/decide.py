@@ -3,20 +3,21 @@
 import numpy as np
 
 from ..constants import SURE, SURE_TO_ACT
-from ..kinds.base import CAREFUL, CARELESS, MISTAKEN
+from ..kinds.base import CAREFUL, CARELESS, CERTAIN, MISTAKEN
 from .evidence import Evidence
 
 
 def decide(evidence: Evidence) -> np.ndarray:
     fit = evidence.fit
     careless = np.minimum(fit.states[:, CARELESS], fit.states_alone[:, CARELESS])
+    can_be_mistaken = fit.states_alone[:, MISTAKEN] > np.exp(-CERTAIN / 4)
     return np.select(
         [
             evidence.blind,
             ~evidence.judged,
             careless > SURE,
             # Retraining costs a worker little, and so takes less proof. It mends only mistakes.
-            (_against(evidence) > 0.5) & (fit.states[:, MISTAKEN] > (1 - SURE) / 2),
+            (_against(evidence) > 0.5) & can_be_mistaken & (fit.attention.checks.careless < 0.5),
             fit.states[:, CAREFUL] > 2 / 3,
         ],
         ["exclude", "unsure", "exclude", "retrain", "keep"],

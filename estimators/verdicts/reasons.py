@@ -8,8 +8,9 @@ from ..evidence.checks import Checks
 from ..evidence.habits import describe_habit
 from ..fit import Fit
 from ..job import Job
+from ..kinds import Labelling
 from ..kinds.base import CAREFUL, CARELESS, MISTAKEN
-from ..phrases import count, some
+from ..phrases import count, quote, some
 from .evidence import Evidence
 
 
@@ -79,6 +80,24 @@ def collusion(job: Job, fit: Fit) -> list[str]:
                     f"{copies.usual[member]:.0%}. Together they count as one worker."
                 )
     return flags
+
+
+def describe_camp(job: Job, labelling: Labelling, camp: np.ndarray) -> str:
+    """With the tasks that divide the two sides most clearly."""
+    question = labelling.question
+    in_camp = np.isin(question.workers, camp)[question.worker]
+    ours, theirs = (
+        np.bincount(question.task, side * (2 * labelling.matches - 1))
+        for side in (in_camp, ~in_camp)
+    )
+    dividing = np.argsort(ours * theirs * (question.gold < 0), kind="stable")[:PRIOR_ANSWERS]
+    tasks = job.items[question.items[dividing]].get_level_values("task")
+    where = "" if question.name is None else f" of question {quote(question.name)}"
+    return (
+        f"{count(len(camp), 'worker')} read some tasks{where} differently from the rest, and "
+        f"alike: {some(job.workers[camp])}. The answers cannot show who is right, so this counts "
+        f"against no one. Gold for tasks that divide them would settle it: {some(tasks)}."
+    )
 
 
 def _after_checks(checks: Checks, worker: int, reason: str) -> str:

@@ -13,12 +13,10 @@ from ..fit import Fit
 from ..job import Job
 from ..kinds import Labelling
 from ..kinds.base import CARELESS
-from ..phrases import count, quote, some
+from ..phrases import count, some
 from .decide import decide, settled
 from .evidence import Evidence
-from .reasons import collusion, explain
-
-SURER = 0.3
+from .reasons import collusion, describe_camp, explain
 
 
 def describe_workers(
@@ -57,17 +55,12 @@ def describe_workers(
     return workers
 
 
-def worker_notes(workers: pd.DataFrame, fit: Fit, past: Beta | None) -> list[str]:
-    notes = []
-    for estimate, camp in zip(fit.estimates, fit.camps, strict=True):
-        if len(camp):
-            name = estimate.labelling.question.name
-            where = "" if name is None else f" of question {quote(name)}"
-            notes.append(
-                f"{count(len(camp), 'worker')} read some tasks{where} differently from the rest, "
-                f"and alike: {some(workers.index[camp])}. The answers cannot show who is right, so "
-                "this counts against no one. Gold for a few disputed tasks would settle it."
-            )
+def worker_notes(job: Job, workers: pd.DataFrame, fit: Fit, past: Beta | None) -> list[str]:
+    notes = [
+        describe_camp(job, estimate.labelling, camp)
+        for estimate, camp in zip(fit.estimates, fit.camps, strict=True)
+        if len(camp)
+    ]
     if past is not None:
         notes.append(f"Used the history of {count(int((past.weight > 0).sum()), 'worker')}.")
     if unnamed := int(workers.index.astype(STR).str.startswith(ANONYMOUS).sum()):
@@ -87,7 +80,7 @@ def _upper_bound(evidence: Evidence) -> np.ndarray:
     """Raised toward plain agreement, as the final labels may be surer than the model says."""
     accuracy, checked = evidence.fit.accuracy, evidence.checked
     gap = (evidence.agreed - accuracy.mean * checked) / (checked + evidence.fit.record.pooling)
-    high = np.maximum(accuracy.quantile(0.95), accuracy.mean) + SURER * gap.clip(0)
+    high = np.maximum(accuracy.quantile(0.95), accuracy.mean) + gap.clip(0) / 3
     faultless = (evidence.agreed == checked) & (accuracy.mean > 0.7)
     return np.where(faultless, 1, high.clip(max=1))
 

@@ -76,9 +76,10 @@ class Predictions:
         """
         entries, counts, crowd = self.confusions.entries, self.confusions.counts, self._crowd
         met = np.bincount(entries.row, counts)[entries.row]
-        share = MISTAKE_RATE
-        gain = counts * np.log1p(share / crowd - share) + (met - counts) * np.log1p(-share)
         options = max(self.confusions.options, 2)
+        # Of two labels, nearly always giving one is no misunderstanding: it ignores the task.
+        share = min(MISTAKE_RATE, 1 - 1 / (options + 0.5))
+        gain = counts * np.log1p(share / crowd - share) + (met - counts) * np.log1p(-share)
         cost = np.log(options * (options - 1)) + 1
         found = np.flatnonzero(~entries.hit & (gain > cost))
         found = found[np.argsort(-gain[found].round(6), kind="stable")]
