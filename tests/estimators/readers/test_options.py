@@ -108,7 +108,11 @@ def test_comparisons_and_machines_keep_their_columns(read):
     assert read_answers(pd.DataFrame(RECORDS).assign(machine=True))["machine"].dtype == bool
 
 
-def test_numbered_objects_side_by_side_are_refused_in_words(read):
-    one = {"number_annotators": 2, "annotators": ["a", "b"], "labels_task": ["x", "y"]}
-    with pytest.raises(InputError, match=r"a\.json: "):
-        read([{"0": one, "1": one}], "a.json")
+def test_numbered_raters_may_be_objects(read):
+    def rater(label):
+        return {"label": label, "time": 3}
+
+    records = [{"id": n, "rater1": rater("a"), "rater2": rater("ab"[n % 2])} for n in range(4)]
+    answers = read(records, "a.json")
+    assert (len(answers), set(answers["worker"])) == (8, {"rater1", "rater2"})
+    assert set(answers["label"]) == {"a", "b"}
