@@ -99,6 +99,8 @@ def _plain_lists(source: Source) -> list[str]:
 
 
 def _unnest(source: Source, names: list[str]) -> None:
+    if ROW in names:
+        raise InputError(f"{ROW} holds no lists")
     source.named(ROW)
     table = source.table
     lists = {name: _items(text(table[name]), source.options.separator) for name in names}

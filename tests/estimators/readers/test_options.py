@@ -116,3 +116,8 @@ def test_numbered_raters_may_be_objects(read):
     answers = read(records, "a.json")
     assert (len(answers), set(answers["worker"])) == (8, {"rater1", "rater2"})
     assert set(answers["label"]) == {"a", "b"}
+
+
+def test_a_rows_number_is_no_list(read):
+    with pytest.raises(InputError, match=":row holds no lists"):
+        read("id,saw\n1,x|y\n", unnest=":row")
