@@ -32,10 +32,11 @@ METADATA = (
     r"(StartDate|EndDate|Status|IPAddress|Progress|Duration \(in seconds\)|Finished|RecordedDate"
     r"|Response(Id|Set)|Recipient.*|External(Data)?Reference|Location.*|DistributionChannel"
     r"|UserLanguage|Name|EmailAddress|Q_.*|SC\d+|.*_DO(_.*)?"
-    r"|.*_(First Click|Last Click|Page Submit|Click Count)"
+    r"|.*[\W_](First.?Click|Last.?Click|Page.?Submit|Click.?Count)"
     r"|.*_(Browser|Version|Operating System|Resolution))"
 )
 UNFILLED = r"|\{\{.*\}\}|\$\{.*\}"  # no id, or the placeholder for one
+TIMER = re.compile(r"page.?submit$", re.I)  # R writes it as Page.Submit
 LOOPED = re.compile(r"^(\d+)_(.+)")
 JOINING_COMMA = r",(?! |\d{3}\b)"  # an option's own commas have a space after them
 
@@ -181,7 +182,7 @@ def _as_tasks(answers: pd.DataFrame, typed: set[str]) -> pd.DataFrame:
 
 def _seconds(source: Source, answers: pd.DataFrame, questions: list[str]) -> pd.Series:
     """From a task's own timing questions, or else a share of its page's time or of the whole."""
-    timers = [name for name in source.table.columns if name.endswith("_Page Submit")]
+    timers = [name for name in source.table.columns if TIMER.search(name)]
     tasks = list(answers["task"].unique())
     own = {task: [name for name in timers if name.startswith(f"{task}_")] for task in tasks}
     if not all(own.values()) and len(timers) == len(tasks):

@@ -105,6 +105,12 @@ def test_qualtrics_matrices_are_items_with_a_share_of_their_page(tmp_path, timer
     assert_like_the_crowd(read_answers(saved(tmp_path / "q.csv", qualtrics(timers))))
 
 
+def test_timers_are_found_after_another_program_has_renamed_them(tmp_path):
+    names, *rows = qualtrics()
+    names = [name.replace("Page Submit", "page.submit") for name in names]
+    assert_like_the_crowd(read_answers(saved(tmp_path / "q.csv", [names, *rows])))
+
+
 def test_timers_that_could_belong_to_either_page_are_not_used(tmp_path):
     answers = read_answers(saved(tmp_path / "q.csv", qualtrics("both")))
     assert set(answers["seconds"]) == {20}
