@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.pool import Pool
+from crowdtell.collector.hosted.pool.pool import sample_size
 from crowdtell.collector.hosted.pool.seats import count_seats
 from crowdtell.collector.pages import workers_link
 from crowdtell.collector.store.projects import DEFAULT_URL
@@ -106,7 +107,7 @@ def describe_spending(pool: Pool) -> str:
     sentences = [_pairing(pool) if job.listed else f"{tasks}. Each gets {answers}."]
     if job.leaves_to_machines:
         sentences.append(
-            f"People get a random {count(pool.sample, 'task')} first, and then only "
+            f"People get a random {count(sample_size(pool.tasks), 'task')} first, and then only "
             "those on which the machines leave doubt."
         )
     if job.cap:

@@ -188,7 +188,7 @@ def test_a_chatbots_user_and_a_program_that_reads_the_page_are_flagged(site):
     sure = {"decides": {"accuracy": 0.99}, "variety": 0}
     crowd = simulate(
         workers=2,
-        tasks=8,
+        tasks=11,
         answers_per_task=2,
         labels={"positive": 1, "negative": 1, "neutral": 1},
         mix=["assisted", "agent"],

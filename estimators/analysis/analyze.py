@@ -111,7 +111,7 @@ def analyze(
         exact[question.items] = not question.error_unit
     for each in unanswered:
         exact[each.table.index] = not each.unit
-    exact &= judged & labels["confidence"].notna().to_numpy()
+    confidence = labels["confidence"][exact & judged]  # unknown, where machines go unchecked
     known = labels["gold"].to_numpy()
     measured, errors = measure(
         job, sample, known, lambda blind: beyond.revise(solve(blind)[1]), audited, unanswered
@@ -132,7 +132,7 @@ def analyze(
         "tasks": job.tasks,
         "workers": len(workers),
         "answers": len(job.answers.iloc[people]),
-        "expected_accuracy": float(labels["confidence"][exact].mean()) if exact.any() else None,
+        "expected_accuracy": float(confidence.mean()) if confidence.notna().mean() > 0.5 else None,
         "measured_accuracy": measured,
         "errors": typical_errors(labellings[: len(factual)], errors, unanswered),
         "needs_review": int(labels["needs_review"].sum()),

@@ -37,7 +37,7 @@ def describe_workers(
             "settled": settled(evidence),
             "reason": explain(evidence, verdicts),
             "collusion": collusion(job, fit),
-            "automation": automation(job, fit, looks),
+            "automation": automation(job, looks),
         },
         job.workers,
     )

@@ -12,6 +12,7 @@ import pandas as pd
 from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.pool.places import Places
+from crowdtell.collector.hosted.pool.pool import sample_size
 from crowdtell.collector.oversight.claim import Cancelled, Claim
 from crowdtell.collector.oversight.estimates import (
     Estimate,
@@ -111,7 +112,7 @@ class Fitter:
             if task in numbers
         }
         answered = sum(counted[number].answers > 0 for number in numbers.values())
-        sampled = job.leaves_to_machines and answered >= pool.sample
+        sampled = job.leaves_to_machines and answered >= sample_size(len(numbers))
         by_machines = _labelled_by_machines(result) if sampled else set()
         changes = []
         for task, number in numbers.items():

@@ -38,6 +38,11 @@ UNSEEN = ANSWERED & (assignments.c.evidence == "unseen")
 decode_job = lru_cache(64)(msgspec.json.Decoder(Job).decode)
 
 
+def sample_size(tasks: int) -> int:
+    """How many tasks people answer at random, before any is left to the machines."""
+    return min(max(round(SAMPLE_SHARE * tasks), SMALLEST_SAMPLE), LARGEST_SAMPLE, tasks)
+
+
 @dataclass
 class Pool:
     connection: Connection
@@ -82,12 +87,6 @@ class Pool:
         settled = (self.finished + self.undisplayed) / self.tasks
         spent = self.spent / (self.job.limit or float("inf"))
         return 1 if self.complete else max(settled, spent)
-
-    @property
-    def sample(self) -> int:
-        """How many tasks people answer at random, before any is left to the machines."""
-        tasks = self.tasks - self.undisplayed
-        return min(max(round(SAMPLE_SHARE * tasks), SMALLEST_SAMPLE), LARGEST_SAMPLE, tasks)
 
     def count_out(self) -> int:
         """Unlike `held`, without those that have lapsed since a worker last came."""

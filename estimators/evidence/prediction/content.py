@@ -113,7 +113,7 @@ def _by_task(given: Any, what: str) -> pd.DataFrame:
 
 
 def _for_tasks(table: pd.DataFrame, tasks: pd.Index, what: str, notes: list[str]) -> pd.DataFrame:
-    ids, wanted = (pd.Index(map(task_id, index.tolist())) for index in (table.index, tasks))
+    ids, wanted = (pd.Index(map(task_id, index.tolist()), object) for index in (table.index, tasks))
     table = table.set_axis(ids)[ids.isin(wanted)]
     if table.empty:
         raise InputError(

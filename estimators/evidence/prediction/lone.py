@@ -4,31 +4,26 @@ Where the two differ, either may be wrong. People are overruled only if the job 
 err: some workers depart from the prediction more than others do, or in ways of their own.
 """
 
-from typing import NamedTuple
-
 import numpy as np
+from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
 from ...constants import PRIOR_ANSWERS, UNCHECKED
+from .logit import MOST_TASKS
 
 SHOWN = 3.0  # a log Bayes factor of 20 to 1
 STRENGTH = 2 * PRIOR_ANSWERS  # of the prior on a worker's rate of guessing
 ROUNDS = 30
+GUESS_RATES = (0, 0.05, 0.1, 0.2, 0.3, 0.4)
+CHI_SQUARE = 2.71  # one-sided, at 5 %
 VARIANCES = np.geomspace(0.01, 30, 20)  # of workers' effects, over that of their estimates
 
 
-class Lone(NamedTuple):
-    """`beliefs` is answer by label. `gain` is the log-likelihood that the guesses add."""
-
-    beliefs: np.ndarray
-    gain: float
-
-
-def with_guesses(predicted: np.ndarray, given: np.ndarray, worker: np.ndarray) -> Lone:
+def with_guesses(predicted: np.ndarray, given: np.ndarray, worker: np.ndarray) -> np.ndarray:
     """A worker gives the true label, or else guesses by their own habits (Hovy et al., 2013), and
     the true label follows the prediction, sharpened (Raykar et al., 2010). Fitted by EM.
 
-    predicted, given: answer by label; `given` has a single 1 in each row.
+    predicted, given: answer by label; `given` has a single 1 in each row. Returns beliefs alike.
     """
     logs, usual, answers = np.log(predicted), given.mean(axis=0), np.bincount(worker)
     rate = np.full(len(answers), 1 - UNCHECKED)
@@ -48,9 +43,28 @@ def with_guesses(predicted: np.ndarray, given: np.ndarray, worker: np.ndarray) -
         variance = ((truth * logs**2).sum(axis=1) - mean**2).sum()
         power += np.clip(((beliefs * logs).sum() - mean.sum()) / (variance + 1), -0.5, 0.5)
         shift += 0.7 * np.log((beliefs.sum(axis=0) + 1) / (truth.sum(axis=0) + 1))
-    # With the crowd's rate and habits, so that workers' own parameters add nothing to the gain.
-    crowd = guessed.mean() * usual[label] + (1 - guessed.mean()) * right
-    return Lone(beliefs, float(np.log(crowd).sum() - (logs * given).sum()))
+    return beliefs
+
+
+def some_are_guesses(predicted: np.ndarray, given: np.ndarray) -> bool:
+    """Whether answers stray even where the prediction is surest, more than a prediction that is
+    merely imperfect would have them. By a likelihood ratio test of the rate of guessing."""
+    step = 1 + len(given) // MOST_TASKS
+    logs, given = np.log(predicted[::step]), given[::step]
+    guess = given @ given.mean(axis=0)
+
+    def loss(weights: np.ndarray, rate: float) -> tuple[float, np.ndarray]:
+        power, shift = weights[0], weights[1:]
+        truth = softmax(power * logs + shift, axis=1)
+        right = (1 - rate) * (truth * given).sum(axis=1) + 1e-300
+        either = right + rate * guess
+        errors = (truth - given) * (right / either)[:, None]
+        slope = np.append((errors * logs).sum(), errors.sum(axis=0) + shift)
+        return shift @ shift / 2 - np.log(either).sum(), slope
+
+    start = np.append(1, np.zeros(given.shape[1]))
+    never, *others = (minimize(loss, start, (x,), "L-BFGS-B", jac=True).fun for x in GUESS_RATES)
+    return bool(2 * (never - min(others)) > CHI_SQUARE)
 
 
 def workers_differ(predicted: np.ndarray, given: np.ndarray, worker: np.ndarray) -> bool:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import softmax
 
 POWERS = np.arange(0, 2.01, 0.25)
-MOST_CELLS = 1_000_000  # held-out answers times labels
+MOST_CELLS = 200_000  # held-out answers times labels
 
 
 def pooled(people: np.ndarray, predicted: np.ndarray, power: float) -> np.ndarray:

@@ -11,7 +11,7 @@ from ...constants import FEW, SIGNIFICANT
 from ...encoding import one_hot
 from ...kinds import Labelling
 from .logit import choice_probabilities
-from .lone import SHOWN, with_guesses, workers_differ
+from .lone import SHOWN, some_are_guesses, with_guesses, workers_differ
 from .pooling import best_power, keep_ahead, pooled
 from .ridge import ridge
 from .scores import Normal, predicted_scores
@@ -115,10 +115,10 @@ class Predictor:
             return
         given = one_hot(self._outcome[rows], chances.shape[1]).toarray()
         evidence = chances[question.task[rows]], given, question.worker[rows]
-        lone = with_guesses(*evidence)
-        self._lone = self.own.searchsorted(question.task[rows]), lone.beliefs
-        guesses_show = MACHINES not in self.used and lone.gain > SHOWN
-        self._people_err = guesses_show or workers_differ(*evidence)
+        self._lone = self.own.searchsorted(question.task[rows]), with_guesses(*evidence)
+        self._people_err = workers_differ(*evidence) or (
+            MACHINES not in self.used and some_are_guesses(*evidence[:2])
+        )
 
     def _predict_scores(self, sources: Sources, people: Labelling, known: np.ndarray) -> None:
         scored, targets = Normal.of(people), np.full(len(known), np.nan)

@@ -24,9 +24,15 @@ def ridge(features: Features, targets: np.ndarray, known: np.ndarray) -> np.ndar
         predicted = out_of_fold(
             known, lambda seen, new: features[new] @ _solve(features[seen], centered[seen])
         )
-    products = ((predicted - predicted[known].mean(axis=0)) * centered).sum(axis=1)
-    # Two tasks predict each other, so each product counts twice in the variance of their sum.
-    return predicted if products.sum() > SIGNIFICANT * np.sqrt(2 * products @ products) else None
+    return predicted if _correlated(predicted[known], centered[known]) else None
+
+
+def _correlated(predicted: np.ndarray, targets: np.ndarray) -> bool:
+    """More than if the tasks were shuffled. Two tasks predict each other, which doubles the
+    variance of that."""
+    predicted = predicted - predicted.mean(axis=0)
+    variance = 2 * ((predicted.T @ predicted) * (targets.T @ targets)).sum() / len(targets)
+    return bool((predicted * targets).sum() > SIGNIFICANT * np.sqrt(variance) + 1e-9)
 
 
 def _leave_one_out(features: Features, targets: np.ndarray, known: np.ndarray) -> np.ndarray:
