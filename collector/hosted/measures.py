@@ -71,6 +71,7 @@ def _measure_due(pool: Pool, person: Participant) -> tuple[str, str]:
     switch = switches.get(verdict.name, "off")
     if verdict.overridden and switch != "off":
         return verdict.name, "It is your own verdict."
-    if switch == "automatic" and person.tasks >= TASKS_BEFORE_ACTING:
+    sure = verdict.settled or verdict.name == person.measure  # or a small change would undo it
+    if switch == "automatic" and sure and person.tasks >= TASKS_BEFORE_ACTING:
         return verdict.name, verdict.reason
     return "", ""

@@ -18,6 +18,7 @@ class Verdict(NamedTuple):
     name: str
     reason: str
     overridden: bool = False
+    settled: bool = False  # whether the model's evidence is enough to act on while a job runs
 
 
 def apply_override(modelled: Verdict, override: str | None, wording: str = TO_OTHERS) -> Verdict:
@@ -30,7 +31,11 @@ def apply_override(modelled: Verdict, override: str | None, wording: str = TO_OT
 def verdict_in_force(connection: Connection, project_id: int, worker: str) -> Verdict:
     estimate = find_estimate(connection, project_id, worker)
     if estimate:
-        modelled = Verdict(estimate.verdict, estimate.details["reason"])
+        modelled = Verdict(
+            estimate.verdict,
+            estimate.details["reason"],
+            settled=estimate.details.get("settled", False),
+        )
     else:
         modelled = Verdict("unsure", "The model has not seen this worker yet.")
     return apply_override(modelled, read_overrides(connection, project_id, [worker]).get(worker))

@@ -139,7 +139,7 @@ class Fitter:
         """Store a row for each worker, and return the rest of the report, which names none."""
         view = describe(amend(self._store, project, result))
         view = msgspec.json.decode(msgspec.json.encode(view, enc_hook=lambda number: number.item()))
-        modelled = result.workers[["verdict", "reason"]].to_dict("index")
+        modelled = result.workers[["verdict", "reason", "settled"]].to_dict("index")
         with self._store.read() as connection:
             stored = {row.worker: row for row in read_estimates(connection, project.id)}
         rows = []
