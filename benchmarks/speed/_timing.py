@@ -7,10 +7,10 @@ from typing import Any
 CORE = ["task", "worker", "label"]
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    """CPU seconds and the result: the best of up to three runs, or one run if it takes 2 s."""
+def timed(work: Callable[[], Any], runs: int = 3) -> tuple[float, Any]:
+    """CPU seconds and the result: the best of up to so many `runs`, or one if it takes 2 s."""
     times: list[float] = []
-    while len(times) < 3 and sum(times) < 2:
+    while len(times) < runs and sum(times) < 2:
         start = time.process_time()
         result = work()
         times.append(time.process_time() - start)

@@ -4,14 +4,13 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, softmax
+from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
 from .comparisons import Comparisons
-from .graph import Graph
+from .newton import newton_step
 
 RIDGE = 1e-4  # on log p: too small to matter, but it keeps an unbeaten item's finite
-LONGEST_STEP = 3.0
 
 
 class BradleyTerry(BaseEstimator):
@@ -41,13 +40,3 @@ class BradleyTerry(BaseEstimator):
 
     def fit_predict(self, data: pd.DataFrame) -> pd.Series:
         return self.fit(data).scores_
-
-
-def newton_step(
-    graph: Graph, strength: np.ndarray, wins: np.ndarray, games: np.ndarray, ridge: float
-) -> np.ndarray:
-    """For log p. `wins`, of the first item, and `games` are by pair."""
-    chance = expit(graph.differences(strength))
-    gradient = graph.net(wins - games * chance) - ridge * strength
-    step = graph.centered(graph.solve(games * chance * (1 - chance), ridge, gradient))
-    return step / max(abs(step).max() / LONGEST_STEP, 1)

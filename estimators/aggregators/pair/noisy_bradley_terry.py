@@ -13,8 +13,8 @@ from sklearn.base import BaseEstimator
 from crowdtell.schema import InputError
 
 from ...encoding import codes
-from .bradley_terry import newton_step
 from .comparisons import Comparisons
+from .newton import newton_step
 
 
 class NoisyBradleyTerry(BaseEstimator):

@@ -11,13 +11,13 @@ from scipy import sparse
 from scipy.special import softmax
 
 from ...aggregators.pair.graph import Meetings
-from ...encoding import one_hot
 from .scores import Scores
 
 Z_90 = 1.645
 DEVIATIONS = np.linspace(0, 1.6, 17) ** 1.5  # of a random effect
 USUAL_DEVIATION = 0.5  # the mean of its exponential prior
 MOST_MEETINGS = 50_000  # from which it is estimated
+MEETINGS_AN_ITEM = 200
 MOST_DENSE = 500  # items, up to which the covariance is a full matrix
 DENSE_DRAWS, FEWEST_DRAWS, MOST_DRAWS = 1000, 16, 200
 PAIRS_DRAWN = 10_000_000  # pairs times draws, between those two limits
@@ -100,26 +100,40 @@ class Uncertainty:
 
 def _effect(scores: Scores, met: Meetings) -> tuple[float, sparse.csr_array]:
     """The effect's variance; and meeting by item, how one standard deviation of it pulls."""
-    information, size = met.total(scores.information), len(met.item)
+    information = met.total(scores.information)
     # An item that met one source has no score apart from that source's effect.
     free = 1 - information / (scores.certainty - scores.precision + 1e-12)[met.item]
-    apart = free > 0.02
-    within = sparse.csr_array((scores.information, (met.first, met.second)), (size, size))
-    squares = within.power(2)
-    reach = information**2 + squares.sum(axis=0) + squares.sum(axis=1)
-    reach -= 2 * met.total(scores.information**2)
-    rows = np.flatnonzero(apart & (reach > 1e-6))
-    if not len(rows):
-        return 0.0, within
-    rows = rows[:: 1 + len(rows) // MOST_MEETINGS]
-    expected = free[rows] * (information[rows] + np.outer(DEVIATIONS**2, reach[rows]))
+    rows, chance = _sample(information**2 * (free > 0.02), met.item)
+    place = np.full(len(met.item), -1)
+    place[rows] = np.arange(len(rows))
+    own, other = np.append(place[met.first], place[met.second]), np.append(met.second, met.first)
+    taken = np.flatnonzero(own >= 0)
+    own, each = own[taken], scores.information[taken % len(met.first)]
+    places = np.append(own, place[rows]), met.item[np.append(other[taken], rows)]
+    information, shape = information[rows], (len(rows), scores.graph.size)
+    pull = sparse.csr_array((np.append(-each, information), places), shape)
+    reach = pull.power(2).sum(axis=1) - 2 * np.bincount(own, each**2, len(rows))
+    telling = np.flatnonzero(reach > 1e-6)
+    if not len(telling):
+        return 0.0, pull
+    telling = telling[:: 1 + len(telling) // MOST_MEETINGS]
+    rows, information, reach = rows[telling], information[telling], reach[telling]
+    expected = free[rows] * (information + np.outer(DEVIATIONS**2, reach))
     # Every answer is in two meetings, so each counts half.
     fits = -(met.net(scores.residual)[rows] ** 2 / expected + np.log(expected)).sum(axis=1) / 4
     prior = np.log(np.gradient(DEVIATIONS)) - DEVIATIONS / USUAL_DEVIATION
     variance = float(softmax(fits + prior) @ DEVIATIONS**2)
-    items = one_hot(met.item, scores.graph.size)
-    pull = sparse.diags_array(information) @ items - within @ items - within.T @ items
-    return variance, sparse.diags_array(np.sqrt(variance) * apart) @ pull
+    return variance, sparse.diags_array(np.sqrt(variance / chance)) @ pull
+
+
+def _sample(size: np.ndarray, item: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Meetings, and the chance that each had. Of an item with very many, they are a systematic
+    sample in proportion to their `size`."""
+    chance = (size * MEETINGS_AN_ITEM / (np.bincount(item, size)[item] + 1e-300)).clip(max=1)
+    chance = np.where(np.bincount(item)[item] > MEETINGS_AN_ITEM, chance, size > 0)
+    order = item.argsort(kind="stable")
+    rows = order[np.diff((chance[order].round(6).cumsum() + 0.5000005) // 1, prepend=0) > 0]
+    return rows, chance[rows]
 
 
 def _in_order(scores: np.ndarray, group: np.ndarray) -> np.ndarray:

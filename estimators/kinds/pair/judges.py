@@ -102,10 +102,14 @@ class Judges:
     def _likelihoods(self, expected: np.ndarray) -> tuple[np.ndarray, ...]:
         """By slope with a usual bias, and with no slope and any bias; each also times the bias."""
         level = np.rint(expected.clip(EXPECTED[0], EXPECTED[-1]) * 10).astype(int) + 60
-        places = self.worker, level + len(EXPECTED) * (self.chose_left > 0)
-        counts = sparse.csr_array(
-            (abs(self.chose_left) * 1.0, places), (self.size, len(_LOG_CHANCES))
-        )
+        level += len(EXPECTED) * (self.chose_left > 0)
+        shape, decided = (self.size, len(_LOG_CHANCES)), abs(self.chose_left)
+        if self.size <= WORKERS_AT_ONCE:  # a full table is several times quicker
+            counts = np.bincount(self.worker * shape[1] + level, decided, np.prod(shape)).reshape(
+                shape
+            )
+        else:
+            counts = sparse.csr_array((decided * 1.0, (self.worker, level)), shape)
         width = np.gradient(BIASES)
         usual = width / (1 + ((BIASES - self.crowd_bias) / BIAS_SPREAD) ** 2 / 4) ** 2.5
         usual, wide = usual / usual.sum(), width / width.sum()

@@ -22,7 +22,7 @@ from .model import PairModel
 from .tasks import FIRST, SECOND, TIED
 
 CODE_OF_OUTCOME = np.array([TIED, FIRST, SECOND])
-MOST_PAIRS_OF_ANSWERS = 5_000_000
+MOST_PAIRS_OF_ANSWERS = 2_000_000
 SWAPPED = np.array([SECOND, FIRST, TIED])
 
 
@@ -100,12 +100,13 @@ class Pair(Question):
 
     def for_copies(self) -> Self:
         """Without a worker's repeats, which are no new evidence; in a large job, on some tasks."""
-        once = count_alike(self.task, self.worker) == 0
-        cost = np.bincount(self.task[once], minlength=self.tasks) ** 2
-        order = np.random.default_rng(0).permutation(self.tasks)
-        taken = np.zeros(self.tasks, bool)
+        order, taken = np.random.default_rng(0).permutation(self.tasks), np.zeros(self.tasks, bool)
+        cost = np.minimum(self.answers, len(self.workers)) ** 2
         taken[order] = cost[order].cumsum() < MOST_PAIRS_OF_ANSWERS
-        return self.with_only(once & taken[self.task])
+        kept = taken[self.task]
+        if kept.any():
+            kept[kept] = count_alike(self.task[kept], self.worker[kept]) == 0
+        return self.with_only(kept)
 
     def with_only(self, kept: np.ndarray) -> Self:
         if kept.all():

@@ -26,51 +26,56 @@ class Ranker:
         chose_left = comparisons.outcome * comparisons.side
         self.judges = Judges(worker, chose_left, np.bincount(self.met.source))
         self._tastes = Tastes(own_taste(comparisons, worker, self.met), np.zeros(self.judges.size))
+        self.expected, self._refitted = np.zeros(0), False
 
     def fit(
         self, weight: np.ndarray, gold: np.ndarray | None = None, outside: np.ndarray | None = None
     ) -> None:
         """`weight` and `gold`, the true outcome or NaN, are by answer."""
-        judges, side = self.judges, self.comparisons.side
-        if not hasattr(self, "expected"):
-            self._fit_scores(weight)
+        judges, scores = self.judges, self.scores
+        if not len(self.expected):
+            self._fit_scores(weight, gold)
         for turn in range(MOST_ROUNDS):
-            before = judges.weight * judges.slope
-            others = self.tasks.without_own(self.scores, *self.scores.without_own(self.met))
-            self.expected = predictive(*others)
-            if gold is not None:
-                self.expected = np.where(np.isnan(gold), self.expected, GOLD_LEAD * gold)
-            judges.fit(self.expected * side, self._tastes, outside)
-            if turn == 0:
-                self._look_for_shared_taste(weight)
-                judges.fit(self.expected * side, self._tastes, outside)
-            self.scores.learn_spread()
-            self._fit_scores(weight)
-            change = abs(judges.weight * judges.slope - before)
-            if np.average(change, weights=judges.answers) < TOLERANCE:
+            expected = self.expected * self.comparisons.side
+            judges.fit(expected, self._tastes, outside)
+            if turn == 0 and self._finds_shared_taste(weight):
+                judges.fit(expected, self._tastes, outside)
+            scores.learn_spread()
+            change = np.average(
+                abs(judges.weight * judges.slope - self._counted), weights=judges.answers
+            )
+            change += abs(scores.precision - self._precision) * np.mean(1 / scores.certainty)
+            if change < TOLERANCE and self._refitted:
                 break
+            self._fit_scores(weight, gold)
+            self._refitted = True
 
-    def _fit_scores(self, weight: np.ndarray) -> None:
-        judges, worker = self.judges, self.worker
+    def _fit_scores(self, weight: np.ndarray, gold: np.ndarray | None) -> None:
+        judges, scores, worker = self.judges, self.scores, self.worker
+        self._counted, self._precision = judges.weight * judges.slope, scores.precision
         self.weight = weight * judges.weight[worker]
         offset = judges.bias[worker] * self.comparisons.side
         tie = self._tie_odds()[worker] if judges.ties.any() else 0.0
-        self.scores.fit(Response(self.weight, judges.slope[worker], offset, tie))
+        scores.fit(Response(self.weight, judges.slope[worker], offset, tie))
+        self.expected = predictive(*self.tasks.without_own(scores, *scores.without_own(self.met)))
+        if gold is not None:
+            self.expected = np.where(np.isnan(gold), self.expected, GOLD_LEAD * gold)
 
     def _tie_odds(self) -> np.ndarray:
         """By worker, pooled toward the crowd's."""
         judges = self.judges
-        if hasattr(self, "expected"):
+        if len(self.expected):
             chances = np.bincount(self.worker, self.scores.tie_chance)
         else:
             chances = (judges.answers - judges.ties + 0.5) / 2
         pooling = TIE_ANSWERS / judges.answers.sum()
         return (judges.ties + pooling * judges.ties.sum()) / (chances + pooling * chances.sum())
 
-    def _look_for_shared_taste(self, weight: np.ndarray) -> None:
+    def _finds_shared_taste(self, weight: np.ndarray) -> bool:
         judges = self.judges
         apart = 1 - judges.states[:, CAREFUL] + judges.dissent
         shared = shared_taste(
             self.comparisons, self.worker, weight * apart[self.worker], judges.bias
         )
         self._tastes = self._tastes._replace(shared=shared)
+        return bool(shared.any())

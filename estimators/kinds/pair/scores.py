@@ -6,9 +6,10 @@ import numpy as np
 
 from ...aggregators.pair.comparisons import Comparisons
 from ...aggregators.pair.graph import Meetings
+from ...aggregators.pair.newton import newton_step
 
-MOST_STEPS = 50
-SETTLED = 0.3  # standard errors: after a Newton step as small as this, the next is negligible
+FIRST_STEPS, MOST_STEPS = 4, 50
+SETTLED = 0.1  # standard errors. What a Newton step leaves is about the square of its size
 LONGEST_STEP = 2.0
 PRIOR_ITEMS = 2  # of variance 1, beside which the variance of the scores is estimated
 
@@ -38,6 +39,8 @@ class Scores:
 
     def fit(self, response: Response) -> None:
         graph = self.graph
+        if not self.values.any():
+            self._start(response.weight)
         for _ in range(MOST_STEPS):
             self._differentiate(response)
             pull = graph.net(graph.by_pair(self.comparisons.pair, self.residual))
@@ -45,7 +48,7 @@ class Scores:
             step = graph.centered(graph.solve(self.by_pair, self.precision, gradient))
             step /= max(abs(step).max() / LONGEST_STEP, 1)
             self.values = self.values + step
-            if np.mean(step**2 * self.certainty) < SETTLED**2:
+            if np.mean(step**4 * self.certainty) < SETTLED**2:
                 break
         self.residual -= self.information * graph.differences(step)[self.comparisons.pair]
 
@@ -74,6 +77,13 @@ class Scores:
         first, second = (first - shared) / determinant, (second - shared) / determinant
         change = pull[met.first] * second - pull[met.second] * first
         return self.graph.differences(self.values)[pair] - change, first + second
+
+    def _start(self, weight: np.ndarray) -> None:
+        """From the totals by pair, which in a large job are far fewer than the answers."""
+        pair, outcome = self.comparisons.pair, self.comparisons.outcome
+        wins, losses = (self.graph.by_pair(pair, weight * (outcome == x)) for x in (1, -1))
+        for _ in range(FIRST_STEPS):
+            self.values += newton_step(self.graph, self.values, wins, wins + losses, self.precision)
 
     def _differentiate(self, response: Response) -> None:
         pair, outcome = self.comparisons.pair, self.comparisons.outcome

@@ -44,7 +44,9 @@ def arrange(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     marked = declared | _recognized(answers)
     if not marked.any():
         return answers
-    pairs = _with_tasks(_with_choices(answers[marked], notes).assign(kind=KIND), notes)
+    pairs = _with_tasks(
+        _with_choices(answers if marked.all() else answers[marked], notes).assign(kind=KIND), notes
+    )
     if marked.all():
         return pairs
     others = answers[~marked].assign(**{SHOWING: 0})
@@ -126,6 +128,10 @@ def _with_choices(pairs: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         if rows.any():
             notes.append(f"Skipped {count(rows.sum(), 'comparison')} {why}.")
             pairs = pairs.drop(left.index[rows], errors="ignore")
+    label = pairs["label"]
+    named = equal(label, pairs["left"]) | equal(label, pairs["right"]) | _equal_to(label, TIE)
+    if named.all() and label.dtype == left.dtype == right.dtype != "category":
+        return pairs
     choices = read_choices(pairs)
     if (unread := np.isnan(choices)).any():
         labels = pairs["label"][unread].map(str)
