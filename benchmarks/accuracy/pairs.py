@@ -11,7 +11,7 @@ from scipy.stats import kendalltau
 from crowdtell.estimators import analyze, next_pairs
 from crowdtell.simulator import simulate
 
-SEEDS = 20
+SEEDS = 40
 DESIGNS = {
     "30 items": {"items": 30, "prompts": 0, "taste": 0},
     "30 items, 6 workers with tastes": {"items": 30, "prompts": 0, "taste": 0.5, "workers": 6},
@@ -74,7 +74,7 @@ if __name__ == "__main__":
         seeds = range(SEEDS if design.get("items", 0) < 100 else 3)
         score, rank = np.mean([coverage(design, seed) for seed in seeds], axis=0)
         print(f"{name:34} scores covered {score:.1%}  ranks {rank:.1%}", flush=True)
-    for spread in (1, 2, 3, 5):
+    for spread in (1, 2, 3, 4):
         budgets = ((20, False), (10, False), (10, True), (15, True))
         taus = [np.mean([tau(100, spread, *each, seed) for seed in range(8)]) for each in budgets]
         print(

@@ -11,6 +11,7 @@ from scipy import sparse
 from scipy.special import softmax
 
 from ...aggregators.pair.graph import Meetings
+from .judges import Judges
 from .scores import Scores
 
 Z_90 = 1.645
@@ -26,9 +27,18 @@ PAIRS_DRAWN = 10_000_000  # pairs times draws, between those two limits
 class Uncertainty:
     """`inflation` is by item: how many times its variance is that from independent answers."""
 
-    def __init__(self, scores: Scores, sources: list[Meetings]) -> None:
+    def __init__(
+        self, scores: Scores, judges: Judges, met: Meetings, prompts: Meetings | None
+    ) -> None:
         self.scores, self.graph = scores, scores.graph
-        found = [_effect(scores, met) for met in sources]
+        # A worker's own slope takes up one of their degrees of freedom.
+        absorbed = judges.has_slope / judges.items_met
+        found = [_effect(scores, met, absorbed[met.source])]
+        found += [_effect(scores, prompts)] if prompts else []
+        # Other workers would be more or less decided, which stretches all scores alike.
+        shares = judges.weight * judges.answers / (judges.weight @ judges.answers + 1e-9)
+        self._stretch = np.linalg.norm(shares * (judges.slope - 1))
+        self._leverage = shares @ absorbed
         self._effects = [matrix for variance, matrix in found if variance]
         # The chance in a single answer already holds the effects' share of it.
         unshared = 1 - 2 * sum(variance for variance, _ in found) * scores.information
@@ -45,6 +55,7 @@ class Uncertainty:
         values, group = self.scores.values.round(9), self.graph.group
         rng = np.random.default_rng(0)
         deviation, best, worst = (self._exact if len(values) <= MOST_DENSE else self._sampled)(rng)
+        deviation = np.hypot(deviation, self._stretch * values) / (1 - self._leverage)  # as in HC3
         rank = pd.Series(values).rank(method="min", ascending=False).to_numpy(int)
         elsewhere = len(values) - np.bincount(group)[group]
         columns = {
@@ -98,12 +109,15 @@ class Uncertainty:
         return np.diag(self.graph.degree(weights) + self.scores.precision) - upper - upper.T
 
 
-def _effect(scores: Scores, met: Meetings) -> tuple[float, sparse.csr_array]:
+def _effect(
+    scores: Scores, met: Meetings, absorbed: np.ndarray | float = 0.0
+) -> tuple[float, sparse.csr_array]:
     """The effect's variance; and meeting by item, how one standard deviation of it pulls."""
     information = met.total(scores.information)
     # An item that met one source has no score apart from that source's effect.
     free = 1 - information / (scores.certainty - scores.precision + 1e-12)[met.item]
     rows, chance = _sample(information**2 * (free > 0.02), met.item)
+    free *= 1 - absorbed
     place = np.full(len(met.item), -1)
     place[rows] = np.arange(len(rows))
     own, other = np.append(place[met.first], place[met.second]), np.append(met.second, met.first)

@@ -45,7 +45,7 @@ class Judges:
     def __init__(self, worker: np.ndarray, chose_left: np.ndarray, items_met: np.ndarray) -> None:
         """`chose_left` is by answer: 1, -1, or 0 for a tie."""
         self.worker, self.chose_left, self.items_met = worker, chose_left, items_met
-        self.size = len(items_met)
+        self.size, self.has_slope = len(items_met), items_met >= FEW_ITEMS
         left, right, self.ties = (
             np.bincount(worker, chose_left == choice, self.size) for choice in (1, -1, 0)
         )
@@ -64,7 +64,7 @@ class Judges:
         careless = (flat + one_sided) / 2 * np.exp(self._tie_evidence)
         # Only a taste that shows counts, or no one could be told from a guesser.
         own, shared = (OWN_TASTE * (flat + TINY) * np.expm1(each.clip(0, 500)) for each in tastes)
-        few = self.items_met < FEW_ITEMS
+        few = ~self.has_slope
         opposed = reverses > 10 * (follows + own + careless)
         a_view = few | self.any_view | (opposed.sum() >= max(FAIR_SHARE * self.size, 2))
         shared += a_view * OWN_TASTE * reverses

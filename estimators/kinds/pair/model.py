@@ -67,11 +67,10 @@ class PairModel:
         )
 
     def _ranking(self) -> tuple[pd.DataFrame, np.ndarray]:
-        question, sources = self.question, [self.question.met]
+        question, ranker, prompt = self.question, self.ranker, self.question.options.prompt
         graph, pair = question.comparisons.graph, question.comparisons.pair
-        if question.options.prompt.any():
-            sources.append(Meetings(graph, pair, question.options.prompt[question.task]))
-        uncertainty = Uncertainty(self.ranker.scores, sources)
+        prompts = Meetings(graph, pair, prompt[question.task]) if prompt.any() else None
+        uncertainty = Uncertainty(ranker.scores, ranker.judges, question.met, prompts)
         answers = graph.degree(graph.by_pair(pair, np.ones(len(pair)))).astype(int)
         table = uncertainty.table().assign(answers=answers)
         return table.sort_values("rank", kind="stable"), uncertainty.inflation
