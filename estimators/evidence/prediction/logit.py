@@ -24,8 +24,8 @@ class Term(NamedTuple):
 def choice_probabilities(terms: list[Term], targets: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Task by label, out of fold. `targets` has shares that add up to 1 for each known task."""
     labels = targets.shape[1]
-    shares = np.log(targets[known].sum(axis=0) + 1)
-    terms = [*terms, Term(np.broadcast_to(shares - shares.mean(), targets.shape), 0.3, 1)]
+    usual = np.log(targets[known].sum(axis=0) - targets * known[:, None] + 1)  # of other tasks
+    terms = [*terms, Term(usual - usual.mean(axis=1, keepdims=True), 0.3, 4)]
     mean = np.array([term.mean for term in terms] + [0] * labels)
     precision = np.array([term.precision for term in terms] + [CLASS_PRECISION] * labels)
     start = mean.copy()
