@@ -50,12 +50,12 @@ class _Questions:
     """A job's questions. Answers outside them count for nothing."""
 
     def __init__(
-        self, questions: list[Question], worker: np.ndarray, seen: np.ndarray, follows: np.ndarray
+        self, questions: list[Question], worker: np.ndarray, seen: np.ndarray, share: np.ndarray
     ) -> None:
         self.questions, self.worker, self.workers = questions, worker, int(worker.max()) + 1
         self.copies = [find_copies(question) for question in questions]
         self.weights = [
-            copies.weights(question, seen[question.rows], follows[question.rows])
+            copies.weights(question, seen[question.rows], share[question.rows])
             for question, copies in zip(questions, self.copies, strict=True)
         ]
         self.checked = self.join(
@@ -104,9 +104,9 @@ def fit_job(
     looks: Looks,
     history: History,
     attention: Attention,
-    follows: np.ndarray,
+    share: np.ndarray,
 ) -> Fit:
-    job = _Questions(questions, worker, ~looks.unseen, follows)
+    job = _Questions(questions, worker, ~looks.unseen, share)
     models, blind = [question.model() for question in questions], looks.usually_unseen()
     estimates = []
     for model, question, weight in zip(models, questions, job.weights, strict=True):

@@ -14,6 +14,7 @@ from ..evidence.comments import read_comments
 from ..evidence.history import read_history
 from ..evidence.looks import read_looks
 from ..evidence.machines import EPSILON, Machines
+from ..evidence.machines.following import no_surer_than_one
 from ..evidence.prediction import Tell, read_content
 from ..fit import Fit, fit_job
 from ..groups.given import Groups, take_groups, with_groups
@@ -90,14 +91,15 @@ def analyze(
     looks, checks = read_looks(job), read_checks(job, prepared, stated.checks)
     comments = read_comments(job, prepared.comments)
     past = past._replace(careless=past.careless + comments.careless)
-    follows = voices.follows_of_people
-    attention = fit_opinions(job, looks, checks, SELF_REPORT, follows)
+    repeats, share = voices.following(job)
+    attention = fit_opinions(job, looks, checks, SELF_REPORT, share)
 
     def solve(questions: list[Question]) -> tuple[Fit, list[Labelling]]:
-        fit = fit_job(questions, job.worker, behaviors, looks, past, attention, follows)
+        fit = fit_job(questions, job.worker, behaviors, looks, past, attention, share)
+        found = (estimate.labelling for estimate in fit.estimates)
         if method:
             return fit, [question.aggregate(method) for question in questions]
-        return fit, [estimate.labelling for estimate in fit.estimates]
+        return fit, [no_surer_than_one(each, repeats[each.question.rows]) for each in found]
 
     fit, factual = solve(job.factual)
     opinions = [estimate.labelling for estimate in attention.estimates]

@@ -78,6 +78,7 @@ class BeyondPeople:
                 "answers": int(self._voices.machine.sum()),
                 "labels": sum(len(each.table) for each in self.unanswered),
                 "epsilon": epsilon,
+                **self._savings(),
             }
         return figures
 
@@ -87,6 +88,20 @@ class BeyondPeople:
         if not self._voices.everyone:
             return NO_MACHINES.copy()
         return describe_machines(self._panels, self._right, self._everyone.workers, epsilon)
+
+    def _savings(self) -> dict[str, float | None]:
+        """The share of labels that need no person, and their expected accuracy. Where people
+        answered every task, it is what could have been saved."""
+        tables = (each.table for each in self.unanswered)
+        sure = [
+            x["confidence"][~(x["needs_review"] | x["gold"])].dropna().to_numpy() for x in tables
+        ]
+        sure = sure or [each.sure_by_machines() for each in self._predictors.values()]
+        confidence = np.concatenate([np.zeros(0), *sure])
+        return {
+            "saved": len(confidence) / len(self.job.items),
+            "saved_accuracy": float(confidence.mean()) if len(confidence) else None,
+        }
 
     def _among_all(self, job: Job) -> Job:
         if self._position is None:

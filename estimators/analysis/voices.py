@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ import pandas as pd
 from ..evidence.assistance import by_conduct, by_mistakes
 from ..evidence.machines import Machines, Panel, find_machines
 from ..evidence.machines.finding import read_marks
+from ..evidence.machines.following import Following, find_following
 from ..job import Job, Orders
 from ..phrases import count
 from ..preparation import Prepared
@@ -38,9 +38,18 @@ class Voices:
     def no_people(self) -> bool:
         return bool(self.machine.all())
 
-    @cached_property
-    def follows_of_people(self) -> np.ndarray:
-        return self.follows if self.no_people else self.follows[~self.machine]
+    def following(self, job: Job) -> Following:
+        """By answer of the people's job."""
+        if not self.follows.any():
+            answers = len(job.answers)
+            return Following(np.zeros(answers, bool), np.broadcast_to(1.0, answers))
+        job = self.everyone or job
+        flagged = job.workers.isin(list(self.assisted))[job.worker] & ~self.machine
+        repeats, share = np.zeros(len(flagged), bool), np.ones(len(flagged))
+        for panel in self.panels(job):
+            rows = panel.question.rows
+            repeats[rows], share[rows] = find_following(panel, flagged[rows])
+        return Following(repeats[~self.machine], share[~self.machine])
 
     def panels(self, job: Job) -> list[Panel]:
         """One for each question of `everyone`, or without machines of the people's job."""
@@ -63,7 +72,7 @@ def tell_apart(
     if shown.any():
         notes.append(
             f"People saw a machine's suggestion for {count(int(shown.sum()), 'answer')}. Those "
-            "cannot check the machine, and where they agree they count once."
+            "cannot check the machine, and where they follow it they count once."
         )
     voices, flags = Voices(prepared, None, machine, shown, {}), by_conduct(given, notes)
     if machine.any():

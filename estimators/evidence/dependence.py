@@ -29,17 +29,13 @@ class Copies(NamedTuple):
     pairs: np.ndarray
     usual: np.ndarray
 
-    def weights(self, question: Question, seen: np.ndarray, follows: np.ndarray) -> np.ndarray:
-        """By answer. A group's answers to a task add up to one, as do equal answers that follow
-        a machine."""
+    def weights(self, question: Question, seen: np.ndarray, share: np.ndarray) -> np.ndarray:
+        """By answer. A group's answers to a task add up to one, and none is over its `share`."""
         weight, group = seen.astype(float), self.group[question.worker]
         rows = np.flatnonzero(seen & (group != ALONE))
         if len(rows):
             weight[rows] /= count_alike(question.task[rows], group[rows]) + 1
-        if len(rows := np.flatnonzero(seen & follows)):
-            share = 1 / (count_alike(question.task[rows], question.answer[rows]) + 1)
-            weight[rows] = np.minimum(weight[rows], share)
-        return weight
+        return np.minimum(weight, share, out=weight)
 
 
 def find_copies(question: Question) -> Copies:

@@ -79,6 +79,7 @@ def test_tasks_without_a_person_get_honest_labels_and_are_ranked():
     assert rest["audit"].any()
     right = rest["label"] == RIGHT[rest.index]
     assert rest["confidence"].mean() == pytest.approx(right.mean(), abs=0.08)
+    assert result.summary["machines"]["saved"] == (~rest["needs_review"]).sum() / 600
     more = worth_another_answer(result).query("answers == 0")
     assert more["confidence"].is_monotonic_increasing
     assert right[more.index].mean() < right.drop(more.index).mean() - 0.15
@@ -151,7 +152,21 @@ def test_people_who_saw_a_suggestion_cannot_vouch_for_it():
     crowd = pd.concat(table(f"w{n}", noisy(0.97, n, machine)) for n in range(3))
     result = analyze(pd.concat([crowd.assign(suggested=True), table("gpt-4o", machine)]))
     assert result.machines[["accuracy", "can_replace"]].isna().all(axis=None)
-    assert result.labels["confidence"].mean() < 0.85
+    assert result.labels["confidence"].max() <= result.workers["accuracy"].max() + 0.03
+
+
+def test_suggestions_do_not_make_careful_people_look_poor():
+    crowd = people(0.95, 0.9, 0.9, 0.85, 0.35)
+    result = analyze(pd.concat([crowd.assign(suggested=True), table("gpt-4o", noisy(0.8, 9))]))
+    pd.testing.assert_frame_equal(result.workers, analyze(crowd).workers)
+    assert accuracy(result) > 0.98
+
+
+def test_people_who_follow_a_suggestion_do_not_outvote_those_who_saw_none():
+    machine = noisy(0.6, 9)
+    shown = pd.concat(table(f"x{n}", noisy(0.9, 30 + n, machine)) for n in range(4))
+    answers = [people(0.9, 0.9, 0.9), shown.assign(suggested=True), table("gpt-4o", machine)]
+    assert accuracy(analyze(pd.concat(answers))) > 0.92
 
 
 @pytest.mark.parametrize(

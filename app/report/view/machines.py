@@ -5,7 +5,7 @@ from typing import Any
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.kinds.base import REVIEW_BELOW
 
-from ..text import figure, records, short
+from ..text import records, short
 
 MOST_MACHINES = 50
 
@@ -17,7 +17,6 @@ def machines(result: Analysis) -> dict[str, Any] | None:
     table = table.assign(name=[short(name) for name in table.index])
     labels = result.labels[~result.labels["gold"]]
     own = labels[labels["answers"] == 0]
-    sure = own[~own["needs_review"]]
     return result.summary["machines"] | {
         "rows": records(table.head(MOST_MACHINES)),
         "count": len(table),
@@ -25,8 +24,5 @@ def machines(result: Analysis) -> dict[str, Any] | None:
         "able": list(table.loc[table["can_replace"].fillna(False), "name"]),
         "threshold": REVIEW_BELOW,
         "unknown": int(own["confidence"].isna().sum()),
-        "sure": len(sure),
-        "sure_accuracy": figure(sure["confidence"].mean()),
-        "doubtful": len(own) - len(sure),
-        "saved": len(sure) / len(result.labels),
+        "doubtful": int(own["needs_review"].sum()),
     }

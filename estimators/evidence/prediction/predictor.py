@@ -10,6 +10,7 @@ from scipy.special import ndtr
 from ...constants import FEW, SIGNIFICANT
 from ...encoding import one_hot
 from ...kinds import Labelling
+from ...kinds.base import REVIEW_BELOW
 from .logit import choice_probabilities
 from .lone import SHOWN, some_are_guesses, with_guesses, workers_differ
 from .pooling import best_power, keep_ahead, pooled
@@ -46,6 +47,13 @@ class Predictor:
             self._predict_labels(sources, labels, people, known)
         if people.question.scale is not None:
             self._predict_scores(sources, people, known)
+
+    def sure_by_machines(self) -> np.ndarray:
+        """The confidence, among people's tasks, of those that would have needed no person."""
+        if self.probabilities is None or MACHINES not in self.used:
+            return np.zeros(0)
+        confidence = self.probabilities[self.own].max(axis=1)
+        return confidence[confidence >= REVIEW_BELOW]
 
     def revise(self, people: Labelling) -> Labelling:
         """Gold stands, and so do people who agree. A machine that a person saw counts only once."""
