@@ -1,11 +1,14 @@
 """The requester labels a random sample, blind to the crowd's answers, to measure the accuracy."""
 
 from hashlib import sha256
+from typing import Any
 
 from flask import abort, request
 from flask.typing import ResponseReturnValue
 
 from crowdtell.collector.hosted.lookup import find_item
+from crowdtell.collector.hosted.participant import Participant
+from crowdtell.collector.hosted.showing import showing
 from crowdtell.collector.oversight.audits import audit_labels, set_audit_label
 from crowdtell.schema.kinds import Question, infer_question
 
@@ -39,7 +42,7 @@ def audit(key: str) -> str:
             asked=asked,
             question=asked
             and _question(watched, asked["question"], asked["kind"], asked["labels"]),
-            item=task and find_item(watched.connection, watched.project.id, task),
+            item=task and _as_shown(watched, task),
         )
 
 
@@ -49,7 +52,7 @@ def label(key: str) -> ResponseReturnValue:
     undo = "undo" in request.form
     with watching(key) as watched:
         question = _question(watched, name, request.form.get("kind", ""), values)
-        if item := find_item(watched.connection, watched.project.id, task):
+        if item := _as_shown(watched, task):
             question = question.between([side.name for side in item.sides])
         chosen = None if undo else question.read(values)
         if not task or (chosen is None and not undo):
@@ -66,6 +69,14 @@ def item(key: str) -> str:
     with watching(key) as watched:
         found = find_item(watched.connection, watched.project.id, given("task"))
         return watched.render("item", item=found or abort(404, "There is no such item."))
+
+
+def _as_shown(watched: Watched, task: str) -> Any:
+    """With a pair's sides drawn as for a worker, so that no system is always first."""
+    item = find_item(watched.connection, watched.project.id, task)
+    if item and watched.pool:
+        item.sides = showing(watched.pool.job, item, Participant(watched.project, "", 0, 0)).sides
+    return item
 
 
 def _is_opinion(watched: Watched, name: str) -> bool:

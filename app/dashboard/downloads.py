@@ -16,12 +16,14 @@ from flask.typing import ResponseReturnValue
 from crowdtell.collector import Project
 from crowdtell.collector.web import current_store, wants_page
 from crowdtell.jobs.payments import payments_csv
+from crowdtell.schema.kinds import HOSTED_KINDS
 
 from .page import Watched, blueprint, watching
 
 ARCHIVE = "results.zip"  # all that `crowdtell analyze` writes
+RANKING = "ranking.csv"
 RESULTS = ("report.html", "labels.csv", "workers.csv", "more_answers.csv", "audit.csv", ARCHIVE)
-COMMANDS = dict.fromkeys(RESULTS, ("analyze", "--out=.")) | {
+COMMANDS = dict.fromkeys((RANKING, *RESULTS), ("analyze", "--out=.")) | {
     "answers.csv": ("export", "--out=answers.csv")
 }
 at_once = threading.BoundedSemaphore(3)  # each takes one of the threads that serve pages
@@ -30,7 +32,12 @@ at_once = threading.BoundedSemaphore(3)  # each takes one of the threads that se
 def offered(watched: Watched) -> list[str]:
     """The files that can be made now."""
     answered = watched.view or (watched.pool and watched.pool.received)
-    return [*(RESULTS if answered else []), "answers.csv", *["payments.csv"] * bool(watched.pool)]
+    kinds = [question["kind"] for question in watched.view["audit"]] if watched.view else []
+    ranked = (
+        watched.pool.job.compares if watched.pool else any(HOSTED_KINDS[k].compares for k in kinds)
+    )
+    results = (*[RANKING] * ranked, *RESULTS)
+    return [*(results if answered else []), "answers.csv", *["payments.csv"] * bool(watched.pool)]
 
 
 @blueprint.get("/<key>/download/<name>")
@@ -68,7 +75,11 @@ def _make(name: str, project: Project) -> bytes:
             if run.returncode:
                 cause = run.stderr.strip().rpartition("\n")[2].removeprefix("Error: ")
                 raise ChildProcessError(cause or "the process was ended")
-            return _archive(Path(folder)) if name == ARCHIVE else Path(folder, name).read_bytes()
+            if name == ARCHIVE:
+                return _archive(Path(folder))
+            if not Path(folder, name).exists():
+                raise ChildProcessError("this project's answers give no such file")
+            return Path(folder, name).read_bytes()
     finally:
         at_once.release()
 

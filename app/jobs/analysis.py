@@ -8,7 +8,7 @@ from urllib.parse import urlencode, urljoin
 import pandas as pd
 
 from crowdtell.collector import Project, Store
-from crowdtell.collector.hosted.lookup import all_items, gold_labels
+from crowdtell.collector.hosted.lookup import all_items, gold_labels, shared_prompts
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.oversight.audits import audit_labels
 from crowdtell.collector.oversight.overrides import Verdict, apply_override, read_overrides
@@ -24,7 +24,7 @@ from crowdtell.schema.columns import KNOWN
 from crowdtell.schema.kinds import DEFAULT_KIND
 
 from .machines import add_machines_answers
-from .undisplayed import doubt_undisplayed, without_overruled_reports
+from .undisplayed import doubt_undisplayed, only_reports_explained, without_overruled_reports
 
 
 def read_project(store: Store, project: Project, previews: bool = False) -> Dataset:
@@ -65,6 +65,8 @@ def fit_project(
         pool = Pool.of(connection, project.id)
         gold = gold_labels(connection, project.id, only_displayed=True)
         audit = audit_labels(connection, project.id)
+        if pool and pool.job.compares and (prompts := shared_prompts(connection, project.id)):
+            answers = answers.assign(prompt=answers["task"].map(prompts))
     answers = without_overruled_reports(store, project, answers)
     # A gold item must answer every question, and its opinions are no attention checks.
     known = [row for row in (*gold, *audit) if not project.takes_as_opinion(row[1])]
@@ -88,7 +90,8 @@ def fit_project(
     audited = [*options.pop("audited", ()), *((row.task, row.question) for row in audit)]
     # Workers choose their own ids, so a model's name must not put one out of reach of a verdict.
     options["machines"] = options.get("machines") or []
-    return analyze(answers, opinion=opinion, audited=audited, **options)
+    with only_reports_explained(answers):
+        return analyze(answers, opinion=opinion, audited=audited, **options)
 
 
 def amend(store: Store, project: Project, result: Analysis) -> Analysis:

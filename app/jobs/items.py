@@ -22,7 +22,15 @@ from crowdtell.schema.kinds import Question, UnknownLabels
 
 from .content import CONTENT, read_content
 from .machines import with_machines
-from .pairs import PAIR_ROLES, PROMPT_NAMES, check_name, name_sides, pair_columns, read_sides
+from .pairs import (
+    PAIR_ROLES,
+    PROMPT_NAMES,
+    as_name,
+    check_name,
+    name_sides,
+    pair_columns,
+    read_sides,
+)
 
 TEXT_NAMES = ("text", "content", "sentence", "tweet", "review", "body", "message", "description")
 IMAGE_NAMES = ("image", "image url", "image path", "image file", "img", "picture", "photo")
@@ -64,6 +72,8 @@ def read_items(
     naming = name_sides(rows, columns, job.columns.get("naming")) if paired else None
     items = []
     for number, row in enumerate(rows, 1):
+        if listed and "task" not in row:  # a ranking of rows' numbers would say little
+            row["task"] = as_name(" | ".join(filter(None, map(row.get, CONTENT)))) or str(number)
         row.setdefault("task", f"{'practice-' * practice}{number}")
         try:
             read = _listed(row, path.parent) if listed else _item(row, job, path.parent, practice)
@@ -71,7 +81,9 @@ def read_items(
         except InputError as error:
             raise InputError(f"{path}, item {number} ({quote(row['task'])}): {error}.") from error
 
-    used = ["task from the row's number"] * ("task" not in columns)
+    used = ["task from its content" if listed else "task from the row's number"] * (
+        "task" not in columns
+    )
     used += [f"{role} from {quote(name)}" for role, name in columns.items()]
     tell(f"Read {count(len(items), 'item')} in {path.name}: {', '.join(used)}.")
     if naming:

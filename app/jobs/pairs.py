@@ -49,7 +49,7 @@ def name_sides(rows: list[dict[str, str]], columns: dict[str, str], naming: str 
     Outputs for a prompt, or contents that never recur, are taken to be of two systems.
     """
     if "left name" in columns:
-        return "names"
+        return "given names"
     role = next(role for role in CONTENT if f"left {role}" in columns)
     if naming not in ("columns", "content"):
         contents = [row[f"{side} {role}"] for row in rows for side in SIDES]
@@ -58,7 +58,7 @@ def name_sides(rows: list[dict[str, str]], columns: dict[str, str], naming: str 
     for side in SIDES:
         own = f"{side} {role}"
         for row in rows:
-            row[f"{side} name"] = _as_name(columns[own] if naming == "columns" else row[own])
+            row[f"{side} name"] = as_name(columns[own] if naming == "columns" else row[own])
     return naming
 
 
@@ -101,7 +101,8 @@ def _holds(cells: pd.Series, found: dict[str, list[str]]) -> str:
     return "text"
 
 
-def _as_name(text: str) -> str:
+def as_name(text: str) -> str:
+    """Content or a header, made fit to name an item."""
     if text.casefold() in RESERVED_NAMES:
         return f"({text})"
     if len(text) <= LONGEST_NAME and text.isprintable():

@@ -1,5 +1,7 @@
 """What workers' reports of "not displayed" mean for a hosted job's labels."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +11,23 @@ from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.lookup import reported_tasks, tasks_with_overruled_reports
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.phrases import count
+from crowdtell.schema import InputError
 from crowdtell.schema.kinds import is_report
+
+
+class OnlyReports(InputError):
+    """There is nothing to analyze yet, and nothing wrong with the data."""
+
+
+@contextmanager
+def only_reports_explained(answers: pd.DataFrame) -> Iterator[None]:
+    """A kind that sets reports aside is left with no answers, and would blame the labels."""
+    try:
+        yield
+    except InputError as error:
+        if all(map(is_report, answers["label"])):
+            raise OnlyReports("so far, workers have only said “Not displayed”") from error
+        raise
 
 
 def without_overruled_reports(

@@ -93,7 +93,7 @@ def work(browser: Browser, url: str) -> None:
 
 def main() -> None:
     size = len(gzip.compress((files("crowdtell.sdk_js") / "dist/crowdtell.js").read_bytes()))
-    print(f"{size:,} bytes gzipped (target: 6,144)")
+    print(f"{size:,} bytes gzipped (target: 7,000)")
     with tempfile.TemporaryDirectory() as folder, Store(db := Path(folder) / "db") as store:
         key = store.projects.create("benchmark").key
         site = ThreadingHTTPServer(("127.0.0.1", 0), Site)

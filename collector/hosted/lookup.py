@@ -5,7 +5,7 @@ from itertools import islice
 from types import SimpleNamespace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, select
+from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from crowdtell.schema.events import Label
 
@@ -13,6 +13,7 @@ from .pool.places import Queue
 from .tables import alternatives, images, items, machine_answers
 
 ITEMS_AT_ONCE = 2000
+CONTENT = items.c.text + items.c.image + items.c.audio
 
 
 def find_item(connection: Connection, project_id: int, task: str) -> Any:
@@ -32,7 +33,7 @@ def numbered_item(connection: Connection, project_id: int, number: int) -> Any:
 
 def all_items(connection: Connection, project_id: int) -> Iterator[Any]:
     """In order, without the tasks that have yet to get a pair."""
-    filled = items.c.first.is_not(None) | (items.c.text + items.c.image + items.c.audio != "")
+    filled = items.c.first.is_not(None) | (CONTENT != "")
     return _read(connection, _items(project_id, filled).order_by(items.c.number))
 
 
@@ -58,6 +59,13 @@ def first_tasks(connection: Connection, project_id: int, limit: int) -> list[Any
     for n, task in enumerate(tasks if listed else ()):
         task.sides = task.sides or [listed[(2 * n + side) % len(listed)] for side in (0, 1)]
     return tasks
+
+
+def shared_prompts(connection: Connection, project_id: int) -> dict[str, int]:
+    """For each given pair that has a prompt, a number that those with the same prompt share."""
+    first = func.min(items.c.number).over(partition_by=CONTENT)
+    query = _items(project_id, items.c.first.is_not(None), CONTENT != "")
+    return dict(connection.execute(query.with_only_columns(items.c.task, first)).all())
 
 
 def gold_labels(

@@ -101,6 +101,7 @@ def test_the_worker_comes_from_the_tag_or_the_url_and_the_tab_remembers(job, pag
         ("?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}", "", "anonymous-"),
         ("?worker=${e://Field/id}", 'data-worker="None"', "anonymous-"),
         ("?worker=undefined&participantId=ann", 'data-worker="{{ worker }}"', "ann"),
+        ("?participant=ann", "", "ann"),
     ],
 )
 def test_an_unfilled_id_is_no_id_and_its_answers_count(job, page, mouse, query, attributes, worker):

@@ -222,7 +222,7 @@ def test_the_audit_measures_accuracy_and_corrects_the_labels(job, store, admin, 
 
 @only_sqlite
 @pytest.mark.parametrize("hosted", [True, False])
-@pytest.mark.parametrize("kind", ["single", "multi", "rating"])
+@pytest.mark.parametrize("kind", [name for name, kind in HOSTED_KINDS.items() if not kind.compares])
 def test_every_kind_has_a_field_on_the_task_page_and_in_the_audit(
     store, admin, refit, kind, hosted
 ):
@@ -335,3 +335,12 @@ def test_a_jobs_only_question_may_be_an_opinion(job, store, cli):
 def test_the_serving_process_loads_no_data_library():
     code = "import sys, crowdtell.dashboard; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@only_sqlite
+@pytest.mark.parametrize(
+    ("limits", "shown"),
+    [({"cap": 7}, "under a cap of 7"), ({"budget": 9, "cap": 7}, "of 7 answers bought")],
+)
+def test_the_overview_shows_the_limit_that_holds(store, admin, limits, shown):
+    assert shown in admin.get(f"/admin/{host_job(store, **limits).key}/").text

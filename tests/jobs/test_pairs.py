@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
 from ..collector.helpers import batch, only_sqlite, post
-from .helpers import Worker, find, pool_of
+from .helpers import Worker, analyzed, find, pool_of
 
 PAIR = 'kind = "pair"\n'
 GIVEN = "task,prompt,model_a,model_b,response_a,response_b,gold\n" + "".join(
@@ -175,9 +176,10 @@ def test_practice_tells_the_right_side_as_it_was_shown(create, client):
             [],
             {"(left)", "(right)"},
         ),
+        ("text\nTie\nHat\n", [], {"(Tie)", "Hat"}),
     ],
 )
-def test_given_pairs_compare_what_the_file_names(create, store, client, items, options, names):
+def test_pairs_compare_what_the_file_names(create, store, client, items, options, names):
     project = create(items, PAIR, *options)
     ann = Worker(client, project, "ann")
     assert ann.look().count("<img") == items.count(".png")
@@ -203,3 +205,54 @@ def test_given_pairs_compare_what_the_file_names(create, store, client, items, o
 )
 def test_pairs_that_cannot_be_hosted_are_refused_with_the_cause(create, items, toml, message):
     assert message in create(items, PAIR + toml, fails=True)
+
+
+@only_sqlite
+def test_after_a_fit_the_pairs_are_close_in_rank(create, store, client, refit):
+    project = create(listing(30), PAIR + "budget = 400")
+    for name in "abcd":
+        Judge(client, project, name).judge(40)
+    refit(project)
+    ann = Judge(client, project, "ann")
+    gaps = []
+    for _ in range(25):
+        first, second = ann.worths()
+        gaps.append(abs(first - second))
+        ann.judge(1)
+    assert mean(gaps) < 7.5  # that of random pairs is 10.3
+    ranking = analyzed(store, project).ranking
+    assert ranking["score"].corr(ranking.index.to_series().str[1:].astype(int)) > 0.8
+
+
+def test_given_pairs_are_steered_audited_and_ranked(create, store, admin, refit):
+    project = create(GIVEN.replace("Prompt 2", "Prompt 1"), PAIR + "budget = 30")
+    for name in "abc":
+        Judge(admin, project, name).judge()
+        refit(project)
+    assert pool_of(store, project).spent <= 30
+    page = admin.get(f"/admin/{project.key}/audit").text
+    assert "The second" in page
+    assert "<bdi>new" not in page
+    form = {"label": "left" if find(r">Worth (\d)", page) == "2" else "right", "kind": "pair"}
+    assert (
+        admin.post(
+            find('<form method="post" action="([^"]*audit[^"]*)"', page), data=form
+        ).status_code
+        == 303
+    )
+    result = analyzed(store, project)
+    assert list(result.ranking.index) == ["new", "old"]
+    assert set(result.labels["label"]) == {"new"}
+    prompts = result.answers.groupby("task")["prompt"].first()
+    assert prompts["q1"] == prompts["q2"] != prompts["q3"]
+    assert "ranking.csv" in admin.get(f"/admin/{project.key}/").text
+
+
+@only_sqlite
+@pytest.mark.parametrize("toml", [PAIR, "range = [0, 100]", "labels = [1, 2, 3, 4, 5]"])
+def test_reports_alone_are_no_fault_of_the_data(create, store, admin, refit, cli, toml):
+    project = create(listing(4), toml)
+    Worker(admin, project, "ann").answer(ct_action="report")
+    refit(project)
+    assert "could not be fitted" not in admin.get(f"/admin/{project.key}/").text
+    assert "only said “Not displayed”" in cli("analyze", "--project", "job", fails=True)

@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from crowdtell.collector.oversight.claim import CLAIM_SECONDS, Claim
 from crowdtell.collector.oversight.tables import estimates, fits
+from crowdtell.collector.store.delete import delete_project
 from crowdtell.jobs.refit import fitter
 from crowdtell.jobs.refit.scheduler import Scheduler
 
@@ -74,3 +75,21 @@ def test_a_job_goes_on_when_the_fitting_process_dies_and_recovers(store, client,
         later(60)
         wait_for(lambda: pool_of(store, project).complete and not rows(store, fits)[0].error)
     assert not multiprocessing.active_children()
+
+
+@only_sqlite
+def test_a_deleted_project_is_not_fitted(store, client, caplog):
+    gone, kept = host_job(store, name="gone"), host_job(store, name="kept")
+    for project in (gone, kept):
+        Worker(client, project, "ann").answer()
+    claim = Claim.take(store, gone.id)
+    scheduler = Scheduler(store)
+    with store.read() as connection:
+        assert scheduler.latest.last_id(connection, gone.id)  # as the dashboard asks
+    delete_project(store, gone)
+    assert fitter.Fitter(store).attempt(claim) is None
+    for project in (gone, kept):
+        scheduler.watch(project.id)
+    with scheduler:
+        wait_for(lambda: rows(store, estimates) or caplog.text)
+    assert not caplog.text

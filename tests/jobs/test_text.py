@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..collector.helpers import batch, only_sqlite, post
-from .helpers import Worker, find
+from .helpers import Worker, analyzed, find, truth
 
 COMMENTED = """
 [[questions]]
@@ -72,3 +72,36 @@ def test_audio_is_kept_in_the_store_and_served_in_ranges(create, client):
 @only_sqlite
 def test_audio_that_is_missing_is_refused(create):
     assert "there is no audio at" in create("audio\nlost.wav\n", 'kind = "text"', fails=True)
+
+
+@only_sqlite
+def test_comments_and_reports_leave_the_choices_beside_them_as_they_are(
+    create, store, admin, refit
+):
+    project = create("task,text\n" + "".join(f"t{n},Text\n" for n in range(1, 9)), COMMENTED)
+    for name in "abc":
+        worker = Worker(admin, project, name)
+        while task := worker.task:
+            report = {"ct_action": "report", "ct_content": "failed"} if task == "t8" else {}
+            why = {"a": "", "b": "Same again.", "c": f"I read {task} twice."}[name]
+            worker.post(ct_task=task, mood=truth(task), why=why, **report)
+    refit(project)
+    moods = analyzed(store, project).labels["label"].xs("mood", level="question")
+    assert moods.to_dict() == {f"t{n}": truth(f"t{n}") for n in range(1, 8)} | {
+        "t8": "not displayed"
+    }
+    assert admin.get(f"/admin/{project.key}/audit").status_code == 200
+
+
+@only_sqlite
+def test_reports_are_not_merged_into_a_transcript(create, store, client):
+    project = create("task,text\n" + "".join(f"t{n},Text\n" for n in range(1, 7)), 'kind = "text"')
+    for name in "abc":
+        worker = Worker(client, project, name)
+        while task := worker.task:
+            report = task == "t1" or (task, name) == ("t2", "a")
+            form = {"ct_action": "report", "ct_content": "failed"} if report else {}
+            worker.answer(f"These are the words of {task}.", **form)
+    labels = analyzed(store, project).labels
+    assert labels.loc["t1", ["label", "needs_review"]].tolist() == ["not displayed", True]
+    assert labels.loc["t2", "label"] == "These are the words of t2."

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -31,6 +32,8 @@ from crowdtell.schema import InputError, answers_table
 
 from ..analysis import amend, fit_project
 from ..machines import add_machines_answers
+from ..undisplayed import OnlyReports
+from .pairs import suggest_pairs
 from .release import RELEASE
 
 ROWS_AT_ONCE = 200
@@ -60,7 +63,9 @@ class Fitter:
 
     def _refit(self, claim: Claim) -> None:
         store, started = self._store, time.time()
-        project = next(p for p in store.projects.all() if p.id == claim.project_id)
+        project = next((p for p in store.projects.all() if p.id == claim.project_id), None)
+        if not project:
+            raise Cancelled
         # Counted before the events are read, so the fit has seen at least these answers.
         with store.read() as connection:
             pool = Pool.of(connection, project.id)
@@ -69,10 +74,14 @@ class Fitter:
         cursor, answers = self._catch_up(project)
         overview = None
         if len(answers):
-            result = fit_project(store, project, add_machines_answers(store, project, answers))
-            if pool and counted:
-                self._steer(claim, pool, counted, numbers, result)
-            overview = self._publish_workers(claim, project, result)
+            answers = add_machines_answers(store, project, answers)
+            with suppress(OnlyReports):
+                result = fit_project(store, project, answers)
+                if pool and counted:
+                    self._steer(claim, pool, counted, numbers, result)
+                if pool and pool.job.listed:
+                    suggest_pairs(store, claim, result)
+                overview = self._publish_workers(claim, project, result)
 
         with claim.publishing(store, RELEASE, cursor.batch, started, overview) as connection:
             if (now := Pool.of(connection, project.id)) and pool and now.job.needs_model:

@@ -71,6 +71,8 @@ class Scheduler:
     def _due(self) -> list[int]:
         since = time.monotonic() - WATCH_SECONDS
         watched = {id for id, at in list(self._watched.items()) if at > since}
+        if watched:
+            watched &= {project.id for project in self._store.projects.all()}  # some may be deleted
         with self._store.read() as connection:
             waiting = awaiting_model(connection)
             if not waiting | watched:

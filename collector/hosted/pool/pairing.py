@@ -74,8 +74,12 @@ def fill(pool: Pool, number: int, pair: Numbers) -> None:
 
 
 def listed_numbers(pool: Pool) -> dict[str, int]:
-    """By name."""
-    return dict(pool.run(select(alternatives.c.name, alternatives.c.number).where(*LISTED)).all())
+    """Of the items that may yet be paired, by name."""
+    retired, rows = (
+        _retired(pool),
+        pool.run(select(*alternatives.c["name", "number"]).where(*LISTED)),
+    )
+    return {name: number for name, number in rows if number not in retired}
 
 
 def suggest(pool: Pool, pairs: list[Numbers]) -> None:
