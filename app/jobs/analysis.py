@@ -17,6 +17,7 @@ from crowdtell.estimators.analysis import Analysis, analyze
 from crowdtell.estimators.encoding import rows_by
 from crowdtell.estimators.kinds.rating.recognize import recognize
 from crowdtell.estimators.phrases import count
+from crowdtell.estimators.preparation.comments import find_comments
 from crowdtell.estimators.preparation.kinds import Named, settle_kinds
 from crowdtell.estimators.readers import Dataset
 from crowdtell.schema import InputError, answers_table
@@ -91,7 +92,12 @@ def fit_project(
     # Workers choose their own ids, so a model's name must not put one out of reach of a verdict.
     options["machines"] = options.get("machines") or []
     with only_reports_explained(answers):
-        return analyze(answers, opinion=opinion, audited=audited, **options)
+        result = analyze(answers, opinion=opinion, audited=audited, **options)
+    if len(asked) > 1 and "question" not in result.answers:
+        # The others are comments. A lone question has no name in the results, and its gold has one.
+        name = answers.loc[~find_comments(answers, []), "question"].iloc[0]
+        return replace(result, summary=result.summary | {"question": name})
+    return result
 
 
 def amend(store: Store, project: Project, result: Analysis) -> Analysis:
@@ -140,6 +146,8 @@ def _with_all_gold(store: Store, project: Project, result: Analysis) -> Analysis
         rows = gold_labels(connection, project.id)
     labels = result.labels
     keys = list(labels.index.names)
+    if name := result.summary.get("question"):
+        rows = [row for row in rows if row[1] == name]
     known = pd.DataFrame(rows, columns=["task", "question", "label"]).set_index(keys)[["label"]]
     known = known[~known.index.isin(labels.index[labels["gold"]])]
     if len(known):

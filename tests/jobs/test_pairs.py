@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import mean
 
+import pandas as pd
 import pytest
 
 from ..collector.helpers import batch, only_sqlite, post
@@ -105,6 +106,7 @@ def test_items_that_are_added_to_a_list_are_paired_next(create, store, client, c
     assert ann.judge() == 2
 
 
+@only_sqlite
 def test_an_item_that_never_displays_is_no_longer_paired(create, store, client):
     project = create(listing(6), PAIR + "comparisons_per_item = 40")
     judges = [Judge(client, project, f"w{n}") for n in range(14)]
@@ -116,6 +118,7 @@ def test_an_item_that_never_displays_is_no_longer_paired(create, store, client):
     pool = pool_of(store, project)
     assert pool.complete
     assert 3 <= pool.undisplayed <= 5
+    assert list(analyzed(store, project).ranking.index) == ["i5", "i4", "i3", "i2", "i1"]
 
 
 def test_the_collector_names_the_sides_whatever_the_page_says(create, store, client):
@@ -256,3 +259,26 @@ def test_reports_alone_are_no_fault_of_the_data(create, store, admin, refit, cli
     refit(project)
     assert "could not be fitted" not in admin.get(f"/admin/{project.key}/").text
     assert "only said “Not displayed”" in cli("analyze", "--project", "job", fails=True)
+
+
+@only_sqlite
+def test_a_list_may_be_judged_twice_over_with_a_reason(create, store, client, refit, cli):
+    asked = {"why": "text", "best": "pair", "worst": "pair"}
+    questions = "".join(f'[[questions]]\nname = "{n}"\nkind = "{k}"\n' for n, k in asked.items())
+    project = create(listing(5), f"budget = 40\n{questions}")
+    for name in "abc":
+        judge = Judge(client, project, name)
+        while worths := judge.worths():
+            best, worst = ("left", "right") if worths[0] > worths[1] else ("right", "left")
+            judge.post(
+                ct_task=judge.task, best=best, worst=worst, why=f"{name} likes {max(worths)}"
+            )
+        refit(project)
+    cli("export", "--project", "job", "--out", "answers.csv")
+    for source in (["--project", "job"], ["answers.csv"]):
+        cli("analyze", *source, "--out", "results")
+        leaders = pd.read_csv("results/ranking.csv").query("rank == 1")
+        assert dict(leaders[["question", "item"]].to_numpy()).items() >= {
+            ("best", "i4"),
+            ("worst", "i0"),
+        }

@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+import pandas as pd
+import pytest
+
 from ..collector.helpers import batch, only_sqlite, post
-from .helpers import Worker, analyzed, find, truth
+from .helpers import Worker, analyzed, find
 
 COMMENTED = """
 [[questions]]
@@ -75,22 +78,38 @@ def test_audio_that_is_missing_is_refused(create):
 
 
 @only_sqlite
-def test_comments_and_reports_leave_the_choices_beside_them_as_they_are(
-    create, store, admin, refit
+@pytest.mark.parametrize(
+    ("question", "yes", "no"),
+    [
+        ('labels = ["yes", "no"]', "yes", "no"),
+        ('kind = "rating"\nlabels = ["Bad", "Fair", "Good"]', "Good", "Bad"),
+    ],
+)
+def test_the_choice_after_a_comment_is_labelled_and_audited(
+    create, store, admin, refit, cli, question, yes, no
 ):
-    project = create("task,text\n" + "".join(f"t{n},Text\n" for n in range(1, 9)), COMMENTED)
+    toml = f"""gold_every = 2\n[[questions]]\nname = "why"\nkind = "text"\noptional = true
+        [[questions]]\nname = "mood"\n{question}"""
+    items = "".join(f"t{n},Text,,\n" for n in range(1, 9))
+    project = create(f"task,text,gold_mood,gold_why\n{items}g1,Text,{yes},As it says\n", toml)
+    expected = {f"t{n}": yes if n % 2 else no for n in range(1, 9)} | {"g1": yes}
     for name in "abc":
         worker = Worker(admin, project, name)
         while task := worker.task:
             report = {"ct_action": "report", "ct_content": "failed"} if task == "t8" else {}
             why = {"a": "", "b": "Same again.", "c": f"I read {task} twice."}[name]
-            worker.post(ct_task=task, mood=truth(task), why=why, **report)
+            worker.post(ct_task=task, mood=expected[task], why=why, **report)
     refit(project)
-    moods = analyzed(store, project).labels["label"].xs("mood", level="question")
-    assert moods.to_dict() == {f"t{n}": truth(f"t{n}") for n in range(1, 8)} | {
-        "t8": "not displayed"
-    }
-    assert admin.get(f"/admin/{project.key}/audit").status_code == 200
+    page = admin.get(f"/admin/{project.key}/audit").text
+    assert f'value="{yes}"' in page
+    action = find('<form method="post" action="([^"]*audit[^"]*)"', page)
+    task = find(r"task=(\w+)", action)
+    assert admin.post(action, data={"label": expected[task]}).status_code == 303
+    refit(project)
+    cli("analyze", "--project", "job", "--out", "results")
+    labels = pd.read_csv("results/labels.csv", index_col="task")
+    assert labels["label"].drop("t8").to_dict() == {k: v for k, v in expected.items() if k != "t8"}
+    assert set(labels.index[labels["gold"].eq(True)]) == {task, "g1"}
 
 
 @only_sqlite

@@ -183,7 +183,7 @@ def _audit_sample(result: Analysis) -> list[dict[str, Any]]:
         tasks = result.items[items[due[items]]].get_level_values("task")
         entries.append(
             {
-                "question": question.name or "",
+                "question": question.name or result.summary.get("question", ""),
                 "kind": question.kind,
                 "opinion": question.opinion,
                 "labels": _options(labelling, result) if len(tasks) else [],
