@@ -35,6 +35,11 @@ def pair_columns(table: pd.DataFrame, named: list[str | None]) -> dict[str, str]
         found = {role: own for role, own in found.items() if own != sides}
         found[_holds(table[sides[0]], found)] = sides
     if not any(found.get(role) for role in CONTENT):
+        if names := found.get("name"):
+            raise InputError(
+                f"The columns {some(names)} name pairs. Say which columns workers are to see, "
+                "with --left-column and --right-column."
+            )
         return {}
     return {
         f"{side} {role}": name

@@ -203,6 +203,7 @@ def test_pairs_compare_what_the_file_names(create, store, client, items, options
         (GIVEN, "comparisons_per_item = 5", "list of single items"),
         (GIVEN.replace("old", "new"), "", "compares 'new' with itself"),
         (GIVEN.replace(",B\n", ",both\n"), "", "not one of old, new, tie"),
+        ("text,model_a,model_b,x,y\nWhy?,old,new,So,Thus\n", "", "--left-column and"),
         ("text_a,text_b\nOne,\n", "", "on the right, it has neither"),
     ],
 )
