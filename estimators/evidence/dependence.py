@@ -172,7 +172,7 @@ class _Groups:
         excess &= 1 - within < np.minimum(1.2 * MOST_SLIPS, 1 - self.among)
 
         # A camp also agrees more than that, but it follows the tasks, and slips as often as anyone.
-        ring = excess & (np.abs(self.between) < among / 4)
+        ring = excess & (np.abs(self.between) < among / 4 + 0.5 / np.sqrt(self.tasks))
         copying = excess & ~ring & (1 - within < (1 - self.among) / 3) & (not ring_only)
         if copying.any():
             copying[copying] = self._seldom_slip(np.flatnonzero(copying))

@@ -58,9 +58,10 @@ def state_likelihoods(question: Question, prior: Prior, given: Likelihoods) -> n
     careful = prior.careful
     for _ in range(2):
         peers = _interpolate(curves.of_peers(careful * crowd.follows, prior.weight))
-        low, far = crowd.shortfalls(peers)
+        par, drop = crowd.par(peers)
+        low, far = (par @ crowd.below(drop, margins) for margins in (1, 2))
         near = (1 - low).clip(TINY)
-        if_near = crowd.log_mean(near, near)
+        if_near = crowd.log_careful(par, drop, near)
         if_low, if_far = (crowd.log_mean(part, low) for part in ((low - far).clip(0), far))
         # The special ways of failing fit a worker's own rates of labels. So they must beat the
         # best careful accuracy, or a rare class would count against those who met little of it.
@@ -90,7 +91,11 @@ class _Crowd:
         self.levels = levels = expit(logit(crowd) + GRID)
         width = np.gradient(levels) / (1 - guess)
         above, below = (likelihood @ (width * x) + TINY for x in (levels > guess, levels <= guess))
-        self.follows = expit(np.log(above) - np.logaddexp(np.log(below), ignoring))
+        odds = np.log(above) - np.logaddexp(np.log(below), ignoring)
+        self.follows = expit(odds)
+        for _ in range(ROUNDS):
+            share = (checked @ self.follows + PRIOR_ANSWERS / 2) / (checked.sum() + PRIOR_ANSWERS)
+            self.follows = expit(odds + logit(share))
 
         workers = base = PRIOR_ANSWERS * self._cauchy(crowd, MARGIN)
         for _ in range(ROUNDS):
@@ -103,19 +108,31 @@ class _Crowd:
         (self.followers_median,) = self._quantiles((checked * self.follows) @ posterior, [0.5])
         self.margin = max(MARGIN, 1.5 * (upper - self.median))
 
-    def shortfalls(self, peers: np.ndarray) -> list[np.ndarray]:
-        """Worker by accuracy: how surely it is below the bar, and how surely far below.
-
-        A worker's par is what careful `peers` achieve on the same tasks. Hard tasks lower the bar
-        three times as far as the par. Good company never raises it.
-        """
+    def par(self, peers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Worker by level, the posterior of what careful `peers` achieve on that worker's tasks;
+        and by level, how far it drops below the usual par."""
         levels = self.levels
         usual = levels[(peers.sum(axis=0) + np.log(self._cauchy(self.median, 1))).round(6).argmax()]
         par = softmax(peers + np.log(self._cauchy(usual, TASK_SPREAD)), axis=1)
-        bar = self.median - 3 * (min(usual, self.followers_median) - levels).clip(0)
+        return par, (min(usual, self.followers_median) - levels).clip(0)
+
+    def below(self, drop: np.ndarray, margins: int) -> np.ndarray:
+        """Par by accuracy: how surely it is so far below the median, or little above guessing.
+
+        Hard tasks lower the bar three times as far as the par. Good company never raises it.
+        """
+        levels = self.levels
         floor = self.guess + (np.minimum(levels, self.followers_median) - self.guess) / 3
-        bars = (np.maximum(bar - margin, floor) for margin in (self.margin, 2 * self.margin))
-        return [par @ expit((bar[:, None] - levels) / (TASK_SPREAD / 2)) for bar in bars]
+        bar = np.maximum(self.median - margins * self.margin - 3 * drop, floor)
+        return expit((bar[:, None] - levels) / (TASK_SPREAD / 2))
+
+    def log_careful(self, par: np.ndarray, drop: np.ndarray, near: np.ndarray) -> np.ndarray:
+        """A careful worker is like the others who are `near`, or on hard tasks close to the par."""
+        levels, hard = self.levels, (drop / MARGIN).clip(max=1)
+        close = np.exp(-2 * ((levels - levels[:, None]) / MARGIN) ** 2) * np.gradient(levels)
+        close /= close.sum(axis=1, keepdims=True)
+        on_hard = np.einsum("wl,wl->w", self.likelihood, (par * hard) @ close)
+        return np.log(on_hard + par @ (1 - hard) * np.exp(self.log_mean(near, near)) + TINY)
 
     def log_mean(self, part: np.ndarray, whole: np.ndarray) -> np.ndarray:
         """What a `part` adds to a worker's mean likelihood over a range of others' accuracies."""
