@@ -106,7 +106,7 @@ class _Crowd:
 
         self.median, upper = self._quantiles(checked @ posterior, [0.5, 0.75])
         (self.followers_median,) = self._quantiles((checked * self.follows) @ posterior, [0.5])
-        self.margin = max(MARGIN, 1.5 * (upper - self.median))
+        self.margin = max(MARGIN, 2 * (upper - self.median))  # an even spread fits within it
 
     def par(self, peers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Worker by level, the posterior of what careful `peers` achieve on that worker's tasks;
@@ -119,11 +119,11 @@ class _Crowd:
     def below(self, drop: np.ndarray, margins: int) -> np.ndarray:
         """Par by accuracy: how surely it is so far below the median, or little above guessing.
 
-        Hard tasks lower the bar three times as far as the par. Good company never raises it.
+        Hard tasks lower the bar twice as far as the par. Good company never raises it.
         """
         levels = self.levels
         floor = self.guess + (np.minimum(levels, self.followers_median) - self.guess) / 3
-        bar = np.maximum(self.median - margins * self.margin - 3 * drop, floor)
+        bar = np.maximum(self.median - margins * self.margin - 2 * drop, floor)
         return expit((bar[:, None] - levels) / (TASK_SPREAD / 2))
 
     def log_careful(self, par: np.ndarray, drop: np.ndarray, near: np.ndarray) -> np.ndarray:
