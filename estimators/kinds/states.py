@@ -97,7 +97,7 @@ class _Crowd:
             share = (checked @ self.follows + PRIOR_ANSWERS / 2) / (checked.sum() + PRIOR_ANSWERS)
             self.follows = expit(odds + logit(share))
 
-        workers = base = PRIOR_ANSWERS * self._cauchy(crowd, MARGIN)
+        workers = base = PRIOR_ANSWERS * self._student(crowd, MARGIN, 1)
         for _ in range(ROUNDS):
             workers = base + workers * (checked / (likelihood @ workers) @ likelihood)
         posterior = likelihood * workers
@@ -112,8 +112,10 @@ class _Crowd:
         """Worker by level, the posterior of what careful `peers` achieve on that worker's tasks;
         and by level, how far it drops below the usual par."""
         levels = self.levels
-        usual = levels[(peers.sum(axis=0) + np.log(self._cauchy(self.median, 1))).round(6).argmax()]
-        par = softmax(peers + np.log(self._cauchy(usual, TASK_SPREAD)), axis=1)
+        usual = levels[
+            (peers.sum(axis=0) - ((levels - self.median) / MARGIN) ** 2).round(6).argmax()
+        ]
+        par = softmax(peers + np.log(self._student(usual, TASK_SPREAD, 2)), axis=1)
         return par, (min(usual, self.followers_median) - levels).clip(0)
 
     def below(self, drop: np.ndarray, margins: int) -> np.ndarray:
@@ -139,8 +141,9 @@ class _Crowd:
         total = np.einsum("wl,wl,wl->w", self.likelihood, self._others, part)
         return np.log(total / (np.einsum("wl,wl->w", self._others, whole) + TINY) + TINY)
 
-    def _cauchy(self, center: float, scale: float) -> np.ndarray:
-        density = np.gradient(self.levels) / (1 + ((self.levels - center) / scale) ** 2)
+    def _student(self, center: float, scale: float, freedom: int) -> np.ndarray:
+        squares = ((self.levels - center) / scale) ** 2
+        density = np.gradient(self.levels) / (1 + squares / freedom) ** ((freedom + 1) / 2)
         return density / density.sum()
 
     def _quantiles(self, weights: np.ndarray, shares: list[float]) -> np.ndarray:

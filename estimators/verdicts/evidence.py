@@ -50,6 +50,11 @@ class Evidence:
         return (record.total(hits / answers.clip(1)) + usual) / (record.total(share) + 1)
 
     @cached_property
+    def shares_tasks(self) -> np.ndarray:
+        item = self.job.item
+        return self.fit.record.total(np.bincount(item)[item] > 1) > self.checked / 2
+
+    @cached_property
     def judged(self) -> np.ndarray:
         """Whether there are enough checked answers, here or in earlier batches, for a verdict."""
         enough = self.checked + self.past.weight >= PRIOR_ANSWERS

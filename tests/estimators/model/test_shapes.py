@@ -153,7 +153,8 @@ def measure(study):
             good["verdict"].isin(["exclude", "retrain"]) | (good["collusion"] != "")
         ).mean(),
         "kept": (good["verdict"] == "keep").mean(),
-        "missed": (bad["verdict"] != "exclude").sum() / max(len(bad), 1),
+        "missed": ((bad["verdict"] != "exclude") & (bad["collusion"] == "")).sum()
+        / max(len(bad), 1),
     }
 
 
