@@ -16,7 +16,7 @@ from ..evidence.prediction import Content, Predictor
 from ..evidence.prediction.content import Tell
 from ..evidence.prediction.sources import CLASSIFIER, CONTENT, Sources
 from ..job import Job
-from ..kinds import Labelling
+from ..kinds import Labelling, Question
 from ..phrases import count, quote
 from .machine_labels import Unanswered, label_unanswered
 from .voices import Voices
@@ -128,8 +128,7 @@ class BeyondPeople:
             rows, names = question.rows, tuple(question.names)
             labels, predictor = everyone.answers["label"].iloc[rows], None
             where = "" if question.name is None else f" of {quote(question.name)}"
-            if names in by_names and not question.mixed:
-                people = by_names[names]
+            if (people := by_names.get(names)) and self._is_worth_predicting(people.question):
                 tell("Reading the content")
                 sources = Sources(panel, *content.of(task[question.items]))
                 tell(f"Learning to predict the answers{where}")
@@ -153,6 +152,11 @@ class BeyondPeople:
         self.job.by_machines = np.concatenate([self.job.by_machines, *factual])
         self._explain(content)
 
+    def _is_worth_predicting(self, question: Question) -> bool:
+        possible = question.scale is not None or question.shared_labels is not None
+        useful = self._voices.everyone is not None or (self._revises and not question.opinion)
+        return possible and useful and not question.mixed
+
     def _people_alone(self) -> tuple[np.ndarray, np.ndarray]:
         """By answer, whether it is a person's and its task's label; by item, a rating's label."""
         matches = np.zeros(len(self._voices.machine), bool)
@@ -172,7 +176,9 @@ class BeyondPeople:
                 * any(CONTENT in x for x in used)
             )
         if content.predictions is not None and CLASSIFIER not in used:
-            self.notes.append("Did not use the predictions: they do not predict people's answers.")
+            self.notes.append(
+                "Did not use the predictions: they must predict 20 or more choices or ratings."
+            )
         if tasks := sum(len(each.table) for each in self.unanswered):
             unknown = sum(int(each.table["confidence"].isna().sum()) for each in self.unanswered)
             self.notes.append(f"Only machines answered for {count(tasks, 'label')}.")

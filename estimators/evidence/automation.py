@@ -23,7 +23,7 @@ def automation(job: Job, looks: Looks) -> list[str]:
         exact = np.bincount(job.worker, seconds.fillna(0) % 1 > 0) > answers / 2
         typical = spread.dropna().median()
         steady = exact & (spread > 1e-6) & (spread < min(STEADY * typical, 0.1))
-        for worker in np.flatnonzero(steady):
+        for worker in np.flatnonzero(steady).tolist():
             flags[worker] = (
                 f"Kept a machine-like beat over {count(answers[worker], 'task')}: times varied by "
                 f"{spread.iloc[worker]:.0%}, against {typical:.0%} for a typical worker."

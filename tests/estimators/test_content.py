@@ -62,6 +62,7 @@ def test_an_opinion_stays_as_people_gave_it():
     answers, truth = job(each=3)
     result = analyze(answers, items=features(truth, 3), opinion=True)
     pd.testing.assert_frame_equal(result.labels, analyze(answers, opinion=True).labels)
+    assert "predicted_from" not in result.summary
 
 
 def test_a_classifier_finds_the_errors_of_a_single_annotator():

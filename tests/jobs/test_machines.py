@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 from .helpers import Worker, analyzed, pool_of, truth, wrong
 
 TASKS = [f"t{n}" for n in range(1, 161)]
@@ -40,6 +42,34 @@ def test_people_get_a_random_sample_and_then_the_doubtful_tasks(create, store, c
     assert sum(result.labels["label"][task] == truth(task) for task in TASKS) >= 157
     assert list(result.machines.index) == ["gpt-4o", "secretbot"]
     assert list(result.workers.index) == ["w0", "w1", "w2"]
+
+
+@pytest.mark.parametrize(
+    ("toml", "header", "cells", "form"),
+    [
+        ('kind = "rating"\nlabels = [1, 2, 3]', "text,machine", "Some text,2", {"label": "2"}),
+        ('kind = "pair"', "text_a,text_b,gpt-4o", "One,Two,tie", {"label": "tie"}),
+        (
+            '[[questions]]\nname = "a"\n' + YES_OR_NO + '[[questions]]\nname = "b"\n' + YES_OR_NO,
+            "text,machine_x_a,machine_x_b",
+            "Some text,yes,no",
+            {"a": "yes", "b": "no"},
+        ),
+    ],
+    ids=["rating", "pair", "two questions"],
+)
+def test_any_job_labels_and_shows_what_only_machines_answered(
+    toml, header, cells, form, create, store, client, refit, admin
+):
+    project = create("\n".join([f"task,{header}", *(f"{x},{cells}" for x in TASKS[:9])]), toml)
+    for _ in range(2):
+        Worker(client, project, "ann").answer(**form)
+    refit(project)
+    result = analyzed(store, project)
+    assert result.summary["tasks"] == 9
+    assert result.machines["accuracy"].tolist() == [1]
+    for page in ("", "/audit", "/workers"):
+        assert admin.get(f"/admin/{project.key}{page}", follow_redirects=True).status_code == 200
 
 
 def test_a_budget_may_be_less_than_one_answer_a_task(create, store, client, refit):

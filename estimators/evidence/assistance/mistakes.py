@@ -32,7 +32,7 @@ def by_mistakes(panels: list[Panel], workers: pd.Index) -> list[tuple[Hashable, 
     for machine, tests in totals.items():
         for evidence, shared, mistakes, usual in tests:
             clearer = (evidence > strongest) & (shared >= PRIOR_ANSWERS)
-            for worker in np.flatnonzero(clearer & (shared >= 0.75 * mistakes)):
+            for worker in np.flatnonzero(clearer & (shared >= 0.75 * mistakes)).tolist():
                 strongest[worker] = evidence[worker]
                 found[workers[worker]] = (
                     f"Gave the answer of {quote(workers[machine])} on {shared[worker]:,.0f} of the "

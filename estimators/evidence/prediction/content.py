@@ -99,6 +99,7 @@ def _own_items(answers: pd.DataFrame) -> pd.Series | None:
     for name in ("content", "text"):
         if name in answers:
             texts = answers[name].set_axis(answers["task"])
+            texts = texts.map(str, na_action="ignore") if texts.dtype == object else texts
             # A column that differs within tasks holds what workers wrote.
             if texts.groupby(level=0).nunique().mean() <= 1.1:
                 return texts[~texts.index.duplicated()]
@@ -113,7 +114,10 @@ def _by_task(given: Any, what: str) -> pd.DataFrame:
 
 
 def _for_tasks(table: pd.DataFrame, tasks: pd.Index, what: str, notes: list[str]) -> pd.DataFrame:
-    ids, wanted = (pd.Index(map(task_id, index.tolist()), object) for index in (table.index, tasks))
+    ids, wanted = (
+        pd.Index([task_id(x) for x in index.tolist()], dtype=object)
+        for index in (table.index, tasks)
+    )
     table = table.set_axis(ids)[ids.isin(wanted)]
     if table.empty:
         raise InputError(

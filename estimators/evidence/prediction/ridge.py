@@ -40,7 +40,7 @@ def _leave_one_out(features: Features, targets: np.ndarray, known: np.ndarray) -
     seen = features if known.all() else features[np.flatnonzero(known)]
     wide = seen.shape[1] > seen.shape[0]
     gram = seen @ seen.T if wide else seen.T @ seen
-    spectrum, basis = np.linalg.eigh(gram.toarray() if sparse.issparse(gram) else gram)
+    spectrum, basis = np.linalg.eigh(gram if isinstance(gram, np.ndarray) else gram.toarray())
     kept = spectrum > 1e-6 * spectrum.max()
     spectrum, basis = spectrum[kept], basis[:, kept]
     rotated = (features @ seen.T) @ (basis / np.sqrt(spectrum)) if wide else features @ basis

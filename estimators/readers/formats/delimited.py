@@ -81,7 +81,9 @@ def _shape(head: list[str], separator: str, options: Options) -> Shape:
     below, names = find_header(rows, options)
     header, body = rows[max(below - 1, 0)], rows[below:]
     width, regular = Counter(map(len, [header, *body])).most_common(1)[0]
-    fit = (roles(header, options) > 1, width > 1, regular > 0.8 * (len(body) + 1), width)
+    # Decimal commas can split the rows as finely as their separator does, but not the header.
+    even = regular > 0.8 * (len(body) + 1)
+    fit = (roles(header, options) > 1, width > 1, even, width, -below)
     lines = found[below - 1][1] if below else 0
     # R's write.table gives the row names no cell in the header, which it quotes.
     longer = all(len(row) == len(header) + 1 for row in body) and any(row[-1] for row in body)

@@ -55,8 +55,8 @@ def read(source: Source) -> pd.DataFrame:
     )
     machine = answers.pop("machine")
     if machine.any():
-        shown = machine.groupby([answers["task"], answers["question"]]).transform("any")
-        answers = answers.assign(machine=machine.where(machine), suggested=shown & ~machine)
+        seen = machine.groupby([answers["task"], answers["question"]]).transform("any")
+        answers = answers.assign(machine=machine.where(machine), suggested=seen & ~machine)
     source.layout = "Argilla records"
     return answers.assign(kind=answers["question"].map(kinds))
 
