@@ -28,7 +28,7 @@ reading_options = together(
         multiple=True,
         callback=_by_question,
         metavar="[QUESTION=]KIND",
-        help="single, multi, rating or text. May be repeated.",
+        help="single, multi, rating, pair or text. May be repeated.",
     ),
     click.option("--wide", is_flag=True, help="The table has a column for each worker."),
     _repeatable("--unnest", "PATH", "A column, or a path into JSON, with a list of answers."),

@@ -21,8 +21,8 @@ FILES = ("answers.csv", "truth.csv", "workers.csv", "items.csv", "events.jsonl")
 @click.option(
     "--preset",
     metavar="NAME_OR_TOML",
-    help="demo (the default), ratings, survey, paper, paper-baseline, films, emotions, "
-    "or a TOML file.",
+    help="demo (the default), ratings, pairs, transcripts, survey, paper, paper-baseline, "
+    "films, emotions, or a TOML file.",
 )
 @click.option("--like", type=FILE, help="A pilot's answers to resemble, in place of a preset.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)

@@ -171,6 +171,11 @@ class Pair(Question):
                 f"The items{where} fall into {count(groups, 'group')} that were never compared "
                 "with each other. Compare scores only within a group."
             )
+        names = self.comparisons.items.map(str).str.normalize("NFKC").str.casefold()
+        if len(twins := self.comparisons.items[names.duplicated(keep=False)]):
+            notes.append(
+                f"Kept apart items{where} that differ only in case or form: {some(twins)}."
+            )
         if unused := self.options.unused_gold:
             notes.append(
                 f"Did not use the gold{where} that is neither of its task's items nor "

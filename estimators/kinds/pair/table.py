@@ -76,7 +76,10 @@ def read_choices(answers: pd.DataFrame, sides: bool = True) -> np.ndarray:
     by_item[np.isnan(by_item) & (by_side == 0)] = 0
     rest = np.flatnonzero(np.isnan(by_item))
     label, *items = (_plain(answers[name].iloc[rest]) for name in ("label", *SIDES))
-    by_item[rest] = np.select([equal(label, item) for item in items], [1, -1], np.nan)
+    names = _plain(pd.Series([x for name in SIDES for x in answers[name].unique() if len(rest)]))
+    is_side = ~label.isin(names).to_numpy() & sides
+    found = [*(equal(label, item) for item in items), is_side]
+    by_item[rest] = np.select(found, [1, -1, by_side[rest]], np.nan)
     return by_item
 
 
@@ -128,6 +131,8 @@ def _with_choices(pairs: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         if rows.any():
             notes.append(f"Skipped {count(rows.sum(), 'comparison')} {why}.")
             pairs = pairs.drop(left.index[rows], errors="ignore")
+    if pairs.empty:
+        raise InputError(" ".join(["there are no answers.", *notes]).removesuffix("."))
     label = pairs["label"]
     named = equal(label, pairs["left"]) | equal(label, pairs["right"]) | _equal_to(label, TIE)
     if named.all() and label.dtype == left.dtype == right.dtype != "category":

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from crowdtell.schema import InputError
+
 from ...kinds.pair.table import EVERYONE, KIND, PROMPT, chosen_items
 from ...phrases import quote, some
 from ..cells import text
@@ -29,6 +31,11 @@ def read_comparisons(source: Source) -> pd.DataFrame | None:
     if source.has("left", "right", "label") and (source.has("kind") or _has_criteria(source)):
         return None
     if not (found := find_comparisons(source)):
+        if source.has("model_a", "model_b") and not options.listed("label"):
+            raise InputError(
+                "this file compares 'model_a' with 'model_b', but no column says which won; "
+                "name the answers with --label"
+            )
         return None
     rows = _comparisons(source, found)
     source.keep_rows()

@@ -12,6 +12,7 @@ EXPECTED = [("x", "y", "x"), ("y", "z", "z"), ("z", "x", "tie")]
     ("header", "labels"),
     [
         ("performer,left,right,label", "x,z,tie"),
+        ("worker,left,right,label", "x,right,tie"),
         ("worker,Left,Right,Choice", "Left,RIGHT,Tie"),
         ("annotator,response_a,response_b,preference", "A,B,both good"),
         ("judge,model_a,model_b,winner", "model_a,model_b,tie (bothbad)"),
@@ -119,3 +120,13 @@ def test_other_questions_about_two_things_are_not_comparisons(read, table):
 def test_a_label_that_chooses_neither_is_named(read):
     with pytest.raises(InputError, match="'skip'"):
         analyze(read("judge,model_a,model_b,winner\nj,x,y,model_a\nj,x,y,model_b\nj,x,y,skip\n"))
+
+
+def test_models_with_no_winner_are_not_graded_as_questions(read):
+    with pytest.raises(InputError, match="no column says which won"):
+        read("question_id,model_a,model_b,judge,turn\n1,x,y,j,1\n")
+
+
+def test_items_that_differ_only_in_case_are_pointed_out(read):
+    notes = analyze(read("winner,loser\ngpt,llama\nGPT,llama\n")).notes
+    assert any("only in case or form: 'GPT', 'gpt'" in note for note in notes)
