@@ -28,7 +28,7 @@ class Comments(NamedTuple):
 def read_comments(job: Job, comments: pd.DataFrame) -> Comments:
     careless, evidence = np.zeros(len(job.workers)), np.full(len(job.workers), "", object)
     comments = comments[comments["worker"].isin(job.workers)]
-    for _, own in comments.groupby("question") if len(comments) else ():
+    for _, own in comments.groupby(comments.get("question", np.zeros(len(comments)))):
         tasks, faults, asked = _faults(job, own.drop_duplicates(["task", "worker"]))
         usual = faults.div(tasks.clip(1), axis=0)[tasks > 0].median()
         excess = (faults - np.outer(tasks, usual)).div(tasks + PRIOR_ANSWERS, axis=0)

@@ -22,11 +22,12 @@ def find_comments(answers: pd.DataFrame, notes: list[str]) -> np.ndarray:
     marked, several = np.zeros(len(answers), bool), "question" in answers
     if not text.any():
         return marked
-    texts, positions = answers[text], np.flatnonzero(text)
-    questions = rows_by(texts, "question") if several else {"": np.arange(len(texts))}
-    alone = bool(text.all()) and len(questions) == 1
+    questions = rows_by(answers, "question") if several else {"": np.arange(len(answers))}
     for name, rows in questions.items():
-        marked[positions[rows]] = _is_comment(str(name), texts.iloc[rows], alone)
+        if text[rows].all():
+            marked[rows] = _is_comment(str(name), answers.iloc[rows], len(questions) == 1)
+        else:  # beside choices, as in "other, please say"
+            marked[rows] = text[rows]
     where = f" to {some(answers.loc[marked, 'question'].unique())}" if several else ""
     if marked.all():
         raise InputError(

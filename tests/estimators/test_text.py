@@ -135,3 +135,10 @@ def test_optional_comments_may_be_left_out_or_be_a_stock_phrase():
 def test_a_pilot_of_texts_gives_a_crowd_like_it():
     pilot = simulate("transcripts", tasks=100, words=8).answers
     assert fit_scenario(pilot).kind == "text"
+
+
+def test_text_among_the_choices_of_one_question_is_left_out():
+    table = simulate("demo").answers[CORE]
+    typed = table["task"].isin(table["task"].unique()[:30])
+    table.loc[typed, ["label", "kind"]] = "none of these fit", "text"
+    assert analyze(table).summary["answers"] == (~typed).sum()
