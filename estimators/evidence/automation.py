@@ -30,14 +30,15 @@ def automation(job: Job, looks: Looks) -> list[str]:
             )
     if "automated" in job.answers:
         marked = np.bincount(job.worker, job.answers["automated"] > 0).astype(int)
-        for worker in np.flatnonzero(marked):
+        for worker in np.flatnonzero(marked).tolist():
             flags[worker] = (
                 f"The browser showed signs of being driven by a program on {marked[worker]:,} "
                 f"of {count(answers[worker], 'answer')}."
             )
     if WARNING in job.answers:
         warned = job.answers[WARNING].set_axis(job.worker).dropna()
-        for worker, warning in warned[warned != ""].groupby(level=0).first().to_dict().items():
+        first = warned[warned != ""].groupby(level=0).first()
+        for worker, warning in zip(first.index.tolist(), first, strict=True):
             flags[worker] = f"{flags[worker]} {warning}".strip()
     for worker, sentence in reading_the_page(job, looks):
         flags[worker] = f"{flags[worker]} {sentence}".strip()
