@@ -1,5 +1,6 @@
 """The tasks' text and features, and the user's own classifier, in the order of the job's tasks."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,11 +16,11 @@ from ...phrases import count, quote, some
 from ...preparation.frames import as_frame
 from ...preparation.gold import task_id
 from ...preparation.spelling import fold
+from ...preparation.values.numbers import read_numbers
 from ...sets import count_labels, distinct_labels
 from .features import of_numbers, of_text
 from .ridge import Features
 
-FEATURE = "feature_"
 Tell = Callable[[str], None]
 
 
@@ -66,10 +67,10 @@ def read_content(items: Any, predictions: Any, job: Job, notes: list[str]) -> Co
     if items is not None:
         table = _by_task(items.to_frame("text") if isinstance(items, pd.Series) else items, "items")
         names = {str(name).strip().lower(): name for name in table.columns}
-        numeric = [name for plain, name in names.items() if plain.startswith(FEATURE)]
+        numeric = [name for plain, name in names.items() if re.match(r"feature[\W_\d]", plain)]
         if "text" not in names and not numeric:
             raise InputError(
-                f"the items need a column named text, or columns named {FEATURE}1 and so on; "
+                f"the items need a column named text, or columns named feature_1 and so on; "
                 f"they have {some(table.columns, 8) or 'none'}"
             )
         table = _for_tasks(table, tasks, "items", notes)
@@ -137,9 +138,9 @@ def _numbers(table: pd.DataFrame, what: str) -> np.ndarray:
     columns = []
     for name, cells in table.items():
         if cells.dtype.kind not in "biuf":
-            text = cells.astype(object).fillna("").map(str).str.strip().str.replace(",", ".")
-            cells = pd.to_numeric(text, errors="coerce")
-            unread = text[cells.isna() & ~text.str.lower().isin(["", "na", "nan", "null"])]
+            text = cells.astype(object).fillna("").map(str).str.strip()
+            cells = read_numbers(text)
+            unread = text[cells.isna() & ~text.str.lower().isin(["", "na", "n/a", "nan", "null"])]
             if len(unread):
                 raise InputError(
                     f"the column {quote(name)} of the {what} takes numbers, "
