@@ -77,18 +77,25 @@ class SingleModel:
         ignorance = FEW / (FEW + np.count_nonzero((total > 1.5) | (self.question.gold >= 0)))
         unanimous = (votes.max(axis=0) == total) & (total > 1.5) & (self.question.gold < 0)
         beliefs = self._assume(beliefs, votes, unchecked, ignorance)
+        unanswered = (total == 0) & (self.question.gold < 0)
+        usual = self._usual(votes, unanswered)
+        beliefs[:, unanswered] += ignorance * (usual / usual.sum(axis=0) - beliefs[:, unanswered])
         return self._assume(beliefs, votes, unanimous, ignorance**2)
 
     def _unchecked(self, votes: np.ndarray) -> np.ndarray:
         return (votes.sum(axis=0).round() == 1) & (self.question.gold < 0)
 
+    def _usual(self, votes: np.ndarray, tasks: np.ndarray) -> np.ndarray:
+        """The answers' shares: without overlap, the classes' fitted shares are arbitrary."""
+        shares = votes.sum(axis=1, keepdims=True) / max(votes.sum(), 1)
+        return (shares + 1e-3) * self.candidates.real[:, tasks]
+
     def _assume(
         self, beliefs: np.ndarray, votes: np.ndarray, tasks: np.ndarray, weight: float
     ) -> np.ndarray:
         """Move undisputed `tasks` toward what is assumed where nothing is known of the crowd."""
-        votes = votes[:, tasks]
+        rest, votes = self._usual(votes, tasks), votes[:, tasks]
         given = votes / votes.sum(axis=0)
-        rest = (beliefs.mean(axis=1, keepdims=True) + 1e-3) * self.candidates.real[:, tasks]
         rest *= 1 - given
         wrong = (1 - UNCHECKED) ** np.sqrt(votes.sum(axis=0))
         assumed = (1 - wrong) * given + wrong * rest / rest.sum(axis=0)

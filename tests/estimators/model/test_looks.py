@@ -60,3 +60,13 @@ def test_a_question_that_almost_no_one_looks_at_needs_no_look(crowd):
     result = analyze(answers.assign(views=(answers["worker"] == "w0") * 1))
     assert not result.answers["unseen"].any()
     assert set(result.workers["verdict"]) == {"keep"}
+
+
+@pytest.mark.parametrize("labels", ["ab", "abc"])
+def test_without_overlap_a_task_nobody_looked_at_has_the_usual_shares(labels):
+    given = np.random.default_rng(0).choice(list(labels), 500)
+    tasks = np.arange(500)
+    answers = pd.DataFrame({"task": tasks, "worker": tasks // 50, "label": given})
+    result = analyze(answers.assign(views=np.sign(answers["worker"])))
+    usual = answers["label"][50:].value_counts(normalize=True).sort_index()
+    assert result.probabilities.iloc[0].tolist() == pytest.approx(usual.tolist(), abs=0.01)
