@@ -1,6 +1,6 @@
 """Answers in; labels, verdicts and a summary out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,6 @@ from ..fit import Fit, fit_job
 from ..groups.given import Groups, take_groups, with_groups
 from ..job import Job, Orders
 from ..kinds import Labelling, Question
-from ..kinds.base import ITEMS_SHOWN
 from ..phrases import VERDICTS
 from ..preparation import as_answers, prepare
 from ..preparation.gold import Gold
@@ -29,10 +28,10 @@ from ..verdicts import describe_workers, worker_notes
 from ..verdicts.rules import GivenRules, apply_rules, read_rules
 from .audit import Audited, audit_sample, measure, typical_errors
 from .beyond_people import BeyondPeople
-from .machine_labels import Unanswered
 from .opinions import SELF_REPORT, Opinion, find_opinions
 from .result import Analysis
 from .surveys import settle_survey
+from .tables import answer_table, label_table, right_or_wrong, worker_columns
 from .voices import tell_apart
 
 
@@ -105,22 +104,18 @@ def analyze(
     opinions = [estimate.labelling for estimate in attention.estimates]
     beyond = BeyondPeople(voices, job, factual + opinions, content, progress, revises=not method)
     job, labellings, unanswered = beyond.job, beyond.labellings, beyond.unanswered
-    labels = _label_table(job, labellings, unanswered)
+    labels = label_table(job, labellings, unanswered)
     judged, sample = ~labels.pop("opinion").to_numpy(), audit_sample(job)
     labels["audit"] = sample & ~labels["gold"]
-    exact = np.zeros(len(labels), bool)
-    for question in job.factual:
-        exact[question.items] = not question.error_unit
-    for each in unanswered:
-        exact[each.table.index] = not each.unit
-    confidence = labels["confidence"][exact & judged]  # unknown, where machines go unchecked
+    # Unknown, where machines go unchecked.
+    confidence = labels["confidence"][right_or_wrong(job, unanswered) & judged]
     known = labels["gold"].to_numpy()
     measured, errors = measure(
         job, sample, known, lambda blind: beyond.revise(solve(blind)[1]), audited, unanswered
     )
     workers = describe_workers(job, fit, factual, looks, past.accuracy)
     workers["assisted"] = [voices.assisted.get(worker, "") for worker in workers.index.tolist()]
-    workers = workers.join(_worker_columns(job, factual + opinions))
+    workers = workers.join(worker_columns(job, factual + opinions))
     if len(prepared.comments):
         workers["comments"] = comments.evidence
         workers["reason"] = (workers["reason"] + " " + workers["comments"]).str.rstrip()
@@ -143,15 +138,8 @@ def analyze(
         "rules": met,
         **beyond.summary(epsilon),
     }
-    counted = (
-        _with_items_renamed(job.answers)
-        .assign(
-            consensus=labels["label"].array.take(job.item),
-            right=np.where(judged[job.item], fit.right, np.nan),
-            unseen=looks.unseen,
-        )
-        .iloc[people]
-    )
+    right = np.where(judged[job.item], fit.right, np.nan)
+    counted = answer_table(job, labels, right, looks.unseen).iloc[people]
     notes = prepared.notes + [note for question in job.questions for note in question.notes()]
     notes += beyond.notes
     notes += worker_notes(job, workers, fit, None if history is None else past.accuracy)
@@ -163,45 +151,8 @@ def analyze(
     )
 
 
-def _with_items_renamed(answers: pd.DataFrame) -> pd.DataFrame:
-    return answers.rename(columns=ITEMS_SHOWN) if ITEMS_SHOWN.keys() <= {*answers} else answers
-
-
 def _rated(scale: Orders) -> Named:
     """A question with a scale is a rating."""
     if isinstance(scale, Mapping):
         return dict.fromkeys(map(str, scale), "rating")
     return "rating" if scale is not None and len(scale) else None
-
-
-def _worker_columns(job: Job, labellings: list[Labelling]) -> pd.DataFrame:
-    """Where several questions give the same column, each one's name is added."""
-    given = [each for each in labellings if each.worker_columns]
-    tables = [
-        pd.DataFrame(each.worker_columns, job.workers[each.question.workers]).add_suffix(
-            f"_{each.question.names[0]}" if len(given) > 1 else ""
-        )
-        for each in given
-    ]
-    return pd.concat([pd.DataFrame(index=job.workers), *tables], axis=1)
-
-
-def _label_table(
-    job: Job, labellings: list[Labelling], unanswered: Sequence[Unanswered]
-) -> pd.DataFrame:
-    parts = [
-        pd.DataFrame(
-            {
-                "label": pd.Series(each.question.decode(each.chosen), each.question.items),
-                "confidence": each.confidence,
-                **each.columns,
-                "answers": each.question.answers,
-                "needs_review": each.question.needs_review(each),
-                "gold": each.question.gold >= 0,
-                "opinion": each.question.opinion,
-            }
-        )
-        for each in labellings
-    ]
-    parts += [each.table for each in unanswered]
-    return pd.concat(parts).sort_index().set_axis(job.items)
