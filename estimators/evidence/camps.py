@@ -61,7 +61,9 @@ class _Agreement:
         needed = SIGNIFICANT / np.sqrt((camp / error**2).sum())
         distinct = min(within, usual) - between > 2 * needed
         distinct &= between**2 < (1 - FAIR_SHARE) * within * usual
-        confirmed = distinct and between > needed and share >= FAIR_SHARE
+        # Of two unrelated sides, one is a ring. But which, unless it is clearly the smaller?
+        related = between > (needed if share < 0.45 else -2 * needed)
+        confirmed = distinct and related and share >= FAIR_SHARE
         confirmed = confirmed and not self._refuted(camp, rest)
         return members * (with_camp / error) ** 2 / 2 if confirmed else nobody
 

@@ -169,7 +169,7 @@ class _Groups:
         possible = (self.within_chance + between**2 / among.clip(1e-6)).clip(1e-9, 1 - 1e-9)
         surprise = self.trials * (rel_entr(within, possible) + rel_entr(1 - within, 1 - possible))
         excess = (1 - within < (1 - possible) / 2) & (surprise > EVIDENCE + np.log(len(within)))
-        excess &= 1 - within < np.minimum(1.2 * MOST_SLIPS, 1 - self.among)
+        excess &= 1 - within < np.minimum(1.2 * MOST_SLIPS, (1 - self.among) / 2)
 
         # A camp also agrees more than that, but it follows the tasks, and slips as often as anyone.
         ring = excess & (np.abs(self.between) < among / 4 + 0.5 / np.sqrt(self.tasks))

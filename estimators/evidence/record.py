@@ -76,7 +76,7 @@ class Record:
         """The figure to report. Doubt in the labels has already drawn it toward the crowd's.
 
         No number of answers averages away the error of the labels. That is taken as half of the
-        doubt in them, and half of the part marks, which a label that all missed would change.
+        doubt in them, and all of the part marks, which a label that all missed would change.
         """
         trials, weight = self.trials + history.weight, self.pooling * self.clarity**2 + 0.2
         hits = self.hits + history.weight * history.mean
@@ -85,7 +85,7 @@ class Record:
         mean = _moved(mean, pull * (hint.shift - hint.explained * (mean - self.typical)))
         worth = self.trials * self.clarity + history.weight + self.pooling
         worth += hint.explained * 2 * PRIOR_ANSWERS
-        error = np.hypot(self.doubt, partly_right) / 2
+        error = np.hypot(self.doubt / 2, partly_right)
         return Beta(mean, 1 / (1 / worth + error**2 / max(self.noise, 0.02)))
 
 
