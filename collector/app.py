@@ -14,9 +14,17 @@ from .web import rate as rate_limit
 
 
 def create_app(db: str | Path | Store, *, rate: int = DEFAULT_RATE) -> Flask:
-    """A collector on a SQLite file or a PostgreSQL URL. `rate` is for one address, per second.
+    """Make the collector, for any WSGI server.
 
-    Every route under `/admin`, whoever registers it, needs the admin secret.
+    db: a `Store`, a SQLite file's path or a PostgreSQL URL.
+    rate: the most requests from one address, per second.
+
+    Returns a Flask app. Every route under `/admin`, whoever registers it, needs the admin secret.
+
+    >>> from crowdtell.collector import Store, create_app
+    >>> with Store("crowdtell.db") as store:
+    ...     create_app(store).test_client().get("/health").status_code
+    200
     """
     store = db if isinstance(db, Store) else Store(db)
     app = Flask(__name__, static_folder=None, template_folder="web/templates")

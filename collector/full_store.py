@@ -15,7 +15,20 @@ from .store.erase import erase_rows, overwrite_free_space
 
 
 class Store(EventStore):
-    """Projects and all that they hold, at a SQLite file's path or a PostgreSQL URL."""
+    """Projects and all that they hold. A `with` block closes it.
+
+    db: a SQLite file's path or a PostgreSQL URL.
+    create: whether to make the store if there is none.
+
+    >>> from crowdtell.collector import Store
+    >>> from crowdtell.simulator import simulate
+    >>> crowd = simulate(tasks=4, workers=3, answers_per_task=2)
+    >>> with Store("crowdtell.db") as store:
+    ...     project = store.projects.create("trial")
+    ...     new_events = store.add(project, crowd.batches())
+    ...     len(list(store.answers(project)))
+    8
+    """
 
     def add(self, project: Project, trusted: Iterable[Batch]) -> int:
         """Store batches with no check of key, origin or signature. Counts the new events."""

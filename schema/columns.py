@@ -59,6 +59,11 @@ def require_columns(columns: Iterable[object]) -> None:
 
 
 def behavior_columns(columns: Iterable[object]) -> list[str]:
-    """The columns a model may see: ours, and a user's own `behavior_*`."""
+    """Returns the names among `columns` that hold behavior: ours, and a user's `behavior_*`.
+
+    >>> from crowdtell.schema import behavior_columns
+    >>> behavior_columns(["task", "seconds", "age", "behavior_zooms"])
+    ['seconds', 'behavior_zooms']
+    """
     names = (name for name in columns if isinstance(name, str))
     return [name for name in names if name in BEHAVIORS or name.startswith("behavior_")]

@@ -151,11 +151,27 @@ class Page(Struct, omit_defaults=True, frozen=True, gc=False):
 
 
 class Batch(Struct, omit_defaults=True, gc=False):
-    """The body of one request: some events of one page load."""
+    """The body of one request: some events of one page load.
+
+    v: the version of the format, which docs/formats.md describes.
+    project: the project's key.
+    page: the page load, with its worker.
+    events: what happened there, each with its sequence number.
+    sent: the page's wall clock, plus its skew, as the request left.
+    received: the collector's clock, as it arrived.
+
+    >>> import msgspec
+    >>> from crowdtell.schema import Batch
+    >>> page = {"id": "p1", "worker": "ann", "origin": 0}
+    >>> events = [{"type": "show", "seq": 0, "t": 0, "task": "t1"}]
+    >>> batch = msgspec.convert({"v": 1, "project": "key", "page": page, "events": events}, Batch)
+    >>> batch.page.worker, batch.events[0].task
+    ('ann', 't1')
+    """
 
     v: Literal[1]
     project: Id
     page: Page
     events: list[AnyEvent]
-    sent: float | None = None  # the page's wall clock, plus its skew, as the request left
-    received: float | None = None  # the collector's, as it arrived
+    sent: float | None = None
+    received: float | None = None

@@ -20,6 +20,18 @@ def reduce_events(batches: Iterable[Batch], *, previews: bool = False) -> Iterat
     """The answers in these batches, however they are ordered, split or repeated.
 
     Workers are independent, so a large log can be reduced one worker at a time.
+
+    batches: from `Store.events`, a log or a simulation.
+    previews: also count the pages that were previews or the requester's own trials.
+
+    Returns an iterator with a `Row` for each answer, for `answers_table`.
+
+    >>> from crowdtell.schema import reduce_events
+    >>> from crowdtell.simulator import simulate
+    >>> crowd = simulate(tasks=4, workers=3, answers_per_task=2)
+    >>> batches = list(crowd.batches())
+    >>> len(list(reduce_events(batches + batches)))
+    8
     """
     return chain.from_iterable(map(_reduce_worker, page_loads(batches, previews).values()))
 

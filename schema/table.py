@@ -17,7 +17,20 @@ NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 def answers_table(rows: Iterable[Row]) -> "pd.DataFrame":
-    """With `question` only where a task asks several, and sides only where there are pairs."""
+    """Make the table that `analyze` takes.
+
+    rows: from `reduce_events` or `Store.answers`.
+
+    Returns a data frame with a row for each answer. It has `question` only where a task asks
+    several, and `left` and `right` only where there are pairs.
+
+    >>> from crowdtell.schema import answers_table, reduce_events
+    >>> from crowdtell.simulator import simulate
+    >>> crowd = simulate(tasks=4, workers=3, answers_per_task=2)
+    >>> answers = answers_table(reduce_events(crowd.batches()))
+    >>> len(answers), list(answers.columns[:3])
+    (8, ['task', 'worker', 'label'])
+    """
     import pandas as pd
     import pyarrow as pa
 

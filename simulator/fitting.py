@@ -25,6 +25,15 @@ def fit_scenario(pilot: pd.DataFrame) -> Scenario:
 
     Agreement is matched on average, between workers and between tasks. Errors that nearly all
     workers share leave no trace in it, so the simulated job can be easier than the real one.
+
+    pilot: an answers table.
+
+    Returns a `Scenario`.
+
+    >>> from crowdtell.simulator import fit_scenario, simulate
+    >>> scenario = fit_scenario(simulate(tasks=20, workers=6, answers_per_task=3).answers)
+    >>> scenario.tasks, scenario.workers, scenario.answers_per_task
+    (20, 6, 3)
     """
     pilot = _one_question(pilot)
     kind = next(name for name in KINDS if KINDS[name].recognizes(pilot))

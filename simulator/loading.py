@@ -19,7 +19,18 @@ REPLACED_WHOLE = ("labels", "mix")
 
 
 def load_scenario(preset: str | Path | Scenario = "demo", **changes: Any) -> Scenario:
-    """A preset's name, a TOML file or a scenario, with any of its settings changed."""
+    """Read and check a scenario.
+
+    preset: a name in `PRESETS`, a TOML file or a `Scenario`.
+    changes: new values for any of its settings.
+
+    Returns a `Scenario`.
+
+    >>> from crowdtell.simulator import load_scenario
+    >>> scenario = load_scenario("ratings", tasks=50)
+    >>> scenario.kind, scenario.tasks
+    ('rating', 50)
+    """
     try:
         settings = _change(_settings(preset), msgspec.to_builtins(changes, enc_hook=_plain))
         own = settings.get("personas", {})

@@ -33,6 +33,20 @@ class Survey(Settings, frozen=True):
 
 
 class Scenario(Settings, frozen=True, kw_only=True):
+    """The settings of a simulated job: its size, its question, and who works on it.
+
+    Every field is an optional keyword, and docs/simulator.md explains them. The main ones:
+
+    tasks, workers, answers_per_task: the job's size.
+    kind, labels: the kind of question, and how common each label is.
+    mix, personas: the weight of each persona in the crowd, and personas of your own by name.
+
+    >>> from crowdtell.simulator import Scenario, simulate
+    >>> scenario = Scenario(tasks=10, workers=5, answers_per_task=3, labels={"cat": 2, "dog": 1})
+    >>> len(simulate(scenario).answers)
+    30
+    """
+
     tasks: Count = 300
     workers: Count = 40
     answers_per_task: Count = 5

@@ -29,7 +29,19 @@ FILLER = "This text stands in for the content of a simulated task. "
 
 
 def simulate(preset: str | Path | Scenario = "demo", seed: int = 0, **changes: Any) -> "Simulation":
-    """Simulate a preset or a TOML file. Keywords change any setting of `Scenario`."""
+    """Simulate a crowd whose true labels and accuracies are known.
+
+    preset: a name in `PRESETS`, a TOML file or a `Scenario`.
+    seed: the same seed gives the same crowd.
+    changes: new values for any settings of `Scenario`.
+
+    Returns a `Simulation`.
+
+    >>> from crowdtell.simulator import simulate
+    >>> crowd = simulate("demo", seed=1, tasks=10, workers=5, answers_per_task=3)
+    >>> len(crowd.answers)
+    30
+    """
     from .survey import SurveySimulation
 
     scenario = load_scenario(preset, **changes)
@@ -37,7 +49,18 @@ def simulate(preset: str | Path | Scenario = "demo", seed: int = 0, **changes: A
 
 
 class Simulation:
-    """Tables are made on first use, each from its own random stream, so order does not matter."""
+    """A simulated job, as `simulate` returns it: `answers`, `truth`, `tasks` and `workers`.
+
+    scenario: the job's settings.
+    seed: the same seed gives the same crowd.
+
+    Tables are made on first use, each from its own random stream, so order does not matter.
+
+    >>> from crowdtell.simulator import simulate
+    >>> crowd = simulate(tasks=10, workers=5, answers_per_task=3)
+    >>> len(crowd.answers), len(crowd.truth), len(crowd.workers)
+    (30, 10, 5)
+    """
 
     def __init__(self, scenario: Scenario, seed: int) -> None:
         if seed < 0:

@@ -45,11 +45,24 @@ def write_results(
     cleaned: bool = False,
     tell: Callable[[str], None] = lambda text: None,
 ) -> Path:
-    """Write every output, or on an error none, and return the report's path.
+    """Write every output, or on an error none.
 
-    `dataset` is what the answers were read from, for its content and Prolific submissions. `tell`
-    is given the findings in a few lines, once the files are in place. `cleaned` asks for the
-    dataset's files without the excluded workers, which a survey or rules always bring.
+    result: from `analyze`.
+    out: the folder to write to.
+    title: of the report.
+    dataset: what the answers were read from, for its content and Prolific submissions.
+    xlsx: also write the tables as one workbook.
+    cleaned: also write the dataset's files without the excluded workers, which a survey or rules
+        always bring.
+    tell: is given the findings in a few lines, once the files are in place.
+
+    Returns the report's path.
+
+    >>> from crowdtell.estimators import analyze
+    >>> from crowdtell.outputs.results import write_results
+    >>> result = analyze([{"task": "t1", "worker": name, "label": "cat"} for name in "abc"])
+    >>> write_results(result, "out", title="Pets").as_posix()
+    'out/report.html'
     """
     out = Path(out)
     dataset = dataset or Dataset(result.answers, result.workers.index)

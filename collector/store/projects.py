@@ -22,15 +22,33 @@ BY_KEYS = select(projects).where(projects.c.key.in_(bindparam("keys", expanding=
 
 @dataclass(frozen=True, slots=True)
 class Project:
+    """A job's settings in the store. `store.projects.create` makes one, and `named` finds it.
+
+    id, name: its number in the store, and the name that commands take.
+    key: public. It is in the page, and can only write events.
+    secret: signs worker ids.
+    url: where workers' browsers reach the collector.
+    signed: whether a worker id needs a signature.
+    origins: the sites that may send events; empty admits any.
+    variants: the variants of the task that workers are divided among.
+    opinions: the questions that judge no one, or "all".
+
+    >>> from crowdtell.collector import Store
+    >>> with Store("crowdtell.db") as store:
+    ...     project = store.projects.create("tweets", signed=True)
+    >>> project.vouches_for("ann", project.sign("ann"))
+    True
+    """
+
     id: int
     name: str
-    key: str  # public: it is in the page, and can only write events
-    secret: str = field(repr=False)  # signs worker ids
-    url: str = DEFAULT_URL  # where workers' browsers reach the collector
+    key: str
+    secret: str = field(repr=False)
+    url: str = DEFAULT_URL
     signed: bool = False
-    origins: list[str] = field(default_factory=list)  # empty admits any
+    origins: list[str] = field(default_factory=list)
     variants: list[str] = field(default_factory=list)
-    opinions: list[str] = field(default_factory=list)  # questions that judge no one, or "all"
+    opinions: list[str] = field(default_factory=list)
 
     def sign(self, worker: str) -> str:
         return hmac.digest(self.secret.encode(), worker.encode(), "sha256").hex()[:32]

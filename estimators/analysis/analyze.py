@@ -55,6 +55,7 @@ def analyze(
 ) -> Analysis:
     """Find each task's label and judge each worker, from answers and behavior together.
 
+    answers: a row for each answer, with `task`, `worker` and `label`, as from `read_answers`.
     gold: true labels by task, or by task and question.
     method: an aggregator to take labels and confidence from. Workers are still judged by the
         default model, whose intervals are calibrated.
@@ -74,6 +75,15 @@ def analyze(
         answers' own column `text` or `content` is used, unless this is False.
     predictions: task by label, the probabilities of your own classifier, out of sample.
     progress: is called with each step of learning from machines and content.
+
+    Returns an `Analysis`.
+
+    >>> from crowdtell.estimators import analyze
+    >>> from crowdtell.simulator import simulate
+    >>> crowd = simulate(tasks=20, workers=6, answers_per_task=3)
+    >>> result = analyze(crowd.answers, gold=crowd.truth.head(5))
+    >>> len(result.labels), len(result.workers)
+    (20, 6)
     """
     method = None if method in (None, "default") else method_name(method)
     stated = read_rules(rules)

@@ -36,6 +36,16 @@ class Analysis:
         tasks, or tasks and questions, that they point to.
     machines: by machine: accuracy, winning_rate, advantage, can_replace; see docs/machines.md.
     unanswered: by question, what is known of the items that only machines answered.
+    ranked_by_machines: the comparisons that only machines answered, for `ranking`.
+
+    `analyze` makes it. `agreement`, `probabilities` and `ranking` are computed on first use.
+
+    >>> from crowdtell.estimators import analyze
+    >>> result = analyze([{"task": "t1", "worker": name, "label": "cat"} for name in "abc"])
+    >>> result.labels["label"].to_dict()
+    {'t1': 'cat'}
+    >>> result.workers["verdict"].tolist()
+    ['unsure', 'unsure', 'unsure']
     """
 
     labels: pd.DataFrame

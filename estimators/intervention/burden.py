@@ -38,7 +38,22 @@ class Burden:
 def compare_variants(
     answers: pd.DataFrame, gold: pd.Series | None = None, stay: int = 100
 ) -> Burden:
-    """Accuracy is agreement with `gold`, or else with the majority over all variants."""
+    """Measure what each variant of a task costs workers in time, dropout and accuracy.
+
+    answers: an answers table whose `variant` column has two values or more.
+    gold: true labels by task. Without it, accuracy is agreement with the majority of all variants.
+    stay: the number of tasks from which a worker counts as having stayed.
+
+    Returns a `Burden`, with the tables `variants`, `dropout` and `paired`.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import compare_variants
+    >>> from crowdtell.simulator import simulate
+    >>> crowds = [simulate(tasks=20, workers=6, variant=name) for name in ("hold", "none")]
+    >>> burden = compare_variants(pd.concat([crowd.answers for crowd in crowds]), stay=10)
+    >>> burden.variants["answers"].to_dict()
+    {'hold': 100, 'none': 100}
+    """
     if "variant" not in answers or answers["variant"].nunique() < 2:
         raise InputError("comparing variants needs a `variant` column with two values or more")
     # A worker counts once in each variant, even on a task that they met in another.

@@ -41,7 +41,16 @@ class BehaviorClassifier(BaseEstimator):
 
     It is tuned to miss few bad workers and so flags many good ones: a flag calls for a check,
     never for withholding pay. `features` is `baseline`, `limited`, `proposed`, or `auto` for
-    whichever of the paper's behaviors were recorded.
+    whichever of the paper's behaviors were recorded. `random_state` seeds the training.
+
+    `fit` returns the classifier, and `score_workers` a table by worker.
+
+    >>> from crowdtell.estimators import BehaviorClassifier
+    >>> from crowdtell.simulator import simulate
+    >>> crowd = simulate(tasks=40, workers=40, answers_per_task=20, answers_per_worker=20)
+    >>> classifier = BehaviorClassifier(alpha=25).fit(crowd.answers, crowd.truth)
+    >>> list(classifier.score_workers(crowd.answers).columns)
+    ['tasks', 'score', 'flagged', 'note']
     """
 
     def __init__(
@@ -62,6 +71,7 @@ class BehaviorClassifier(BaseEstimator):
         true_labels: pd.Series | None = None,
         trusted: Collection[Hashable] | None = None,
     ) -> Self:
+        """Train on the answers table `data`, and return the classifier."""
         from .training import train  # scoring alone need not load the forest's libraries
 
         examples = self._examples(data, true_labels, trusted)
@@ -116,18 +126,22 @@ class BehaviorClassifier(BaseEstimator):
 
     @property
     def feature_importances_(self) -> pd.Series:
+        """By feature, its importance in the forest, highest first."""
         importances = pd.Series(self.model_.importances, feature_names(self.model_.behaviors))
         return importances.sort_values(ascending=False)
 
     def to_json(self) -> bytes:
+        """The fitted model, as `save` writes it."""
         check_is_fitted(self)
         return msgspec.json.encode(self.model_, enc_hook=lambda number: number.item())
 
     def save(self, path: str | Path) -> None:
+        """Write the fitted model to `path` as JSON."""
         Path(path).write_bytes(self.to_json())
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
+        """The classifier that `save` wrote to `path`. Reading it runs no code."""
         model = read_model(path)
         classifier = cls(model.features, model.alpha, model.min_tasks, model.random_state)
         classifier.model_ = model

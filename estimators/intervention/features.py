@@ -31,9 +31,18 @@ STATISTICS = ("mean", "median", "min", "max", "std", "entropy")
 
 
 def worker_features(answers: pd.DataFrame, features: str = "proposed") -> pd.DataFrame:
-    """A row for each worker: 32 features for `baseline` or `limited`, and 68 for `proposed`.
+    """Summarize each worker's behavior, as `BehaviorClassifier` sees it.
 
-    `auto` takes the behaviors that were recorded for most workers.
+    answers: an answers table with behavior columns.
+    features: `baseline` or `limited` for 32 features, `proposed` for 68, or `auto` for the
+        behaviors that were recorded for most workers.
+
+    Returns a data frame with a row for each worker and a column for each feature.
+
+    >>> from crowdtell.estimators import worker_features
+    >>> from crowdtell.simulator import simulate
+    >>> worker_features(simulate(tasks=20, workers=6).answers).shape
+    (6, 68)
     """
     return describe(answers, choose_behaviors(answers, features))
 

@@ -25,10 +25,20 @@ Given = Path | pd.DataFrame
 
 
 def read_answers(*paths: Any, **options: Any) -> pd.DataFrame:
-    """The answers table of one or more files, folders, data frames or lists of records.
+    """Read answers into the table that `analyze` takes.
 
-    The keywords, all optional, are the fields of `Options`. What was skipped or inferred is in
-    the table's `attrs["notes"]`, and from there reaches the notes of `analyze`.
+    paths: one or more files, folders, data frames or lists of records.
+    options: the fields of `Options`, such as `task`, `worker`, `label` and `kind`. All are
+        optional, and docs/files.md explains each.
+
+    Returns a data frame with a row for each answer. What was skipped or inferred is in its
+    `attrs["notes"]`, and from there reaches the notes of `analyze`.
+
+    >>> from crowdtell.estimators import read_answers
+    >>> records = [{"photo": "p1", "who": "ann", "animal": "cat"}]
+    >>> answers = read_answers(records, task="photo", worker="who", label="animal")
+    >>> answers[["task", "worker", "label"]].to_dict("records")
+    [{'task': 'p1', 'worker': 'ann', 'label': 'cat'}]
     """
     return _read_or_refuse(paths, Options(**options), ()).with_content()
 

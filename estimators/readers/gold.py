@@ -23,9 +23,18 @@ AUDIT_COLUMN = "your_label"  # of a sheet to fill in, where an empty cell is yet
 
 
 def read_gold(*paths: str | Path, encoding: str | None = None) -> pd.Series:
-    """Known labels as text, by task or by task and question, for `analyze` to match.
+    """Read known labels, for `analyze` to match to the answers.
 
-    A file has a task column, and either a label column or a column for each question.
+    paths: files with a task column, and either a label column or a column for each question.
+    encoding: of text files that are not UTF-8.
+
+    Returns the labels as text, by task or by task and question.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import read_gold
+    >>> pd.DataFrame({"task": ["t1", "t2"], "label": ["cat", "dog"]}).to_csv("g.csv", index=False)
+    >>> read_gold("g.csv").to_dict()
+    {'t1': 'cat', 't2': 'dog'}
     """
     notes: list[str] = []
     gold = pd.concat(_read(Path(path), encoding, notes) for path in paths).fillna("").map(read_cell)

@@ -34,11 +34,23 @@ def play(
     """Each worker opens `url` in a browser profile of their own, and answers what it shows.
 
     url: gets `?worker=`, unless it has `{worker}`. With `{task}`, it is opened for each task.
+    crowd: the workers and their plan, from `simulate`.
+    at_once: how many of them work at the same time.
     until_done: work until the page has no more tasks, whatever the planned workload.
     real_time: wait out the plan's times, where the default moves the page's clock instead.
+    headed: show the browser's windows.
     patience: seconds to wait for a page, a task or the collector.
     submit, proceed: CSS selectors for the submit button, where it is not the form's own, and for
         whatever leads on from a screen with no task.
+    on_answer: is called after each submit.
+
+    Returns a `Played`, with the `answers` and `truth` under the page's own ids. The answers are
+    really submitted, so the example's last line needs a test copy of your page.
+
+    >>> from crowdtell.simulator import simulate
+    >>> from crowdtell.simulator.browser import play
+    >>> crowd = simulate(tasks=10, workers=5, answers_per_task=2)
+    >>> played = play("http://localhost:5000/task", crowd)  # doctest: +SKIP
     """
     if not find_spec("playwright"):
         raise InputError("playing in a browser needs Playwright: pip install 'crowdtell[browser]'")

@@ -9,7 +9,20 @@ from .base import ThresholdAggregator
 
 
 class BinaryRelevance(ThresholdAggregator):
-    """Each label is a yes-or-no question of its own, by default settled by majority vote."""
+    """Each label is a yes-or-no question of its own, by default settled by majority vote.
+
+    base_aggregator: the single-choice aggregator for each label.
+    threshold: a task gets each label whose probability is above this.
+
+    `fit_predict` returns a list of labels by task.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import BinaryRelevance
+    >>> answers = pd.DataFrame({"task": [1, 1, 1, 2, 2, 2], "worker": ["a", "b", "c"] * 2})
+    >>> answers["label"] = [["joy", "fear"], ["joy", "fear"], ["joy"], [], [], []]
+    >>> BinaryRelevance().fit_predict(answers).to_dict()
+    {1: ['fear', 'joy'], 2: []}
+    """
 
     default_base = MajorityVote
 

@@ -12,6 +12,17 @@ class LabelPowerset(SetAggregator):
 
     Over Dawid-Skene, the default, it stands for the dependent model (D-DS) of Duan, Oyama, Sato
     and Kurihara 2014. Over `MajorityVote` it is the vote on whole sets.
+
+    base_aggregator: the single-choice aggregator for the sets.
+
+    `fit_predict` returns a list of labels by task.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import LabelPowerset
+    >>> answers = pd.DataFrame({"task": [1, 1, 1, 2, 2, 2], "worker": ["a", "b", "c"] * 2})
+    >>> answers["label"] = [["joy", "fear"], ["joy", "fear"], ["joy"], [], [], []]
+    >>> LabelPowerset().fit_predict(answers).to_dict()
+    {1: ['fear', 'joy'], 2: []}
     """
 
     default_base = DawidSkene

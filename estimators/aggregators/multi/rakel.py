@@ -19,6 +19,20 @@ class RAkEL(ThresholdAggregator):
     Yoshimura, Baba and Kashima, "Quality control methods using RAkEL for crowdsourced
     multi-label classification". The subsets are distinct and cover every label. By default they
     are all that exist, up to 500 or twice the number of labels; `disjoint` partitions the labels.
+
+    base_aggregator: the single-choice aggregator for each subset; by default GLAD.
+    n_subsets: how many subsets to draw.
+    threshold: a task gets each label whose probability is above this.
+    random_state: seeds the draw.
+
+    `fit_predict` returns a list of labels by task.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import RAkEL
+    >>> answers = pd.DataFrame({"task": [1, 1, 1, 2, 2, 2], "worker": ["a", "b", "c"] * 2})
+    >>> answers["label"] = [["joy", "fear"], ["joy", "fear"], ["joy"], [], [], []]
+    >>> RAkEL().fit_predict(answers).to_dict()
+    {1: ['fear', 'joy'], 2: []}
     """
 
     default_base = GLAD

@@ -18,6 +18,15 @@ class BradleyTerry(BaseEstimator):
 
     A label is one of its row's items, or `tie`, which is half a win for each. The scores add up
     to 1. They are found by Newton's method, in at most `n_iter` steps, to within `tol` of log p.
+
+    `fit_predict` returns the scores by item.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import BradleyTerry
+    >>> answers = pd.DataFrame({"worker": ["a", "b", "c"], "left": "tea", "right": "coffee"})
+    >>> answers["label"] = ["coffee", "coffee", "tea"]
+    >>> BradleyTerry().fit_predict(answers).idxmax()
+    'coffee'
     """
 
     def __init__(self, n_iter: int = 100, tol: float = 1e-5) -> None:

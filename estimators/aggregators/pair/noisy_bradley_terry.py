@@ -24,8 +24,18 @@ class NoisyBradleyTerry(BaseEstimator):
     skills_, biases_: by worker, the chance that they compare the items, and that they choose the
         left one when they do not. Each has a prior of two answers.
 
-    It is fitted by EM, until no score moves by `tol`. `regularization_ratio` is the precision of
-    a normal prior on s. `random_state` is accepted as in crowd-kit, but nothing here is random.
+    It is fitted by EM, in at most `n_iter` steps, until no score moves by `tol`.
+    `regularization_ratio` is the precision of a normal prior on s. `random_state` is accepted as
+    in crowd-kit, but nothing here is random.
+
+    `fit_predict` returns the scores by item.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import NoisyBradleyTerry
+    >>> answers = pd.DataFrame({"worker": ["a", "b", "c"], "left": "tea", "right": "coffee"})
+    >>> answers["label"] = ["coffee", "coffee", "tea"]
+    >>> NoisyBradleyTerry().fit_predict(answers).idxmax()
+    'coffee'
     """
 
     def __init__(

@@ -37,9 +37,11 @@ class Labeller(BaseEstimator):
         return self
 
     def fit_predict(self, data: pd.DataFrame, true_labels: TrueLabels = None) -> pd.Series:
+        """Fit, and return the label of each task."""
         return self.fit(data, true_labels).labels_
 
     def fit_predict_proba(self, data: pd.DataFrame, true_labels: TrueLabels = None) -> pd.DataFrame:
+        """Fit, and return the probability of each label (columns) for each task (rows)."""
         return self.fit(data, true_labels).probas_
 
     @cached_property

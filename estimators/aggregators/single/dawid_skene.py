@@ -16,6 +16,18 @@ class DawidSkene(EMAggregator):
     Each worker is credited with `smoothing` right answers in every class, which steadies those
     who gave few. With 0 it is the model of Dawid and Skene 1979, "Maximum likelihood estimation
     of observer error-rates using the EM algorithm".
+
+    n_iter: the most steps of EM.
+    tol: fitting ends when a step gains less than this for each answer.
+
+    `fit_predict` returns the labels by task, and `fit_predict_proba` their probabilities.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import DawidSkene
+    >>> answers = pd.DataFrame({"task": [1, 1, 1, 2, 2, 2], "worker": ["a", "b", "c"] * 2})
+    >>> answers["label"] = ["cat", "cat", "dog", "dog", "dog", "dog"]
+    >>> DawidSkene().fit_predict(answers).to_dict()
+    {1: 'cat', 2: 'dog'}
     """
 
     _most_cells = 0  # dense rates would take the answers times the classes

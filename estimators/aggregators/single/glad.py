@@ -18,6 +18,18 @@ class GLAD(EMAggregator):
     Errors spread evenly over the other classes, all classes are equally likely, and alpha and
     beta have normal priors of mean and variance 1: Whitehill, Wu, Bergsma, Movellan and Ruvolo
     2009, "Whose vote should count more". Each M step is one step of Fisher scoring.
+
+    n_iter: the most steps of EM.
+    tol: fitting ends when a step gains less than this for each answer.
+
+    `fit_predict` returns the labels by task, and `fit_predict_proba` their probabilities.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import GLAD
+    >>> answers = pd.DataFrame({"task": [1, 1, 1, 2, 2, 2], "worker": ["a", "b", "c"] * 2})
+    >>> answers["label"] = ["cat", "cat", "dog", "dog", "dog", "dog"]
+    >>> GLAD().fit_predict(answers).to_dict()
+    {1: 'cat', 2: 'dog'}
     """
 
     @cached_property

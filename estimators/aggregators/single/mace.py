@@ -21,6 +21,18 @@ class MACE(EMAggregator):
     on theta: Hovy, Berg-Kirkpatrick, Vaswani and Hovy 2013, "Learning whom to trust with MACE".
     The class priors are the vote shares; with the paper's uniform ones, giving the commonest
     label of an unbalanced job passes for spamming.
+
+    n_iter: the most steps of EM.
+    tol: fitting ends when a step gains less than this for each answer.
+
+    `fit_predict` returns the labels by task, and `fit_predict_proba` their probabilities.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import MACE
+    >>> answers = pd.DataFrame({"task": [1, 1, 1, 2, 2, 2], "worker": ["a", "b", "c"] * 2})
+    >>> answers["label"] = ["cat", "cat", "dog", "dog", "dog", "dog"]
+    >>> MACE().fit_predict(answers).to_dict()
+    {1: 'cat', 2: 'dog'}
     """
 
     def __init__(

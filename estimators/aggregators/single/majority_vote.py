@@ -8,6 +8,15 @@ class MajorityVote(Aggregator):
     """Each task gets the label that most of its answers chose; `probas_` are the vote shares.
 
     A tie goes to the side whose workers agree more with the crowd over all their tasks.
+
+    `fit_predict` returns the labels by task, and `fit_predict_proba` their probabilities.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import MajorityVote
+    >>> answers = pd.DataFrame({"task": [1, 1, 1, 2, 2, 2], "worker": ["a", "b", "c"] * 2})
+    >>> answers["label"] = ["cat", "cat", "dog", "dog", "dog", "dog"]
+    >>> MajorityVote().fit_predict(answers).to_dict()
+    {1: 'cat', 2: 'dog'}
     """
 
     _most_cells = 0

@@ -11,6 +11,18 @@ class OneCoinDawidSkene(EMAggregator):
 
     Each worker starts with one right and one wrong answer. All classes are equally likely: with
     learned priors, a few workers who always give one label can draw every task into it.
+
+    n_iter: the most steps of EM.
+    tol: fitting ends when a step gains less than this for each answer.
+
+    `fit_predict` returns the labels by task, and `fit_predict_proba` their probabilities.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import OneCoinDawidSkene
+    >>> answers = pd.DataFrame({"task": [1, 1, 1, 2, 2, 2], "worker": ["a", "b", "c"] * 2})
+    >>> answers["label"] = ["cat", "cat", "dog", "dog", "dog", "dog"]
+    >>> OneCoinDawidSkene().fit_predict(answers).to_dict()
+    {1: 'cat', 2: 'dog'}
     """
 
     def _steps(self, votes: Votes) -> Steps:

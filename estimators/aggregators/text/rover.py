@@ -18,6 +18,14 @@ class ROVER(BaseEstimator):
 
     Each task's texts are aligned, and every answer has one vote on each word. `tokenizer` splits a
     text into words and `detokenizer` joins them. `silent` is accepted as in crowd-kit.
+
+    `fit_predict` returns the merged texts by task.
+
+    >>> import pandas as pd
+    >>> from crowdtell.estimators import ROVER
+    >>> answers = pd.DataFrame({"task": 1, "text": ["a red car", "a bed car", "a red cat"]})
+    >>> ROVER().fit_predict(answers).to_dict()
+    {1: 'a red car'}
     """
 
     def __init__(

@@ -35,12 +35,21 @@ def next_pairs(
     """Up to `count` different pairs, best first, with `left`, `right` and `priority`.
 
     result: the analysis so far, or None before the first answer.
+    items: the names of everything that is to be ranked.
     count: by default, as many as there are items.
     question: whose ranking to go by, where there are several.
+    seed: the same seed and answers give the same pairs.
 
     The priority is how many pairs of items an answer is expected to put in their right order.
     That is most for items that are uncertain, have many close rivals, and are evenly matched.
     Each pair is weighed as if those before it had been answered. Sides are drawn at random.
+
+    Returns a data frame with a row for each pair.
+
+    >>> from crowdtell.estimators import next_pairs
+    >>> pairs = next_pairs(None, ["a", "b", "c", "d"], count=2)
+    >>> len(pairs), list(pairs.columns)
+    (2, ['left', 'right', 'priority'])
     """
     names = pd.Index(list(dict.fromkeys(items)), tupleize_cols=False)
     size = len(names)
