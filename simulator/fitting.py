@@ -58,9 +58,11 @@ def fit_scenario(pilot: pd.DataFrame) -> Scenario:
 
 
 def _one_question(pilot: pd.DataFrame) -> pd.DataFrame:
-    """The first answers to the most answered question that has choices."""
+    """People's first answers to the most answered question that has choices."""
     require_columns(pilot.columns)
     pilot = pilot.dropna(subset=list(REQUIRED))
+    if "machine" in pilot:
+        pilot = pilot[~pilot["machine"].isin([True])]
     if "kind" in pilot:
         pilot = pilot[pilot["kind"].isin(KINDS) | pilot["kind"].isna()]
         aside = pilot["kind"].isin([name for name, kind in KINDS.items() if kind.ASIDE])

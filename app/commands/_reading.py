@@ -1,10 +1,27 @@
-"""The options that describe a file's layout. Each is a field of the readers' `Options`."""
+"""Reading files. The options that describe a layout are fields of the readers' `Options`."""
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from ._options import together
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def read_people(*files: Path) -> "pd.DataFrame":
+    """The answers without the machines', whom a line names."""
+    from crowdtell.estimators import read_answers
+    from crowdtell.estimators.machines import without_machines
+
+    notes: list[str] = []
+    answers = without_machines(read_answers(*files), notes)
+    for note in notes:
+        click.echo(note, err=True)
+    return answers
 
 
 def _by_question(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:

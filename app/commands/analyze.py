@@ -181,7 +181,7 @@ def command(
             dataset = read_dataset(files, Options(**reading), _arguments_besides(reading))
             shrink(dataset.answers)
     if dry_run:
-        click.echo(_understood(dataset.answers, options["gold"], as_json))
+        click.echo(_understood(dataset.answers, options["gold"], options["machines"], as_json))
         return
     if scales:
         options["scale"] = _by_question(scales, reading["kind"], dataset.answers)
@@ -234,14 +234,16 @@ def _arguments_besides(reading: dict[str, Any]) -> list[str]:
     return words
 
 
-def _understood(answers: Any, gold: Any, as_json: bool) -> str:
+def _understood(answers: Any, gold: Any, machines: list[str] | None, as_json: bool) -> str:
+    from crowdtell.estimators.machines import find_machines
     from crowdtell.estimators.preparation import prepare
     from crowdtell.estimators.readers.preview import counts, preview
 
     prepared = prepare(answers, gold)
+    machine = find_machines(prepared.answers, machines, prepared.notes)
     if as_json:
-        return json.dumps(counts(prepared.answers) | {"notes": prepared.notes}, indent=2)
-    return "\n".join([*prepared.notes, "", *preview(prepared.answers)]).strip()
+        return json.dumps(counts(prepared.answers, machine) | {"notes": prepared.notes}, indent=2)
+    return "\n".join([*prepared.notes, "", *preview(prepared.answers, machine)]).strip()
 
 
 def _shortfall(summary: dict[str, Any], least: float) -> str | None:

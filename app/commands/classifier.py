@@ -6,6 +6,7 @@ import click
 from crowdtell.schema import InputError
 
 from ._options import COUNT, FILE, NEW_FILE, several
+from ._reading import read_people
 
 
 @click.group("classifier")
@@ -46,7 +47,8 @@ def train(
     from crowdtell.estimators.readers import read_answers, read_gold
     from crowdtell.outputs.atomic import replacing
 
-    answers, classifier = read_answers(file), BehaviorClassifier(**settings)
+    answers = read_answers(file) if trusted else read_people(file)  # a machine may be trusted
+    classifier = BehaviorClassifier(**settings)
     reference = {"true_labels": read_gold(gold) if gold else None, "trusted": trusted or None}
     classifier.fit(answers, **reference)
     with replacing(out) as saved:
@@ -76,10 +78,10 @@ def score(file: Path, model: Path, out: Path) -> None:
     Example:
       crowdtell classifier score new.csv --model model.json --out scores.csv
     """
-    from crowdtell.estimators import BehaviorClassifier, read_answers
+    from crowdtell.estimators import BehaviorClassifier
     from crowdtell.outputs.tables import write_table
 
-    scores = BehaviorClassifier.load(model).score_workers(read_answers(file))
+    scores = BehaviorClassifier.load(model).score_workers(read_people(file))
     write_table(scores.sort_values("score", ascending=False).round(3), out)
     click.echo(f"Flagged {scores['flagged'].sum()} of {scores['score'].count()} workers in {out}")
     for note, count in scores.loc[scores["score"].isna(), "note"].value_counts().items():

@@ -9,6 +9,7 @@ from crowdtell.estimators.aggregators.methods import METHOD_HELP
 from crowdtell.schema import InputError
 
 from ._options import COUNT, FILE, FOLDER, several, together
+from ._reading import read_people
 
 if TYPE_CHECKING:
     from crowdtell.experiments.results import Results
@@ -163,14 +164,14 @@ def intervention(
     Example:
       crowdtell evaluate intervention --seeds 5 --out results
     """
-    from crowdtell.estimators.readers import read_answers, read_gold
+    from crowdtell.estimators.readers import read_gold
     from crowdtell.experiments.intervention import ALPHAS, PUBLISHED, intervention_scores
     from crowdtell.experiments.parallel import Runner
     from crowdtell.experiments.results import Results
 
     if gold and not files:
         raise InputError("--gold needs the FILES of answers that it belongs to")
-    given = read_answers(*files) if files else None
+    given = read_people(*files) if files else None
     known = read_gold(gold) if gold else None
     fits = [
         ({"seed": seed}, partial(intervention_scores, seed, given, known, [alpha], min_tasks))

@@ -6,6 +6,7 @@ import click
 from crowdtell.schema import InputError
 
 from ._options import FOLDER, TABLE
+from ._reading import read_people
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,7 +62,6 @@ def command(
     if pilot and preset:
         raise InputError("Give a pilot or --preset, not both.")
 
-    from crowdtell.estimators import read_answers
     from crowdtell.outputs.figures import write_figure
     from crowdtell.outputs.tables import write_table
     from crowdtell.planning.curves import plan
@@ -69,7 +69,7 @@ def command(
     from crowdtell.planning.plot import plot_plan
     from crowdtell.simulator import fit_scenario, load_scenario
 
-    scenario = fit_scenario(read_answers(pilot)) if pilot else load_scenario(preset or "demo")
+    scenario = fit_scenario(read_people(pilot)) if pilot else load_scenario(preset or "demo")
     crowd = f"a crowd like that of {pilot.name}" if pilot else f"the {preset or 'demo'} crowd"
     title = f"{tasks:,} tasks, simulated with {crowd}"
     goals, measure = {"accuracy": accuracy, "width": width}, MEASURES.get(scenario.kind)

@@ -8,6 +8,7 @@ import click
 from crowdtell.schema import InputError
 
 from ._options import COUNT, FILE, FOLDER
+from ._reading import read_people
 from ._store import db_option, open_store
 
 if TYPE_CHECKING:
@@ -89,9 +90,7 @@ def command(
     sizes = {name: options.pop(name) for name in ("tasks", "workers", "answers_per_task")}
     changes = _parse(settings) | {name: size for name, size in sizes.items() if size}
     if like:
-        from crowdtell.estimators import read_answers
-
-        crowd = simulate(fit_scenario(read_answers(like)), seed, **changes)
+        crowd = simulate(fit_scenario(read_people(like)), seed, **changes)
     else:
         crowd = simulate(preset or "demo", seed, **changes)
 

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from crowdtell.estimators.machines import without_machines
 from crowdtell.estimators.phrases import some
 from crowdtell.estimators.preparation import prepare
 from crowdtell.estimators.readers import read_answers, read_gold
@@ -64,7 +65,9 @@ def simulated_crowd(preset: str, seed: int) -> Crowd:
 
 def read_crowd(files: Sequence[Path], truth: Path | None, question: str | None = None) -> Crowd:
     """Read as `analyze` does. With no file of truth, the gold that came with the answers serves."""
-    prepared = prepare(read_answers(*files), read_gold(truth) if truth else None)
+    notes: list[str] = []
+    people = without_machines(read_answers(*files), notes)
+    prepared = prepare(people, read_gold(truth) if truth else None)
     answers, known = prepared.answers, prepared.gold
     if "question" in answers:
         questions = answers["question"].unique()
@@ -77,5 +80,5 @@ def read_crowd(files: Sequence[Path], truth: Path | None, question: str | None =
         unused = [note for note in prepared.notes if "gold" in note]
         raise InputError(". ".join([f"methods are scored against known labels: {cause}", *unused]))
     options = answers["label"].explode().dropna().unique().tolist()
-    notes = [note for note in prepared.notes if not note.startswith("Used the gold")]
+    notes += [note for note in prepared.notes if not note.startswith("Used the gold")]
     return Crowd(answers, known, sorted(options, key=str), notes)

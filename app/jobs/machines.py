@@ -11,7 +11,7 @@ from crowdtell.collector.hosted.job import Job
 from crowdtell.collector.hosted.lookup import all_items, machines_answers
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.setup import Item
-from crowdtell.estimators.evidence.machines.finding import WELL_KNOWN
+from crowdtell.estimators.machines import WELL_KNOWN
 from crowdtell.estimators.phrases import count, quote, some
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import read_cell

@@ -9,9 +9,9 @@ import pandas as pd
 
 from ..evidence.assistance import by_conduct, by_mistakes
 from ..evidence.machines import Machines, Panel, find_machines
-from ..evidence.machines.finding import read_marks
 from ..evidence.machines.following import Following, find_following
 from ..job import Job, Orders
+from ..machines import read_marks
 from ..phrases import count
 from ..preparation import Prepared
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
+from ..machines import without_machines
 from ..preparation import prepare
 from .targets import agreement
 
@@ -57,7 +58,7 @@ def compare_variants(
     if "variant" not in answers or answers["variant"].nunique() < 2:
         raise InputError("comparing variants needs a `variant` column with two values or more")
     # A worker counts once in each variant, even on a task that they met in another.
-    answers = answers.dropna(subset=["variant", "worker"])
+    answers = without_machines(answers.dropna(subset=["variant", "worker"]), [])
     stints = answers.groupby(["variant", "worker"], observed=True)
     prepared = prepare(answers.assign(worker=stints.ngroup()), gold)
     tasks = prepared.answers.drop_duplicates(["worker", "task"])

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from crowdtell.schema import InputError
 
+from ..machines import without_machines
 from ..preparation import prepare
 from .features import choose_behaviors, describe, feature_names
 from .model_file import FORMAT, VERSION, Model, export_tree, read_model
@@ -103,7 +104,7 @@ class BehaviorClassifier(BaseEstimator):
     def score_workers(self, data: pd.DataFrame) -> pd.DataFrame:
         """By worker: `tasks`, `score`, `flagged`, and a `note` on why anyone has no score."""
         check_is_fitted(self)
-        model, answers = self.model_, prepare(data).answers
+        model, answers = self.model_, without_machines(prepare(data).answers, [])
         features = describe(answers, model.behaviors)
         note = pd.Series("", features.index)
         note[features.isna().any(axis=1)] = "a behavior that the model needs was not recorded"
@@ -153,14 +154,15 @@ class BehaviorClassifier(BaseEstimator):
         if gold is not None and trusted is not None:
             raise InputError("give gold or trusted workers, not both")
         prepared = prepare(data, gold)
-        answers = prepared.answers
+        answers = without_machines(prepared.answers, [])
         behaviors = choose_behaviors(answers, self.features)
         features = describe(answers, behaviors).dropna()
         features = features[features["tasks"] >= self.min_tasks]
         if features.empty:
             raise InputError(f"no worker has {self.min_tasks} tasks: lower the minimum of tasks")
 
-        measured = agreement(answers, None if gold is None else prepared.gold, trusted)
+        judges = answers if trusted is None else prepared.answers  # a machine may be trusted
+        measured = agreement(judges, None if gold is None else prepared.gold, trusted)
         measured = measured.loc[features.index]
         accuracy = measured["accuracy"][measured["checked"] >= MIN_CHECKED]
         if accuracy.empty:

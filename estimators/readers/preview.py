@@ -15,7 +15,7 @@ MOST_QUESTIONS = 8
 SAMPLES = 3
 
 
-def counts(answers: pd.DataFrame) -> dict[str, Any]:
+def counts(answers: pd.DataFrame, machine: np.ndarray | None = None) -> dict[str, Any]:
     """The sizes of prepared answers, and each question's kind and labels, the commonest first."""
     groups = rows_by(answers, "question") if "question" in answers else {None: slice(None)}
     questions = [
@@ -32,11 +32,16 @@ def counts(answers: pd.DataFrame) -> dict[str, Any]:
         for name, rows in groups.items()
     ]
     sizes = {f"{name}s": answers[name].nunique() for name in ("task", "worker") if name in answers}
-    return sizes | {"answers": len(answers), "questions": questions}
+    sizes["answers"] = len(answers)
+    if machine is not None and machine.any():
+        sizes["workers"] = answers["worker"][~machine].nunique()
+        sizes["answers"] = int((~machine).sum())
+        sizes["machines"] = answers["worker"][machine].nunique()
+    return sizes | {"questions": questions}
 
 
-def preview(answers: pd.DataFrame) -> list[str]:
-    found = counts(answers)
+def preview(answers: pd.DataFrame, machine: np.ndarray | None = None) -> list[str]:
+    found = counts(answers, machine)
     questions = found.pop("questions")
     lines = [", ".join(count(number, noun[:-1]) for noun, number in found.items())]
     for each in questions[:MOST_QUESTIONS]:

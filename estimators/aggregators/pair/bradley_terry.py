@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
+from ...machines import without_marked
 from .comparisons import Comparisons
 from .newton import newton_step
 
@@ -33,7 +34,7 @@ class BradleyTerry(BaseEstimator):
         self.n_iter, self.tol = n_iter, tol
 
     def fit(self, data: pd.DataFrame) -> Self:
-        comparisons = Comparisons.read(data)
+        comparisons = Comparisons.read(without_marked(data))
         graph, pair = comparisons.graph, comparisons.pair
         games = np.bincount(pair)
         wins = (games + graph.by_pair(pair, comparisons.outcome)) / 2

@@ -13,6 +13,7 @@ from sklearn.base import BaseEstimator
 from crowdtell.schema import InputError
 
 from ...encoding import codes
+from ...machines import without_marked
 from .comparisons import Comparisons
 from .newton import newton_step
 
@@ -51,6 +52,7 @@ class NoisyBradleyTerry(BaseEstimator):
     def fit(self, data: pd.DataFrame) -> Self:
         if "worker" not in data:
             raise InputError("comparisons need a column named worker")
+        data = without_marked(data)
         comparisons, (worker, workers) = Comparisons.read(data), codes(data["worker"])
         graph, pair, side = comparisons.graph, comparisons.pair, comparisons.side
         chose_left, answers = (1 + comparisons.outcome * side) / 2, np.bincount(worker)

@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from crowdtell.schema import InputError
 
 from ...encoding import encode, incidence
+from ...machines import without_marked
 from ..gold import TrueLabels, gold_by_position, gold_classes, with_gold_labels
 from ..votes import TINY, Votes
 
@@ -30,10 +31,10 @@ class Labeller(BaseEstimator):
     _labels: pd.Index
 
     def fit(self, data: pd.DataFrame, true_labels: TrueLabels = None) -> Self:
-        """Count every row of `data`. `true_labels`, by task, fixes those tasks' labels."""
+        """Count every row but machines'. `true_labels`, by task, fixes those tasks' labels."""
         for result in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, result)
-        self.labels_ = self._label(data, true_labels)
+        self.labels_ = self._label(without_marked(data), true_labels)
         return self
 
     def fit_predict(self, data: pd.DataFrame, true_labels: TrueLabels = None) -> pd.Series:

@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator
 from crowdtell.schema import InputError
 
 from ...encoding import codes, split_by
+from ...machines import without_marked
 from .voting import Vocabulary, vote
 
 
@@ -37,6 +38,7 @@ class ROVER(BaseEstimator):
         self.tokenizer, self.detokenizer, self.silent = tokenizer, detokenizer, silent
 
     def fit(self, data: pd.DataFrame) -> Self:
+        data = without_marked(data)
         column = "text" if "text" in data else "label"
         if not {"task", column} <= set(data.columns):
             raise InputError("the answers need columns named task and text")

@@ -1,6 +1,6 @@
 """Language models and other programs that answered beside people."""
 
-from .finding import Machines, find_machines
+from ...machines import Machines, find_machines
 from .panel import Panel
 from .replacement import EPSILON
 from .table import NO_MACHINES, describe_machines

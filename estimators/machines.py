@@ -8,12 +8,13 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
-from ...phrases import some
+from .phrases import some
 
 Machines = str | Collection[Hashable] | None
 
 YES = {"true", "t", "yes", "y", "1", "1.0", "machine", "model", "llm", "ai"}
 NO = {"false", "f", "no", "n", "0", "0.0", "human", "person"}
+AS_WORKERS = "To count them as workers, make the column 'machine' false."
 SIZE = r"\d+(x\d+)?b\b"
 # Claude, Gemma, Gemini, Mistral and Llama also name people, and so need a version or a size.
 WELL_KNOWN = re.compile(
@@ -48,6 +49,30 @@ def find_machines(answers: pd.DataFrame, named: Machines, notes: list[str]) -> n
             "and --machine :none says that all are people."
         )
     return (declared == 1) | recognized
+
+
+def without_machines(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """People's answers, for what measures workers and has no use for machines."""
+    machine = find_machines(answers, None, [])
+    if machine.any():
+        names = sorted(answers["worker"][machine].unique(), key=str)
+        notes.append(f"Left out the machines: {some(names, 10)}. {AS_WORKERS}")
+    return _without(answers, machine)
+
+
+def without_marked(answers: pd.DataFrame) -> pd.DataFrame:
+    """The rows that the column `machine` does not mark. Names are not read, as no note is made."""
+    if "machine" not in answers:
+        return answers
+    return _without(answers, read_marks(answers, "machine", []) == 1)
+
+
+def _without(answers: pd.DataFrame, machine: np.ndarray) -> pd.DataFrame:
+    if not machine.any():
+        return answers
+    if machine.all():
+        raise InputError(f"all of the answers are machines'. {AS_WORKERS}")
+    return answers[~machine].reset_index(drop=True)
 
 
 def read_marks(answers: pd.DataFrame, column: str, notes: list[str]) -> np.ndarray:
