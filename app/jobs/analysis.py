@@ -127,7 +127,8 @@ def _open_to_ratings(answers: pd.DataFrame) -> pd.DataFrame:
     kinds = answers["kind"].copy()
     for rows in rows_by(answers, "question").values() if "question" in answers else [slice(None)]:
         own = answers.iloc[rows]
-        if (own["kind"] == DEFAULT_KIND).all() and recognize(own["label"], own["task"]):
+        undeclared = (own["kind"] == DEFAULT_KIND).all()
+        if undeclared and recognize(own["label"], own["task"], own["worker"]):
             kinds.iloc[rows] = ""
     return answers.assign(kind=kinds)
 

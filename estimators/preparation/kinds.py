@@ -122,10 +122,10 @@ def _infer(
 def _is_rating(answers: pd.DataFrame, group: Group, alone: bool, notes: list[str]) -> bool:
     if any(isinstance(label, tuple) for label in group.labels):
         return False
-    labels, tasks = (answers[name].iloc[group.rows] for name in ("label", "task"))
+    labels, tasks, workers = (answers[n].iloc[group.rows] for n in ("label", "task", "worker"))
     if isinstance(labels.dtype, pd.StringDtype):  # as codes, the text is not hashed again
         labels = pd.Series(pd.Categorical.from_codes(group.codes, pd.Index(group.labels)))
-    if why := recognize(labels, tasks.set_axis(labels.index)):
+    if why := recognize(labels, tasks.set_axis(labels.index), workers):
         notes.append(
             f"Read {'the answers' if alone else quote(group.question)} as ratings, as {why}. "
             "Pass --kind single if they are unordered classes."

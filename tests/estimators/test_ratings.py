@@ -237,3 +237,16 @@ def test_a_plan_aims_at_the_width_of_an_interval(tmp_path):
     assert "To reach 1.3:" in plan("--width", "1.3")
     widths = pd.read_csv(tmp_path / "plan.csv", index_col=0)["crowdtell, fixed"].dropna()
     assert widths[7] < 1.3 < widths[2]
+
+
+@pytest.mark.parametrize("favorite", [0, 2, 4])
+def test_a_worker_who_keeps_to_one_code_does_not_turn_classes_into_ratings(favorite):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(5, size=1000)
+    rows = [(task, "lazy", favorite) for task in range(1000)]
+    for task, true in enumerate(truth):
+        for worker in rng.choice(20, 3 if task < 200 else 1, replace=False):
+            rows.append((task, f"w{worker}", true if rng.random() < 0.8 else rng.integers(5)))
+    labels = analyze(pd.DataFrame(rows, columns=["task", "worker", "label"])).labels
+    assert "score" not in labels
+    assert (labels["label"] == truth).mean() > 0.8

@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from ...encoding import count_pairs
+from ...encoding import count_alike, count_pairs
 from .agreement import Closeness
 from .scale import MOST_POINTS, is_no_rating, read_numbers, read_values
 
 FEWEST_POINTS = 4  # with fewer, the model for classes loses nothing
 STRAY = 0.02  # the share of answers that may be neither a rating nor "don't know"
+ONE_ANSWER = 0.9  # the share of a worker's answers
 CLEAR = 2.0  # standard errors
 # Cohen's kappa: ratings with many values stay below the one, and usable classes above the other.
 MOSTLY_EQUAL, SELDOM_EQUAL = 0.4, 0.1
@@ -16,7 +17,7 @@ LOCAL = 2 / 3  # the squared distance between answers that differ, as a share of
 NEARBY = "they are numbers, and workers who disagree choose nearby ones"
 
 
-def recognize(labels: pd.Series, tasks: pd.Series) -> str | None:
+def recognize(labels: pd.Series, tasks: pd.Series, workers: pd.Series) -> str | None:
     """Why these answers are ratings, or None if they are not."""
     if isinstance(labels.dtype, pd.CategoricalDtype) and labels.dtype.ordered:
         return "their column is an ordered categorical"
@@ -34,7 +35,7 @@ def recognize(labels: pd.Series, tasks: pd.Series) -> str | None:
         return "they are the words of a scale"
     if len(points) > MOST_POINTS and np.mean(points % 1 > 0) > 1 / 4:
         return "they are numbers with decimals"
-    kept = np.append(rated, False)[code]
+    kept = np.append(rated, False)[code] & ~_keeps_to_one_answer(workers, code)
     answer = point[rated.cumsum()[code[kept]] - 1]
     task = pd.factorize(tasks[kept], use_na_sentinel=False)[0]
     if not (closeness := Closeness.of(task, answer)):
@@ -44,7 +45,15 @@ def recognize(labels: pd.Series, tasks: pd.Series) -> str | None:
         return NEARBY
     if len(points) <= MOST_POINTS:
         return NEARBY if closeness.order_leads else None
-    return _with_many_values(closeness, points)
+    return _with_many_values(closeness, points[: answer.max() + 1])
+
+
+def _keeps_to_one_answer(workers: pd.Series, code: np.ndarray) -> np.ndarray:
+    """By answer. Such a worker shows nothing of an order, and can make classes seem to have one."""
+    worker = pd.factorize(workers, use_na_sentinel=False)[0]
+    answers = np.bincount(worker)
+    repeated = count_alike(worker, code + 1) + 1 >= np.maximum(ONE_ANSWER * answers, 10)[worker]
+    return (np.bincount(worker, repeated) > 0)[worker]
 
 
 def _with_many_values(closeness: Closeness, points: np.ndarray) -> str | None:
