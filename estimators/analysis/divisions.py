@@ -17,7 +17,8 @@ def camps_of(
     """Those who did not attend hold no view, and those who copy hold only one between them."""
     attentive = (~(workers["careless"] > 0.5) & (workers["collusion"] == "")).to_numpy()
     found = []
-    for question in _largest(labellings):
+    # A survey's respondents differ by degrees, and any cut through a trait would look like camps.
+    for question in _largest([each for each in labellings if not each.question.screens]):
         camp = find_camps(question, attentive[question.workers])
         names = [None if number == NO_CAMP else ascii_uppercase[number] for number in camp]
         members = pd.Series(names, workers.index[question.workers], name="camp")

@@ -212,3 +212,9 @@ def test_on_an_opinion_only_ignoring_the_tasks_counts(as_label):
     assert set(workers.index[workers["verdict"] != "keep"]) == {"random", "lazy"}
     assert set(workers.loc[["random", "lazy"], "verdict"]) == {"exclude"}
     assert set(workers.index[workers["collusion"] != ""]) == {"most0", "twin"}
+
+
+def test_a_trait_is_not_taken_for_camps():
+    result = analyze(long(sheet(people=80, traits=2, each=12)[0]))
+    assert result.summary["survey"]
+    assert not result.camps
