@@ -80,5 +80,11 @@ def read_crowd(files: Sequence[Path], truth: Path | None, question: str | None =
         unused = [note for note in prepared.notes if "gold" in note]
         raise InputError(". ".join([f"methods are scored against known labels: {cause}", *unused]))
     options = answers["label"].explode().dropna().unique().tolist()
+    kind = answers["kind"].iloc[0]
+    if kind not in COMPARED_KINDS and (kind != "rating" or known.isin(options).mean() < 0.5):
+        raise InputError(
+            f"the methods choose among labels, and this job's kind is {kind!r}; "
+            "`analyze --gold` measures it"
+        )
     notes += [note for note in prepared.notes if not note.startswith("Used the gold")]
     return Crowd(answers, known, sorted(options, key=str), notes)
