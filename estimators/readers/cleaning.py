@@ -7,6 +7,7 @@ from crowdtell.schema import COLUMNS, InputError
 from crowdtell.schema.cells import read_cell
 from crowdtell.schema.columns import KNOWN
 
+from ..kinds.pair.table import KIND, find_pairs
 from ..phrases import count, quote, some
 from ..preparation.kinds import Group, find_groups, settle_kinds
 from ..preparation.spelling import fold, merge_spellings
@@ -48,8 +49,10 @@ def finish(answers: pd.DataFrame, options: Options, notes: list[str]) -> pd.Data
     """All sources' answers, with kinds and labels settled and the columns in their usual order."""
     if not answers.index.equals(pd.RangeIndex(len(answers))):
         answers = answers.reset_index(drop=True)
-    if "left" in answers and not options.kind:  # a comparison's labels are its items' names
-        return _in_order(answers)
+    if "left" in answers and (pairs := find_pairs(answers)).any():
+        if pairs.all() and not options.kind:  # a comparison's labels are its items' names
+            return _in_order(answers)
+        answers["kind"] = np.where(pairs, KIND, answers.get("kind", ""))
     skipped: list[str] = []
     groups = list(find_groups(answers))
     answers = settle_kinds(answers, skipped, options.kind, True, options.separator, groups)
@@ -64,7 +67,7 @@ def finish(answers: pd.DataFrame, options: Options, notes: list[str]) -> pd.Data
     notes += skipped
     if options.listed("kind") == ["multi"]:
         answers = _join_ticks(answers)
-    elif not kinds & {"multi", "text"} and any(map(_is_spelled_twice, groups)):
+    elif not kinds & {"multi", "pair", "text"} and any(map(_is_spelled_twice, groups)):
         answers = merge_spellings(answers, notes, bool(options.case_sensitive))
     return _in_order(answers)
 

@@ -41,7 +41,7 @@ def arrange(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         if declared.any():
             raise InputError(f"comparisons need a column named {', '.join(missing)}")
         return answers
-    marked = declared | _recognized(answers)
+    marked = find_pairs(answers)
     if not marked.any():
         return answers
     pairs = _with_tasks(
@@ -53,6 +53,12 @@ def arrange(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     if "task" in others and others["task"].dtype != pairs["task"].dtype:
         others = others.astype({"task": pairs["task"].dtype})
     return pd.concat([pairs, others]).sort_index()
+
+
+def find_pairs(answers: pd.DataFrame) -> np.ndarray:
+    """The rows that are comparisons, by their kind or by their labels."""
+    marked = _recognized(answers)
+    return marked | _equal_to(answers["kind"], KIND) if "kind" in answers else marked
 
 
 def _equal_to(column: pd.Series, text: str) -> np.ndarray:
