@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit, logit
 
-from crowdtell.estimators import BradleyTerry, NoisyBradleyTerry, analyze, next_pairs
+from crowdtell.estimators import BradleyTerry, NoisyBradleyTerry, analyze, next_pairs, read_answers
 from crowdtell.schema import InputError
 from crowdtell.simulator import simulate
 
@@ -232,3 +232,22 @@ def test_next_pairs_are_new_items_and_close_rivals():
     pairs = next_pairs(result, scores.index)
     assert pairs["priority"].is_monotonic_decreasing
     assert (pairs["left"].map(scores) - pairs["right"].map(scores)).abs().mean() < 1
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_guessers_give_no_confident_labels(seed):
+    rng = np.random.default_rng(seed)
+    answers = pd.DataFrame(
+        {"task": np.arange(300) // 5, "worker": np.arange(300) % 10, "left": "x", "right": "y"}
+    )
+    result = analyze(answers.assign(label=rng.choice(["x", "y"], 300)))
+    assert result.summary["expected_accuracy"] < 0.8
+
+
+@pytest.mark.parametrize("options", [{}, {"kind": {"tags": "multi"}}])
+def test_other_questions_keep_their_kinds_beside_comparisons(options):
+    keys = pd.DataFrame({"task": np.arange(36) // 3, "worker": np.arange(36) % 3})
+    pairs = keys.assign(question="better", left="x", right="y", label="x")
+    tags = keys.assign(question="tags", label=np.repeat(["a|b", "a", "b|c", "c"], 9))
+    answers = analyze(read_answers(pd.concat([pairs, tags]), **options)).answers
+    assert dict(answers.groupby("question")["kind"].first()) == {"better": "pair", "tags": "multi"}

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import expit, log_ndtr, logit
 
 from ...aggregators.pair.graph import Meetings
 from ...phrases import count
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 OUTCOME_OF_CODE = np.array([1, -1, 0, np.nan])  # the last is for no gold
 CERTAIN = 100  # a log likelihood ratio
 NEARLY_ALWAYS = 0.85
+ALL_GUESS = 0.2  # the prior chance that a crowd cannot tell the items apart
 
 
 class PairModel:
@@ -45,6 +47,10 @@ class PairModel:
         known = question.gold >= 0
         chances[known] = np.eye(3)[question.gold[known]]
         chosen = np.where(known, question.gold, self._unanimous_or(chances.round(9).argmax(axis=1)))
+        credit = chances[question.task, question.answer]
+        record = _Record(judges, np.sign(ranker.expected.round(9)) * question.comparisons.outcome)
+        either = chances[~known, :TIED]
+        chances[~known, :TIED] += record.all_guess() * (either.mean(axis=1)[:, None] - either)
         left, right = question.comparisons.names(question.options.pair)
         labelling = Labelling(
             question,
@@ -59,9 +65,8 @@ class PairModel:
             },
             ranking=ranking,
         )
-        credit, ties = chances[question.task, question.answer], np.mean(chosen == TIED)
+        ties = np.mean(chosen == TIED)
         luck = np.array([(1 - ties) / 2, (1 - ties) / 2, ties])
-        record = _Record(judges, np.sign(ranker.expected.round(9)) * question.comparisons.outcome)
         return Estimate(
             labelling, credit, credit, luck, self._reported, record.describe, record.agreement()
         )
@@ -107,6 +112,18 @@ class _Record:
         """Two answers that agree count for each other, which doubles the variance."""
         decided = float(self.same.sum() + self.other.sum())
         return float(self.same.sum() - self.other.sum()) / 2, decided / 2, decided / 2
+
+    def all_guess(self) -> float:
+        """The probability that agreement is by chance, against a kappa anywhere from 0 to 1."""
+        excess, room, variance = self.agreement()
+        if not room:
+            return 0.0
+        deviation = np.sqrt(variance) / room
+        z = excess / room / deviation
+        by_chance = -(z**2) / 2 - np.log(deviation * np.sqrt(2 * np.pi))
+        above_zero, above_one = log_ndtr(z), log_ndtr(z - 1 / deviation)
+        real = above_zero + np.log1p(-np.exp(above_one - above_zero))
+        return float(expit(logit(ALL_GUESS) + by_chance - real))
 
     def describe(self, worker: int, verdict: str) -> str:
         judges = self.judges
