@@ -12,7 +12,7 @@ from crowdtell.cli import main
 from crowdtell.collector import Store
 from crowdtell.estimators import read_answers
 from crowdtell.outputs import progress, results
-from crowdtell.outputs.tables import write_table
+from crowdtell.outputs.tables import write_csv, write_table
 from crowdtell.simulator import simulate
 
 SMALL = "task,worker,label\n" + "".join(
@@ -239,12 +239,16 @@ def test_a_bad_file_is_one_line_and_leaves_earlier_outputs(analyze, folder):
 
 
 def test_a_failure_while_writing_changes_no_output(analyze, folder, monkeypatch):
-    def full_disk(summary):
-        raise OSError("No space left on device")
+    written = []
+
+    def fill_the_disk(table, file):
+        if len(written) == 2:
+            raise OSError("No space left on device")
+        written.append(write_csv(table, file))
 
     analyze(SMALL)
     before = snapshot(folder)
-    monkeypatch.setattr(results, "_json", full_disk)
+    monkeypatch.setattr(results, "write_csv", fill_the_disk)
     assert "No space" in analyze(SMALL.replace("a\n", "c\n"), fails=True)
     assert snapshot(folder) == before
 

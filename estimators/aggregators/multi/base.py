@@ -72,7 +72,8 @@ class ThresholdAggregator(SetAggregator):
         """The fitted labels at another threshold."""
         return self._as_series(self._above(threshold))
 
-    def _subsets(self, labels: int) -> list[list[int]]:
+    def label_subsets(self, labels: int) -> list[list[int]]:
+        """Among so many labels, the positions of those that each fit takes together."""
         raise NotImplementedError
 
     def _choose(self, answers: SetAnswers, model: Aggregator) -> sparse.csr_array:
@@ -80,8 +81,8 @@ class ThresholdAggregator(SetAggregator):
         totals = np.zeros((len(answers.labels), len(answers.tasks)))
         fits = np.zeros((len(answers.labels), 1))
         self.n_iter_, self.converged_ = 0, True
-        for subset in self._subsets(len(answers.labels)):
-            votes, holds = answers.project(subset, model._most_cells)
+        for subset in self.label_subsets(len(answers.labels)):
+            votes, holds = answers.project(subset, model.most_cells)
             totals[subset] += marginals(votes, model._infer(votes), holds)
             fits[subset] += 1
             self.n_iter_ = max(self.n_iter_, model.n_iter_)

@@ -46,5 +46,5 @@ class BinaryRelevance(ThresholdAggregator):
             fitted[label] = self._base().fit(data, gold)
         return fitted
 
-    def _subsets(self, labels: int) -> list[list[int]]:
+    def label_subsets(self, labels: int) -> list[list[int]]:
         return [[label] for label in range(labels)]

@@ -31,7 +31,7 @@ class LabelPowerset(SetAggregator):
         self.base_aggregator = base_aggregator
 
     def _choose(self, answers: SetAnswers, model: Aggregator) -> sparse.csr_array:
-        self._votes, sets = answers.project(list(range(len(answers.labels))), model._most_cells)
+        self._votes, sets = answers.project(list(range(len(answers.labels))), model.most_cells)
         self._beliefs = model._infer(self._votes)
         self.n_iter_, self.converged_ = model.n_iter_, model.converged_
         return sets[model._winners(self._votes, self._beliefs)]

@@ -53,7 +53,7 @@ class RAkEL(ThresholdAggregator):
         self.disjoint = disjoint
         self.random_state = random_state
 
-    def _subsets(self, labels: int) -> list[list[int]]:
+    def label_subsets(self, labels: int) -> list[list[int]]:
         if not isinstance(self.k, Integral) or self.k < 1:
             raise InputError(f"k must be a whole number, 1 or more, not {self.k!r}")
         if self.k >= labels:

@@ -61,7 +61,7 @@ class Labeller(BaseEstimator):
 class Aggregator(Labeller):
     """For single-choice questions. A subclass writes `_infer`."""
 
-    _most_cells = 2**24
+    most_cells = 2**24  # of tasks times classes, past which `Votes` may shortlist the candidates
 
     @cached_property
     def priors_(self) -> pd.Series:
@@ -110,7 +110,7 @@ class Aggregator(Labeller):
             self._labels, classes = with_gold_labels(self._labels, known)
             gold = gold_classes(known.index, classes, answers.tasks)
         self._votes = Votes(
-            answers.task, answers.worker, answers.label, len(self._labels), gold, self._most_cells
+            answers.task, answers.worker, answers.label, len(self._labels), gold, self.most_cells
         )
         self._beliefs = self._infer(self._votes)
         self._chosen = self._winners(self._votes, self._beliefs)

@@ -30,7 +30,7 @@ class DawidSkene(EMAggregator):
     {1: 'cat', 2: 'dog'}
     """
 
-    _most_cells = 0  # dense rates would take the answers times the classes
+    most_cells = 0  # dense rates would take the answers times the classes
 
     def __init__(self, n_iter: int = 100, tol: float = 1e-4, smoothing: float = 0.25) -> None:
         super().__init__(n_iter, tol)

@@ -19,7 +19,7 @@ class MajorityVote(Aggregator):
     {1: 'cat', 2: 'dog'}
     """
 
-    _most_cells = 0
+    most_cells = 0
 
     def _infer(self, votes: Votes) -> np.ndarray:
         self.n_iter_, self.converged_ = 1, True

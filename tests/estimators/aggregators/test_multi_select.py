@@ -62,7 +62,7 @@ def test_rakel_averages_each_labels_marginals_over_its_subsets(base, sets):
 
 @pytest.mark.parametrize(("k", "n_subsets"), [(2, 4), (2, 20), (3, 3), (3, 12), (6, 2)])
 def test_drawn_subsets_are_distinct_and_cover_every_label(k, n_subsets):
-    draws = [RAkEL(k=k, n_subsets=n_subsets, random_state=s)._subsets(7) for s in range(20)]
+    draws = [RAkEL(k=k, n_subsets=n_subsets, random_state=s).label_subsets(7) for s in range(20)]
     for subsets in draws:
         assert len({frozenset(subset) for subset in subsets}) == len(subsets) == n_subsets
         assert {len(set(subset)) for subset in subsets} == {k}
@@ -71,19 +71,19 @@ def test_drawn_subsets_are_distinct_and_cover_every_label(k, n_subsets):
 
 
 def test_no_subset_is_favored():
-    draws = (RAkEL(n_subsets=4, random_state=seed)._subsets(5) for seed in range(1000))
+    draws = (RAkEL(n_subsets=4, random_state=seed).label_subsets(5) for seed in range(1000))
     counts = Counter(map(tuple, chain(*draws)))
     np.testing.assert_allclose(list(counts.values()), [400] * 10, rtol=0.15)
 
 
 def test_by_default_rakel_takes_all_pairs_until_they_are_too_many():
-    assert len(RAkEL()._subsets(19)) == 171
-    assert len(RAkEL()._subsets(1000)) == 2000
+    assert len(RAkEL().label_subsets(19)) == 171
+    assert len(RAkEL().label_subsets(1000)) == 2000
 
 
 def test_disjoint_subsets_partition_the_labels(sets):
     model = RAkEL(DawidSkene(), k=2, disjoint=True)
-    parts = ["".join("abcde"[label] for label in part) for part in model._subsets(5)]
+    parts = ["".join("abcde"[label] for label in part) for part in model.label_subsets(5)]
     assert sorted("".join(parts)) == list("abcde")
     answers, _ = sets("abcde")
     expected = pd.concat([marginals(DawidSkene(), answers, part) for part in parts], axis=1)

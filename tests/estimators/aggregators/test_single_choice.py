@@ -26,7 +26,7 @@ def shortlists(monkeypatch):
         monkeypatch.setattr(Votes, "most_candidates", 3)
         monkeypatch.setattr(Votes, "small_job", 0)
         for model in ALL:
-            monkeypatch.setattr(model, "_most_cells", 0)
+            monkeypatch.setattr(model, "most_cells", 0)
 
     return switch_on
 
