@@ -35,7 +35,7 @@ class Disagreement(NamedTuple):
 
     @property
     def alpha(self) -> float:
-        """Krippendorff's alpha: 1 less observed over expected disagreement. NaN if undefined."""
+        """Krippendorff's (2004) alpha: 1 less observed over expected disagreement, or NaN."""
         if not self.overall.sum() > 0:
             return np.nan
         observed = (self.within / (self.sizes - 1)).sum()

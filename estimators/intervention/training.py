@@ -1,4 +1,7 @@
-"""The paper's recipe: SMOTE to 1:1, a random forest and a grid search, and its cross-validation."""
+"""The paper's recipe: SMOTE to 1:1, a random forest and a grid search, and its cross-validation.
+
+SMOTE is from Chawla, Bowyer, Hall and Kegelmeyer (2002), and the forest from Breiman (2001).
+"""
 
 from dataclasses import dataclass
 

@@ -17,8 +17,9 @@ class RAkEL(ThresholdAggregator):
     """Label powerset on random subsets of `k` labels, with each label's marginals averaged.
 
     Yoshimura, Baba and Kashima, "Quality control methods using RAkEL for crowdsourced
-    multi-label classification". The subsets are distinct and cover every label. By default they
-    are all that exist, up to 500 or twice the number of labels; `disjoint` partitions the labels.
+    multi-label classification", after the random k-labelsets of Tsoumakas and Vlahavas (2007).
+    The subsets are distinct and cover every label. By default they are all that exist, up to 500
+    or twice the number of labels; `disjoint` partitions the labels.
 
     base_aggregator: the single-choice aggregator for each subset; by default GLAD.
     n_subsets: how many subsets to draw.

@@ -13,8 +13,11 @@ def sparse_regression(
 ) -> tuple[np.ndarray, dict[int, tuple[float, float]]]:
     """Posterior mean slopes; and for each effect, its likeliest feature, slope and probability.
 
-    The model is a sum of single effects, each of which may be absent. `gram`
-    is X'PX and `products` X'Py for noise of precision P. `variance` is a slope's, if it is not 0.
+    The model is the sum of single effects, or SuSiE (Wang, Sarkar, Carbonetto and Stephens, 2020),
+    fitted by their iterative Bayesian stepwise selection. Here each effect may also be absent.
+
+    `gram` is X'PX and `products` X'Py for noise of precision P. `variance` is that of a slope
+    which is not 0.
     """
     count = len(products)
     spread = 1 / (gram.diagonal() + 1 / variance)

@@ -1,4 +1,4 @@
-"""Some true labels are faint and some false ones tempt, so workers' ticks come together."""
+"""Workers' ticks are correlated: many miss the same true label, or tick the same false one."""
 
 import numpy as np
 from scipy.special import betaln, softmax
@@ -16,7 +16,8 @@ class SharedErrors:
     readers: by task, how many workers that leaves.
     correlation: between two workers' ticks of one label on one task, given its truth.
     log_odds: by cell, what that changes in the evidence of independent ticks.
-    design_effect: by task, how many times less its answers say than independent ones would.
+    design_effect: by task, how many times less its answers say than independent ones would
+        (Kish, 1965).
     """
 
     def __init__(self, rates: Rates) -> None:

@@ -5,8 +5,8 @@
 ρ is the correlation of a rater with the truth: positive if they are careful, negative if they
 reverse the scale, and 0 if they ignore the tasks. Bias and spread leave it alone, so how someone
 uses the scale cannot count against them. This is the congeneric model of test theory (Jöreskog
-1971), with raters pooled toward the crowd. It is fitted by expectation propagation: a rater is
-set against what the *other* answers say of each task.
+1971), with raters pooled toward the crowd. It is fitted by expectation propagation (Minka
+2001): a rater is set against what the *other* answers say of each task.
 """
 
 from typing import NamedTuple
