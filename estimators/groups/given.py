@@ -49,8 +49,10 @@ def groups_by_worker(cells: pd.Series) -> pd.Series:
     pairs = pd.DataFrame({"worker": cells.index, "group": names})[names != ""].drop_duplicates()
     groups, column = pairs.set_index("worker")["group"], quote(cells.name or "group")
     if not groups.index.is_unique:
-        torn = groups.index[groups.index.duplicated()].unique()
-        raise InputError(f"a worker is in one group, but {column} has several for {some(torn, 3)}")
+        conflicting = groups.index[groups.index.duplicated()].unique()
+        raise InputError(
+            f"a worker is in one group, but {column} has several for {some(conflicting, 3)}"
+        )
     return groups
 
 

@@ -81,6 +81,8 @@ class Question(ABC):
     screens: ClassVar[bool] = False  # whether it measures the workers, and not the tasks
     categorical: ClassVar[bool] = False  # whether answers that differ have nothing in common
     verbatim: ClassVar[bool] = False  # whether labels and gold reach `encode` spelled as given
+    takes_sets: ClassVar[bool] = False  # whether an answer is a list of labels
+    ordered: ClassVar[bool] = False  # whether labels lie on a scale, with values between them
     ranks: ClassVar[bool] = False  # whether its labelling has a ranking
     has_camps: ClassVar[bool] = True  # False where the model itself allows for other views
 

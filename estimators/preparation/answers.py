@@ -115,8 +115,9 @@ def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
 
 def _plain_classes(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Only ratings have a use for the order of a Categorical."""
-    ordered = isinstance(answers["label"].dtype, pd.CategoricalDtype)
-    if ordered and not (answers["kind"] == "rating").any():
+    categorical = isinstance(answers["label"].dtype, pd.CategoricalDtype)
+    ordered_kinds = [name for name in KINDS if KINDS[name].ordered]
+    if categorical and not answers["kind"].isin(ordered_kinds).any():
         return answers.assign(label=np.asarray(answers["label"]))
     return answers
 

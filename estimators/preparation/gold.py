@@ -38,7 +38,7 @@ class Reading(NamedTuple):
     def answers(self, adopted: dict[str, Hashable]) -> list:
         new = {adopted[fold(part)] for part in self.unknown if fold(part) in adopted}
         labels = sorted({*self.labels, *new}, key=label_order)
-        if self.kind != "multi":
+        if not KINDS[self.kind].takes_sets:
             return labels
         return [labels] if labels or not self.unknown else []
 
@@ -57,16 +57,19 @@ def match_gold(
     if gold is not None:
         notes += getattr(gold, "attrs", {}).get("notes", [])
         matched |= _match(answers, _as_table(gold), keys, notes)
-    several = {item if item[1:] else item[0]: x for item, x in matched.items() if len(x) > 1}
+    several = {
+        item if "question" in keys else item[0]: labels
+        for item, labels in matched.items()
+        if len(labels) > 1
+    }
     matched = {item: labels[0] for item, labels in matched.items() if len(labels) == 1}
     if matched:
         notes.append(
             f"Used the gold labels of {count(len({item[0] for item in matched}), 'task')}."
         )
     index = pd.DataFrame(list(matched), columns=keys).set_index(keys).index
-    return pd.Series(
-        np.fromiter(matched.values(), object), index, name="label"
-    ).infer_objects(), several
+    known = pd.Series(np.fromiter(matched.values(), object), index, name="label")
+    return known.infer_objects(), several
 
 
 def _as_table(gold: Gold) -> pd.DataFrame:
@@ -121,19 +124,21 @@ def _match(
         for reading in readings:
             found[reading.item] += reading.answers(adopted)
             unused[UNCHOSEN] += [part for part in reading.unknown if fold(part) not in adopted]
-    torn = {item for item, labels in found.items() if any(x != labels[0] for x in labels)}
-    unused[SEVERAL] += [item[0] for item in found if item in torn]
+    conflicting = {item for item, labels in found.items() if any(x != labels[0] for x in labels)}
+    unused[SEVERAL] += [item[0] for item in found if item in conflicting]
     for reason, values in unused.items():
         if distinct := dict.fromkeys(map(str, values)):
             notes.append(f"Did not use the gold for {reason}: {some(distinct, 10)}.")
     return {
-        item: labels if item in torn else labels[:1] for item, labels in found.items() if labels
+        item: labels if item in conflicting else labels[:1]
+        for item, labels in found.items()
+        if labels
     }
 
 
 def _about_the_question(gold: pd.DataFrame, known: dict[str, Hashable]) -> pd.DataFrame:
     """Of gold with several columns, such as a task's text and its label, the one that was asked."""
-    parts = gold["label"].map(lambda label: _labels(label, "multi", BAR))
+    parts = gold["label"].map(lambda label: _labels(label, BAR, split=True))
     fits = parts.map(lambda labels: any(fold(label) in known for label in labels))
     return gold[gold["question"] == fits.groupby(gold["question"], sort=False).sum().idxmax()]
 
@@ -150,13 +155,12 @@ def _adopt(readings: list[Reading], known: dict[str, Hashable]) -> dict[str, Has
     for part in sorted(unknown, key=str):
         text = fold(part)
         if slips.isdisjoint(near(text)) and bool(re.fullmatch(NUMBER, text)) == numeric:
-            number = (
-                (int(text) if text.lstrip("-").isdigit() else float(text))
-                if typed and numeric
-                else None
-            )
-            adopted.setdefault(text, str(part).strip() if number is None else number)
+            adopted.setdefault(text, _number(text) if typed and numeric else str(part).strip())
     return adopted
+
+
+def _number(text: str) -> int | float:
+    return int(text) if text.lstrip("-").isdigit() else float(text)
 
 
 def _asks(item: Item, question: object) -> bool:
@@ -167,22 +171,22 @@ def _read(label: Any, item: Item, kind: str, separator: str, known: dict[str, Ha
     if KINDS[kind].verbatim:
         return Reading(item, kind, [label] if fold(label) else [], [])
     whole = isinstance(label, str) and fold(label) in known
-    given = [label] if whole else _labels(label, kind, separator)
+    given = [label] if whole else _labels(label, separator, KINDS[kind].takes_sets)
     if not whole and all(fold(part) in known for part in str(label).split("|")):
         given = str(label).split("|")
     labels = {known.get(fold(x, True), known[fold(x)]) for x in given if fold(x) in known}
     unknown = [part for part in given if fold(part) not in known]
-    if kind == "rating" and len(unknown) == 1 and re.fullmatch(NUMBER, fold(unknown[0])):
+    if KINDS[kind].ordered and len(unknown) == 1 and re.fullmatch(NUMBER, fold(unknown[0])):
         # A true value may lie between the points that workers chose.
         worded = isinstance(next(iter(known.values())), str)
         return Reading(item, kind, [fold(unknown[0]) if worded else float(unknown[0])], [])
     return Reading(item, kind, sorted(labels, key=label_order), unknown)
 
 
-def _labels(label: Any, kind: str, separator: str) -> list:
+def _labels(label: Any, separator: str, split: bool) -> list:
     if isinstance(label, SETS):
         return list(label)
-    if kind == "multi" and isinstance(label, str):
+    if split and isinstance(label, str):
         return read_set(label, separator)
     return [label] if fold(label) else []
 

@@ -24,6 +24,7 @@ class MultiSelect(Question):
         "a latent-class model of each option of a multi-select, with each worker's rates of true "
         "and false ticks pooled toward the crowd's"
     )
+    takes_sets = True
     options: Outcomes
 
     @classmethod

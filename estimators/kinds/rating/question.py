@@ -35,6 +35,7 @@ class Rating(Question):
         "pooled toward the crowd's"
     )
     error_unit = "points"
+    ordered = True
     options: Scale
 
     @classmethod
