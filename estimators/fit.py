@@ -29,7 +29,7 @@ class Fit:
 
     states: the probability of each state; `states_alone` is that without learned behavior.
     accuracy: the chance of a wholly right answer.
-    luck: the credit that the worker's answers would earn if they were shuffled.
+    chance_agreement: the credit that the worker's answers would earn if they were shuffled.
     """
 
     estimates: list[Estimate]
@@ -41,7 +41,7 @@ class Fit:
     states: np.ndarray
     states_alone: np.ndarray
     accuracy: Beta
-    luck: np.ndarray
+    chance_agreement: np.ndarray
     link: Link
     attention: Attention
 
@@ -124,7 +124,7 @@ def fit_job(
     del alone, estimates  # their arrays are as long as the job
     estimates = []
     for model, question, weight in zip(models, questions, job.weights, strict=True):
-        own, shift = question.workers, link.tilt[question.rows]
+        own, shift = question.workers, link.log_odds_shift[question.rows]
         strength = pooling(question, weight, states[own, CAREFUL]) + history.accuracy.weight[own]
         estimates.append(model.fit(Prior(states[own], lead[own], strength, weight, shift)))
 
@@ -138,12 +138,14 @@ def fit_job(
         for q, e in zip(questions, estimates, strict=True)
     ]
     estimates = [
-        _no_surer_than_luck(estimate) if agreement.absent else estimate
+        _cap_confidence_at_chance(estimate) if agreement.absent else estimate
         for estimate, agreement in zip(estimates, agreements, strict=True)
     ]
     exact = job.record(each.right if each.standing is None else each.standing for each in estimates)
     record = job.record(each.credit for each in estimates)
-    luck = job.record(e.luck[q.answer] for q, e in zip(questions, estimates, strict=True))
+    shuffled = job.record(
+        e.chance_agreement[q.answer] for q, e in zip(questions, estimates, strict=True)
+    )
     return Fit(
         estimates=estimates,
         copies=job.copies,
@@ -154,13 +156,13 @@ def fit_job(
         states=states,
         states_alone=or_careless(posterior(evidence, shares, history.careless), blind),
         accuracy=exact.accuracy(link.hint, history.accuracy, record.crowd - exact.crowd),
-        luck=luck.rates,
+        chance_agreement=shuffled.rates,
         link=link,
         attention=attention,
     )
 
 
-def _no_surer_than_luck(estimate: Estimate) -> Estimate:
+def _cap_confidence_at_chance(estimate: Estimate) -> Estimate:
     """Where a crowd agrees no more than guessers would, only the model's priors are left."""
     labelling, question = estimate.labelling, estimate.labelling.question
     answer, free = question.as_classes().answer, question.gold < 0
@@ -172,8 +174,8 @@ def _no_surer_than_luck(estimate: Estimate) -> Estimate:
         table.data[cells] = shares[table.indices[cells]]
         confidence = np.where(free, shares[labelling.chosen], 1)
     else:
-        luck = min(estimate.luck.max(), shares.max())
-        confidence = np.minimum(labelling.confidence, np.where(free, luck, 1))
+        chance = min(estimate.chance_agreement.max(), shares.max())
+        confidence = np.minimum(labelling.confidence, np.where(free, chance, 1))
     labelling = replace(labelling, confidence=confidence, probabilities=table)
     return replace(estimate, labelling=labelling)
 

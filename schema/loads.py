@@ -26,7 +26,7 @@ class Load(Struct, gc=False):
 def page_loads(batches: Iterable[Batch], previews: bool = False) -> dict[str, list[Load]]:
     """By worker, in the order in which they began, although devices' clocks may be wrong."""
     workers = defaultdict[str, dict[Page, Load]](dict)
-    doubted = set()
+    with_wrong_clock = set()
     for batch in batches:
         page = batch.page
         if page.preview and not previews:
@@ -38,13 +38,16 @@ def page_loads(batches: Iterable[Batch], previews: bool = False) -> dict[str, li
         if page.hosted and batch.received:
             for seq in (event.seq for event in batch.events if type(event) is Submit):
                 load.received[seq] = min(batch.received, load.received.get(seq, inf))
-        if batch.sent and batch.received and -inf < (behind := batch.received - batch.sent):
+        if not (batch.sent and batch.received):
+            continue
+        behind = batch.received - batch.sent
+        if behind > -inf:  # and so not NaN
             if behind < load.behind:
                 load.behind = behind
             if abs(behind) > TOLERANCE:
-                doubted.add(page.worker)
+                with_wrong_clock.add(page.worker)
     ordered = {worker: sorted(workers[worker].values(), key=BY_START) for worker in sorted(workers)}
-    for worker in doubted:
+    for worker in with_wrong_clock:
         _correct(ordered[worker])
     return ordered
 

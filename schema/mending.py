@@ -24,8 +24,9 @@ def mend(events: list[AnyEvent]) -> tuple[list, bool]:
     """
     now = 0.0
     for seq, event in enumerate(events):
-        if event.seq != seq or not now <= (now := event.t):
+        if event.seq != seq or not now <= event.t:  # a time that is NaN also fails
             break
+        now = event.t
     else:
         if now <= LONGEST_PAGE_LOAD:
             return events, True  # as nearly always

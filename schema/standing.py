@@ -98,7 +98,8 @@ class Progress:
         if self._answered.isdisjoint(sent.keys):
             self._open |= dict.fromkeys(sent.keys, sent)
             return
-        earlier = {id(old): old for key in sent.keys if (old := self._open.get(key))}.values()
+        found = [self._open[key] for key in sent.keys if key in self._open]
+        earlier = {id(old): old for old in found}.values()  # one submit may have several keys
         if not earlier:
             return  # a repeat
         untouched = sent.submit.task not in self._shown_since_submit

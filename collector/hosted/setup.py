@@ -101,7 +101,8 @@ def configure(pool: Pool, job: Job) -> None:
     if job.pairs < pool.tasks:
         drop_empty(pool, pool.tasks - job.pairs)
     taken = set(pool.connection.scalars(select(items.c.task).where(_own(pool, items))))
-    names = (name for n in count(1) if (name := f"pair-{n}") not in taken)
+    numbered = (f"pair-{number}" for number in count(1))
+    names = (name for name in numbered if name not in taken)
     _insert_tasks(pool, [Item(name) for name in islice(names, max(job.pairs - pool.tasks, 0))], {})
 
 

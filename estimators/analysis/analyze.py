@@ -27,12 +27,12 @@ from ..preparation.kinds import Named
 from ..verdicts import describe_workers, worker_notes
 from ..verdicts.rules import GivenRules, apply_rules, read_rules
 from .audit import Audited, audit_sample, measure, typical_errors
+from .authorship import find_authorship
 from .beyond_people import BeyondPeople
 from .opinions import SELF_REPORT, Opinion, find_opinions
 from .result import Analysis
 from .surveys import settle_survey
 from .tables import answer_table, label_table, right_or_wrong, worker_columns
-from .voices import tell_apart
 
 
 def analyze(
@@ -89,18 +89,18 @@ def analyze(
     stated = read_rules(rules)
     answers, groups = take_groups(answers, group)
     answers = as_answers(answers)
-    voices = tell_apart(answers, prepare(answers, gold, _rated(scale)), machines, scale)
-    prepared = voices.people
+    authorship = find_authorship(answers, prepare(answers, gold, _rated(scale)), machines, scale)
+    prepared = authorship.people
     job = Job(prepared, find_opinions(prepared, opinion), scale)
-    content = read_content(items, predictions, voices.everyone or job, prepared.notes)
-    survey = not voices.no_people and settle_survey(job, survey, prepared.notes)
-    if voices.no_people:
+    content = read_content(items, predictions, authorship.everyone or job, prepared.notes)
+    survey = not authorship.no_people and settle_survey(job, survey, prepared.notes)
+    if authorship.no_people:
         job.questions = []
     behaviors, past = read_behaviors(job), read_history(history, job.workers)
     looks, checks = read_looks(job), read_checks(job, prepared, stated.checks)
     comments = read_comments(job, prepared.comments)
     past = past._replace(careless=past.careless + comments.careless)
-    repeats, share = voices.following(job)
+    repeats, share = authorship.following(job)
     attention = fit_opinions(job, looks, checks, SELF_REPORT, share)
 
     def solve(questions: list[Question]) -> tuple[Fit, list[Labelling]]:
@@ -112,7 +112,9 @@ def analyze(
 
     fit, factual = solve(job.factual)
     opinions = [estimate.labelling for estimate in attention.estimates]
-    beyond = BeyondPeople(voices, job, factual + opinions, content, progress, revises=not method)
+    beyond = BeyondPeople(
+        authorship, job, factual + opinions, content, progress, revises=not method
+    )
     job, labellings, unanswered = beyond.job, beyond.labellings, beyond.unanswered
     labels = label_table(job, labellings, unanswered)
     judged, sample = ~labels.pop("opinion").to_numpy(), audit_sample(job)
@@ -124,7 +126,7 @@ def analyze(
         job, sample, known, lambda blind: beyond.revise(solve(blind)[1]), audited, unanswered
     )
     workers = describe_workers(job, fit, factual, looks, past.accuracy)
-    workers["assisted"] = [voices.assisted.get(worker, "") for worker in workers.index.tolist()]
+    workers["assisted"] = [authorship.assisted.get(worker, "") for worker in workers.index.tolist()]
     workers = workers.join(worker_columns(job, factual + opinions))
     if len(prepared.comments):
         workers["comments"] = comments.evidence
@@ -132,7 +134,7 @@ def analyze(
     met: dict[str, int] = {}
     if stated.exclude:
         workers, met = apply_rules(workers, stated.exclude)
-    people = slice(0 if voices.no_people else None)
+    people = slice(0 if authorship.no_people else None)
     workers = workers.iloc[people]
     summary = {
         "method": method or "default",

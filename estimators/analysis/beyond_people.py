@@ -18,8 +18,8 @@ from ..evidence.prediction.sources import CLASSIFIER, CONTENT, Sources
 from ..job import Job
 from ..kinds import Labelling, Question
 from ..phrases import count, quote
+from .authorship import Authorship
 from .machine_labels import Unanswered, label_unanswered
-from .voices import Voices
 
 
 class BeyondPeople:
@@ -33,7 +33,7 @@ class BeyondPeople:
 
     def __init__(
         self,
-        voices: Voices,
+        authorship: Authorship,
         job: Job,
         labellings: list[Labelling],
         content: Content,
@@ -41,8 +41,10 @@ class BeyondPeople:
         revises: bool,
     ) -> None:
         self._revises = revises
-        self._voices, self._everyone = voices, voices.everyone or job
-        self._position = self._everyone.items.get_indexer(job.items) if voices.everyone else None
+        self._authorship, self._everyone = authorship, authorship.everyone or job
+        self._position = (
+            self._everyone.items.get_indexer(job.items) if authorship.everyone else None
+        )
         self.job = self._among_all(job)
         self._opinions = {name for q in job.questions if q.opinion for name in q.names}
         self._predictors: dict[Hashable, Predictor] = {}
@@ -52,7 +54,7 @@ class BeyondPeople:
         self.ranked: list[Labelling] = []
         self.notes: list[str] = []
         self._by_people = [self._placed(each) for each in labellings]
-        if voices.everyone or content.given:
+        if authorship.everyone or content.given:
             self._learn(content, tell)
         self.labellings = self.revise(self._by_people)
 
@@ -73,9 +75,9 @@ class BeyondPeople:
     def summary(self, epsilon: float) -> dict[str, Any]:
         """Nothing for a job with neither machines nor content that predicts."""
         figures: dict[str, Any] = {"predicted_from": self.sources} if self.sources else {}
-        if self._voices.everyone:
+        if self._authorship.everyone:
             figures["machines"] = {
-                "answers": int(self._voices.machine.sum()),
+                "answers": int(self._authorship.machine.sum()),
                 "labels": sum(len(each.table) for each in self.unanswered),
                 "epsilon": epsilon,
                 **self._savings(),
@@ -85,7 +87,7 @@ class BeyondPeople:
     def machines(self, epsilon: float) -> pd.DataFrame:
         if not 0 <= epsilon < 1:
             raise InputError(f"epsilon is a share of tasks, such as 0.1, and not {epsilon}")
-        if not self._voices.everyone:
+        if not self._authorship.everyone:
             return NO_MACHINES.copy()
         return describe_machines(self._panels, self._right, self._everyone.workers, epsilon)
 
@@ -119,11 +121,11 @@ class BeyondPeople:
         return replace(labelling, question=replace(question, items=self._position[question.items]))
 
     def _learn(self, content: Content, tell: Tell) -> None:
-        everyone, voices = self._everyone, self._voices
+        everyone, authorship = self._everyone, self._authorship
         matches, values = self._people_alone()
         by_names = {tuple(each.question.names): each for each in self._by_people}
         task = pd.factorize(everyone.items.get_level_values(0))[0]
-        for panel in voices.panels(everyone):
+        for panel in authorship.panels(everyone):
             question = panel.question
             rows, names = question.rows, tuple(question.names)
             labels, predictor = everyone.answers["label"].iloc[rows], None
@@ -134,7 +136,7 @@ class BeyondPeople:
                 tell(f"Learning to predict the answers{where}")
                 own = question.items.searchsorted(people.question.items)
                 self._predictors[names] = predictor = Predictor(sources, labels, people, own)
-            if voices.everyone:
+            if authorship.everyone:
                 right = agrees_with_people(panel, matches[rows], values[question.items])
                 self._panels.append(panel)
                 self._right.append(right)
@@ -146,7 +148,7 @@ class BeyondPeople:
                     )
                 opinion = question.name in self._opinions
                 self.unanswered += label_unanswered(
-                    panel, labels, right, predictor, voices.gold_of, opinion
+                    panel, labels, right, predictor, authorship.gold_of, opinion
                 )
         factual = [each.table.index[~each.table["opinion"]] for each in self.unanswered]
         self.job.by_machines = np.concatenate([self.job.by_machines, *factual])
@@ -154,13 +156,16 @@ class BeyondPeople:
 
     def _is_worth_predicting(self, question: Question) -> bool:
         possible = question.scale is not None or question.shared_labels is not None
-        useful = self._voices.everyone is not None or (self._revises and not question.opinion)
+        useful = self._authorship.everyone is not None or (self._revises and not question.opinion)
         return possible and useful and not question.mixed
 
     def _people_alone(self) -> tuple[np.ndarray, np.ndarray]:
         """By answer, whether it is a person's and its task's label; by item, a rating's label."""
-        matches = np.zeros(len(self._voices.machine), bool)
-        values, rows = np.full(len(self.job.items), np.nan), np.flatnonzero(~self._voices.machine)
+        matches = np.zeros(len(self._authorship.machine), bool)
+        values, rows = (
+            np.full(len(self.job.items), np.nan),
+            np.flatnonzero(~self._authorship.machine),
+        )
         for each in self._by_people:
             matches[rows[each.question.rows]] = each.matches
             if each.question.scale is not None:

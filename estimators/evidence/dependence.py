@@ -1,4 +1,4 @@
-"""Workers whose answers are near copies of each other's, and so are one voice."""
+"""Workers whose answers are near copies of each other's, and so count as one."""
 
 from typing import NamedTuple
 

@@ -24,12 +24,12 @@ def reading_the_page(job: Job, looks: Looks) -> Iterator[tuple[int, str]]:
     tries, hits, chance, variance = totals
     least = np.maximum(CLEAR * np.sqrt(variance), FAR * tries).clip(PRIOR_ANSWERS)
     for worker in np.flatnonzero(hits - chance > least).tolist():
-        rate, luck = hits[worker] / tries[worker], chance[worker] / tries[worker]
+        rate, chance_rate = hits[worker] / tries[worker], chance[worker] / tries[worker]
         yield (
             worker,
             f"Agreed with gold or those who looked on {rate:.0%} of "
             f"{count(int(tries[worker]), 'task')} whose content was never revealed, where guessing "
-            f"gives {luck:.0%}: a program may be reading the page.",
+            f"gives {chance_rate:.0%}: a program may be reading the page.",
         )
 
 

@@ -46,8 +46,9 @@ class Record:
         self.rates = self.hits / self.trials.clip(1)
         self.crowd = (self.hits.sum() + 2 * UNCHECKED) / (self.trials.sum() + 2)
         self.noise = self.crowd * (1 - self.crowd)
-        self.doubt = (credit * (1 - credit)) @ checked / max(self.trials.sum(), 1)
-        self.clarity = max(1 - self.doubt / self.noise, 0.25)  # an answer's worth, gold being 1
+        self.label_variance = (credit * (1 - credit)) @ checked / max(self.trials.sum(), 1)
+        # What an answer is worth, where one that is checked against gold is worth 1.
+        self.label_reliability = max(1 - self.label_variance / self.noise, 0.25)
 
         scatter = (credit - self.rates[worker]) ** 2 @ checked
         self.within = (scatter + self.noise) / ((self.trials - 1).clip(0).sum() + 1)
@@ -73,19 +74,22 @@ class Record:
         return Beta(_moved(self.typical, shift), np.full(len(shift), self.pooling))
 
     def accuracy(self, hint: Hint, history: Beta, partly_right: float) -> Beta:
-        """The figure to report. Doubt in the labels has already drawn it toward the crowd's.
+        """The figure to report. Uncertain labels have already drawn it toward the crowd's.
 
-        No number of answers averages away the error of the labels. That is taken as half of the
-        doubt in them, and all of the part marks, which a label that all missed would change.
+        No number of answers averages away the error of the labels. That is taken as half of
+        their variance, and all of the part marks, which a label that all missed would change.
         """
-        trials, weight = self.trials + history.weight, self.pooling * self.clarity**2 + 0.2
+        trials, weight = (
+            self.trials + history.weight,
+            self.pooling * self.label_reliability**2 + 0.2,
+        )
         hits = self.hits + history.weight * history.mean
         mean = (hits + weight * self.typical) / (trials + weight)
         pull = 2 * PRIOR_ANSWERS / (trials + 2 * PRIOR_ANSWERS)
         mean = _moved(mean, pull * (hint.shift - hint.explained * (mean - self.typical)))
-        worth = self.trials * self.clarity + history.weight + self.pooling
+        worth = self.trials * self.label_reliability + history.weight + self.pooling
         worth += hint.explained * 2 * PRIOR_ANSWERS
-        error = np.hypot(self.doubt / 2, partly_right)
+        error = np.hypot(self.label_variance / 2, partly_right)
         return Beta(mean, 1 / (1 / worth + error**2 / max(self.noise, 0.02)))
 
 

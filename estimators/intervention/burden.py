@@ -59,14 +59,14 @@ def compare_variants(
         raise InputError("comparing variants needs a `variant` column with two values or more")
     # A worker counts once in each variant, even on a task that they met in another.
     answers = without_machines(answers.dropna(subset=["variant", "worker"]), [])
-    stints = answers.groupby(["variant", "worker"], observed=True)
-    prepared = prepare(answers.assign(worker=stints.ngroup()), gold)
+    by_variant_and_worker = answers.groupby(["variant", "worker"], observed=True)
+    prepared = prepare(answers.assign(worker=by_variant_and_worker.ngroup()), gold)
     tasks = prepared.answers.drop_duplicates(["worker", "task"])
     tasks = tasks.reindex(columns=["variant", "worker", "seconds"])
 
     workers = tasks.groupby("worker")["seconds"].agg(tasks="size", seconds="median")
     workers = workers.join(agreement(prepared.answers, None if gold is None else prepared.gold))
-    workers.index = stints.size().index[workers.index]
+    workers.index = by_variant_and_worker.size().index[workers.index]
     done, stayers = workers["tasks"], workers[workers["tasks"] >= stay]
     variants = {
         "workers": done.groupby("variant").size(),

@@ -427,7 +427,7 @@ class Estimate:
 
     right: by answer, the probability that it is wholly right.
     credit: the same, with part marks for an answer that is partly right.
-    luck: by distinct answer, the credit that it would earn on a task taken at random.
+    chance_agreement: by distinct answer, the credit that it would earn on a task taken at random.
     log_likelihood: worker by state, that of their answers given everyone else's. Only the
         differences within a row matter, and a row of zeros says nothing.
     describe: from a worker and their verdict to its reason, where matches with the label would
@@ -440,7 +440,7 @@ class Estimate:
     labelling: Labelling
     right: np.ndarray
     credit: np.ndarray
-    luck: np.ndarray
+    chance_agreement: np.ndarray
     log_likelihood: np.ndarray
     describe: Callable[[int, str], str] | None = None
     agreement: tuple[float, float, float] | None = None

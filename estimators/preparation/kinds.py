@@ -195,4 +195,5 @@ def _chosen(named: Named, questions: list[str]) -> Mapping[str, str]:
     if unknown := set(chosen) - {*questions, ""}:
         known = f"the questions are {some(questions)}" if any(questions) else "leave the name out"
         raise InputError(f"there is no question named {some(sorted(unknown))}; {known}")
-    return {name: kind for name in questions if (kind := chosen.get(name, chosen.get("")))}
+    kinds = {name: chosen.get(name, chosen.get("")) for name in questions}
+    return {name: kind for name, kind in kinds.items() if kind}

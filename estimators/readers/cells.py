@@ -11,7 +11,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-TEXT = pd.Index([""]).dtype  # `str` from pandas 3 on, and `object` before
+# The dtype that pandas infers for text: `str` from pandas 3 on, and `object` before. Readers test
+# columns that pandas built, which on pandas 2.2 never have the dtype `schema.strings.STR`.
+TEXT = pd.Index([""]).dtype
 
 
 def is_text(cells: pd.Series) -> bool:

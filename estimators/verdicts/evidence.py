@@ -34,9 +34,9 @@ class Evidence:
 
     @cached_property
     def skill(self) -> np.ndarray:
-        """Credit beyond luck, as a share of what there was to earn: Cohen's kappa, pooled."""
-        lucky = self.fit.luck * self.checked
-        earned, room = self.fit.record.hits - lucky, self.checked - lucky
+        """Credit beyond chance, as a share of what there was to earn: Cohen's kappa, pooled."""
+        by_chance = self.fit.chance_agreement * self.checked
+        earned, room = self.fit.record.hits - by_chance, self.checked - by_chance
         return (earned + earned.sum() / max(room.sum(), 1)) / (room + 1)
 
     @cached_property

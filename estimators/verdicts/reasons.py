@@ -132,8 +132,8 @@ def _agreement(evidence: Evidence, worker: int, verdict: str, one_label: bool) -
         return f"{record}, but this crowd agrees no more than guessers would"
     others = evidence.others_agreement[worker]
     if verdict != "unsure" and agreed > (others - MARGIN) * checked:
-        luck = evidence.fit.luck[worker]
-        return f"{record}, but the same answers in any order would match about {luck:.0%}"
+        chance = evidence.fit.chance_agreement[worker]
+        return f"{record}, but the same answers in any order would match about {chance:.0%}"
     usual = f"{record}, where careful workers match {others:.0%}"
     usual += " on the same tasks" * bool(evidence.shares_tasks[worker])
     return f"{usual}, which leaves room for doubt either way" if verdict == "unsure" else usual

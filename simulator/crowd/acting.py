@@ -21,7 +21,7 @@ def act(
 ) -> dict[str, np.ndarray]:
     """The behavior columns, with times in whole milliseconds as the reducer gives them."""
     count, button = len(read), scenario.variant != "none"
-    jitter, doubt = trait("jitter"), np.exp(0.15 * difficulty)
+    jitter, difficulty_factor = trait("jitter"), np.exp(0.15 * difficulty)
 
     def vary(seconds: np.ndarray) -> np.ndarray:
         noise = rng.standard_t(8, count).clip(-4, 8)
@@ -29,11 +29,11 @@ def act(
 
     # Someone who only pretends to read is slowed by neither length nor difficulty.
     looked = read | (rng.random(count) < trait("pretends"))
-    effort = np.where(read, (0.3 + 0.007 * chars) * doubt, 0.7)
-    looks = looked * (1 + rng.poisson(trait("rereads") * np.where(read, doubt**2, 1)))
+    effort = np.where(read, (0.3 + 0.007 * chars) * difficulty_factor, 0.7)
+    looks = looked * (1 + rng.poisson(trait("rereads") * np.where(read, difficulty_factor**2, 1)))
     reading = vary(trait("reading_seconds") * effort * np.sqrt(looks))
     reading = _milliseconds(reading * (REVEAL_DRAG if button else 1)) + 20 * looks
-    changes = rng.poisson(trait("changes") * np.where(read, doubt**3, 1))
+    changes = rng.poisson(trait("changes") * np.where(read, difficulty_factor**3, 1))
 
     handling = trait("handling_seconds")
     steps = BEFORE_CHOICE + PRESS_COST * looks * button + 0.5 * changes

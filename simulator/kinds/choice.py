@@ -57,8 +57,8 @@ class Choice(Kind):
         odds = (1 - accuracy) * np.exp(self.scenario.difficulty + tasks.difficulty[task])
         error = odds / (odds + accuracy)
         stray = self._other_label(truth[:, 0], rng)
-        lured = rng.random(count) < self.scenario.lure
-        wrong = np.where(lured, tasks.shared_errors["lure"][task], stray)
+        shares_error = rng.random(count) < self.scenario.lure
+        wrong = np.where(shares_error, tasks.shared_errors["lure"][task], stray)
         codes = self.perceive(truth, error[:, None], wrong[:, None], rng)
 
         confusing = rng.random(count) < trait("confuses")

@@ -69,8 +69,10 @@ class Text(Kind):
         truth, place = tasks.truth[task], np.arange(self.scenario.words)
         difficulty = self.scenario.difficulty + tasks.difficulty[task]
         error = expit(difficulty - logit(trait("accuracy").clip(1e-3, 1 - 1e-3)))[:, None]
-        lured = rng.random(truth.shape) < self.scenario.lure
-        wrong = np.where(lured, tasks.shared_errors["misheard"][task], _words(truth.shape, rng))
+        shares_error = rng.random(truth.shape) < self.scenario.lure
+        wrong = np.where(
+            shares_error, tasks.shared_errors["misheard"][task], _words(truth.shape, rng)
+        )
         wrong[(rng.random(truth.shape) < LEFT_OUT) & (place > 0)] = NONE
         heard = np.where((rng.random(truth.shape) < error) & (truth != NONE), wrong, truth)
         # One who misunderstands writes down only how it begins.

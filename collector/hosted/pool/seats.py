@@ -45,8 +45,9 @@ def find_seat(pool: Pool, person: Participant) -> Seat | None:
     own = participants.c.project_id == pool.project_id, participants.c.seat.is_not(None)
     seated = pool.connection.execute(select(participants).where(*own).order_by("seat")).all()
     taken = {row.seat for row in seated}
-    if (free := next((seat for seat in range(seats) if seat not in taken), None)) is not None:
-        return Seat(free, _first_item(pool, free, seats) - 1)
+    for seat in range(seats):
+        if seat not in taken:
+            return Seat(seat, _first_item(pool, seat, seats) - 1)
 
     held = assignments.c.project_id == pool.project_id, assignments.c.held_until > time.time()
     holders = set(pool.connection.scalars(select(assignments.c.worker).where(*held)))

@@ -72,7 +72,7 @@ class Aggregator(Labeller):
     def skills_(self) -> pd.Series:
         """The share of each worker's answers that are right."""
         votes = self._votes
-        skills = votes.by_worker(votes.right(self._yardstick())) / votes.by_worker()
+        skills = votes.by_worker(votes.right(self._reference_beliefs())) / votes.by_worker()
         return pd.Series(skills, self._workers, name="skill")
 
     @cached_property
@@ -81,7 +81,7 @@ class Aggregator(Labeller):
         votes = self._votes
         pair, worker, label = votes.pairs
         given = incidence(pair, votes.task, (len(worker), votes.tasks))
-        rates = (given @ votes.by_class(self._yardstick())).toarray()
+        rates = (given @ votes.by_class(self._reference_beliefs())).toarray()
         rates += TINY
         rates /= np.add.reduceat(rates, np.searchsorted(worker, range(votes.workers)))[worker]
         rows = pd.MultiIndex.from_arrays([self._workers[worker], self._labels[label]])
@@ -98,7 +98,7 @@ class Aggregator(Labeller):
     def _winners(self, votes: Votes, beliefs: np.ndarray) -> np.ndarray:
         return votes.winners(beliefs)
 
-    def _yardstick(self) -> np.ndarray:
+    def _reference_beliefs(self) -> np.ndarray:
         """The beliefs that workers are measured against."""
         return self._beliefs
 

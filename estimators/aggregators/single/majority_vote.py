@@ -30,5 +30,5 @@ class MajorityVote(Aggregator):
         support = 1 + votes.tally(agreement.take(votes.worker))
         return votes.winners(support * (beliefs == beliefs.max(axis=0)))
 
-    def _yardstick(self) -> np.ndarray:
+    def _reference_beliefs(self) -> np.ndarray:
         return 1.0 * (self._votes.candidates == self._chosen)

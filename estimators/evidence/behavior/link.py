@@ -1,4 +1,4 @@
-"""What behavior adds: a better first guess at each worker, and a tilt for each answer."""
+"""What behavior adds: a prior for each worker, and a shift in the log-odds of each answer."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -26,10 +26,10 @@ class Effect(NamedTuple):
 
 @dataclass(frozen=True)
 class Link:
-    """`tilt` adds to each answer's log-odds of being right."""
+    """`log_odds_shift` adds to each answer's log-odds of being right."""
 
     hint: Hint
-    tilt: np.ndarray
+    log_odds_shift: np.ndarray
     effects: list[Effect]
 
 
@@ -38,9 +38,9 @@ def learn_link(behaviors: Behaviors, record: Record, surprise: np.ndarray) -> Li
     if not behaviors.names or record.trials.sum() < FEWEST:
         return Link(Hint.none(behaviors.workers), np.zeros(len(behaviors.worker)), [])
     hint, of_workers = _between_workers(behaviors, record)
-    tilt, of_answers = _within_workers(behaviors, record, surprise)
+    log_odds_shift, of_answers = _within_workers(behaviors, record, surprise)
     effects = sorted(of_workers + of_answers, key=lambda found: -abs(found.effect))
-    return Link(hint, tilt, effects)
+    return Link(hint, log_odds_shift, effects)
 
 
 def _between_workers(behaviors: Behaviors, record: Record) -> tuple[Hint, list[Effect]]:
@@ -55,12 +55,15 @@ def _between_workers(behaviors: Behaviors, record: Record) -> tuple[Hint, list[E
             weighted @ features, weighted @ record.rates, EXPLAINED * variance / scale**2
         )
         left = max(record.between(record.rates - features @ slopes), variance / 4)
-    slopes /= record.clarity  # doubt in the labels blurs every difference between workers
-    effects = _supported(behaviors, "worker", PATTERNS, scale / record.clarity, found)
+    # Uncertain labels make workers' accuracies look closer than they are.
+    slopes /= record.label_reliability
+    effects = _supported(behaviors, "worker", PATTERNS, scale / record.label_reliability, found)
     shift = behaviors.by_worker @ slopes
     importance = np.abs(slopes * scale).reshape(-1, len(PATTERNS)).sum(axis=1) + 1e-12
     recorded = behaviors.recorded @ importance / importance.sum()
-    return Hint(shift, recorded * min(shift.var() * record.clarity / variance, 1)), effects
+    return Hint(
+        shift, recorded * min(shift.var() * record.label_reliability / variance, 1)
+    ), effects
 
 
 def _within_workers(
@@ -82,10 +85,10 @@ def _within_workers(
     variance = record.within
     noise = 2 * variance  # answers to one task are not independent
     slopes, found = sparse_regression(gram / noise, products / noise, 0.01 * variance / scale**2)
-    tilt = np.concatenate([behaviors.by_answer(rows) @ slopes for rows in chunks])
-    tilt = (tilt - (means @ slopes)[worker]) * (record.trials > 0)[worker] / variance
-    effects = _supported(behaviors, "answer", SIDES, scale / record.clarity, found)
-    return tilt.clip(-2, 2), effects
+    shift = np.concatenate([behaviors.by_answer(rows) @ slopes for rows in chunks])
+    shift = (shift - (means @ slopes)[worker]) * (record.trials > 0)[worker] / variance
+    effects = _supported(behaviors, "answer", SIDES, scale / record.label_reliability, found)
+    return shift.clip(-2, 2), effects
 
 
 def _supported(

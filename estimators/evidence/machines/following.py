@@ -26,12 +26,12 @@ def find_following(panel: Panel, flagged: np.ndarray) -> Following:
     as_shown = (panel.alike(panel.machine) > 0) | (panel.by_task(panel.machine) == 0)[question.task]
     repeats = ~panel.machine & ~panel.independent & (flagged | as_shown)
     checked = ((panel.by_task(panel.independent) > 0) | (question.gold >= 0))[question.task]
-    voices = np.select(
+    group_size = np.select(
         [repeats & checked, flagged],
         [panel.alike(repeats), panel.by_task(flagged)[question.task]],
         1,
     )
-    return Following(repeats, 1 / voices)
+    return Following(repeats, 1 / group_size)
 
 
 def no_surer_than_one(labelling: Labelling, repeats: np.ndarray) -> Labelling:

@@ -55,7 +55,7 @@ class Sources:
     def _machine_terms(
         self, outcome: np.ndarray, targets: np.ndarray, known: np.ndarray
     ) -> list[Term]:
-        """Their vote counts as one voice, so that ten machines that agree say no more than one."""
+        """Their vote counts once, so that ten machines that agree say no more than one."""
         panel, shape = self.panel, targets.shape
         votes = []
         for rows in panel.by_machine.values():

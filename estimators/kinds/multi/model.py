@@ -47,13 +47,13 @@ class MultiModel:
         credit = 2 * by_answer(beliefs) / (size + true_size[question.task]).clip(1)
         members = question.options.members
         sizes = members.sum(axis=1)
-        luck = 2 * (members @ rates.shares) / (sizes + true_size.mean()).clip(1)
+        chance_agreement = 2 * (members @ rates.shares) / (sizes + true_size.mean()).clip(1)
         confidence = np.where(question.gold < 0, np.exp(empty + cells.by_task(odds * chosen)), 1)
         return Estimate(
             Labelling(question, cells.matrix(chosen * 1.0), confidence, {}, cells.matrix(beliefs)),
             right,
             np.where(size > 0, credit.clip(max=1), right),
-            np.where(sizes > 0, luck, np.exp(empty).mean()),
+            np.where(sizes > 0, chance_agreement, np.exp(empty).mean()),
             log_likelihood,
         )
 

@@ -66,9 +66,15 @@ class PairModel:
             ranking=ranking,
         )
         ties = np.mean(chosen == TIED)
-        luck = np.array([(1 - ties) / 2, (1 - ties) / 2, ties])
+        chance_agreement = np.array([(1 - ties) / 2, (1 - ties) / 2, ties])
         return Estimate(
-            labelling, credit, credit, luck, self._reported, record.describe, record.agreement()
+            labelling,
+            credit,
+            credit,
+            chance_agreement,
+            self._reported,
+            record.describe,
+            record.agreement(),
         )
 
     def _ranking(self) -> tuple[pd.DataFrame, np.ndarray]:

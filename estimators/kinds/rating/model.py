@@ -82,8 +82,8 @@ class RatingModel:
         labelling = Labelling(
             self.question, chosen, confidence, columns, probabilities, usage.columns()
         )
-        luck = self._luck(score)
-        return Estimate(labelling, right, right, luck, self._reported, usage.describe)
+        chance_agreement = self._chance_agreement(score)
+        return Estimate(labelling, right, right, chance_agreement, self._reported, usage.describe)
 
     def _from_elsewhere(self, prior: Prior) -> np.ndarray | None:
         """The log prior of the states, less this question's own evidence, which is in `prior`."""
@@ -118,7 +118,7 @@ class RatingModel:
         chosen["other"][tasks], chosen["value"][tasks] = question.gold[tasks], np.nan
         confidence[question.gold >= 0] = 1
 
-    def _luck(self, score: np.ndarray) -> np.ndarray:
+    def _chance_agreement(self, score: np.ndarray) -> np.ndarray:
         """By distinct answer, the share of all tasks whose score it is close to."""
         ranked, values, close = np.sort(score), self.scale.values, self.scale.tolerance
         near = ranked.searchsorted(values + close) - ranked.searchsorted(values - close)

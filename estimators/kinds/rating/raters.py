@@ -39,7 +39,7 @@ class Sums(NamedTuple):
     yy: np.ndarray
     ym: np.ndarray
     mm: np.ndarray
-    doubt: np.ndarray  # the mean variance of the others' view
+    view_variance: np.ndarray  # the mean variance of the others' view
 
 
 class Raters:
@@ -69,8 +69,8 @@ class Raters:
             self._start_from(gold)
         for done in range(ROUNDS):
             before = self.theta
-            view, doubt = self._others_view(known, gold[known])
-            sums = self._sums(view, doubt, weight)
+            view, view_variance = self._others_view(known, gold[known])
+            sums = self._sums(view, view_variance, weight)
             joint = self._log_likelihood(sums, view, weight) + self._log_prior_in_state()
             prior = np.log(self.shares) if log_prior is None else log_prior
             posterior = softmax(joint + prior[..., STATE], axis=1)
@@ -114,26 +114,28 @@ class Raters:
         precision, pull = 1 + self._by_task(self._precision), self._by_task(self._pull)
         # Gold is one more rater, without noise. It also shows a bias that the whole crowd shares.
         gaps = gold - self.usual_bias - self.usual_slope * (pull / precision)[known]
-        doubt = self.usual_slope**2 / precision[known]
-        self.offset = (gaps / doubt).sum() / ((1 / doubt).sum() + 1 / self.bias_variance)
+        gap_variance = self.usual_slope**2 / precision[known]
+        self.offset = (gaps / gap_variance).sum() / (
+            (1 / gap_variance).sum() + 1 / self.bias_variance
+        )
         precision[known] += GOLD_PRECISION
         pull[known] += GOLD_PRECISION * (gold - self.usual_bias - self.offset) / self.usual_slope
-        doubt = 1 / (precision[self.task] - self._precision)
-        return (pull[self.task] - self._pull) * doubt, doubt
+        view_variance = 1 / (precision[self.task] - self._precision)
+        return (pull[self.task] - self._pull) * view_variance, view_variance
 
-    def _sums(self, view: np.ndarray, doubt: np.ndarray, weight: np.ndarray) -> Sums:
+    def _sums(self, view: np.ndarray, view_variance: np.ndarray, weight: np.ndarray) -> Sums:
         count = self._by_worker(weight) + 1e-9
         weighted_ratings, weighted_view = weight * self.ratings, weight * view
         y, m = self._by_worker(weighted_ratings) / count, self._by_worker(weighted_view) / count
         yy = (self._by_worker(weighted_ratings * self.ratings) - count * y * y).clip(0)
         mm = (self._by_worker(weighted_view * view) - count * m * m).clip(0)
         ym = (self._by_worker(weighted_view * self.ratings) - count * y * m) * (yy > 1e-7 * count)
-        doubt = self._by_worker(weight * doubt) / count
-        return Sums(*(x[:, None] for x in (count, y, m, yy, ym, mm, doubt)))
+        view_variance = self._by_worker(weight * view_variance) / count
+        return Sums(*(x[:, None] for x in (count, y, m, yy, ym, mm, view_variance)))
 
     def _log_likelihood(self, sums: Sums, view: np.ndarray, weight: np.ndarray) -> np.ndarray:
         """By rater and ρ, at the best bias and spread, which leaves only their correlation."""
-        free, noise = (sums.answers - 1).clip(0), 1 - RHO**2 * (1 - sums.doubt)
+        free, noise = (sums.answers - 1).clip(0), 1 - RHO**2 * (1 - sums.view_variance)
         lead = RHO * sums.ym / np.sqrt(sums.yy + 1e-12)
         scaled = (lead + np.sqrt(lead**2 + 4 * free * noise)) / 2 + 1e-12  # √yy over the spread
         squares = scaled**2 - 2 * lead * scaled + RHO**2 * sums.mm
@@ -142,9 +144,8 @@ class Raters:
         deviation = (view - sums.m[self.worker, 0]) ** 2
         fourth = sums.answers * self._by_worker(weight * deviation**2)[:, None]
         effective = sums.answers * np.minimum(3 * sums.mm**2 / (fourth + 1e-12), 1)
-        return (
-            profile * (effective - 3).clip(0) / free.clip(1)
-        )  # Fisher's z has n − 3 for precision
+        # The precision of Fisher's z is n − 3.
+        return profile * (effective - 3).clip(0) / free.clip(1)
 
     def _log_prior_in_state(self) -> np.ndarray:
         typical = softmax(-(((STRENGTHS - self.usual_strength) / self.strength_spread) ** 2) / 2)
@@ -157,19 +158,19 @@ class Raters:
     ) -> None:
         """Each rater's parameters for each ρ, and from those what each answer says of its task."""
         count, free = sums.answers, (sums.answers - 1).clip(0)
-        expected = RHO**2 * sums.mm + free * (1 - RHO**2 * (1 - sums.doubt))
+        expected = RHO**2 * sums.mm + free * (1 - RHO**2 * (1 - sums.view_variance))
         pooled = SPREAD_ANSWERS * self.usual_spread**2
         spread = np.sqrt((sums.yy + pooled) / (expected + SPREAD_ANSWERS))
         slope, noise = RHO * spread, (1 - RHO**2) * spread**2
-        scatter = noise + slope**2 * sums.doubt
-        believed = self.bias_variance / (self.bias_variance + scatter / count)
-        bias = self.usual_bias + believed * (sums.y - slope * sums.m - self.usual_bias)
+        scatter = noise + slope**2 * sums.view_variance
+        shrinkage_weight = self.bias_variance / (self.bias_variance + scatter / count)
+        bias = self.usual_bias + shrinkage_weight * (sums.y - slope * sums.m - self.usual_bias)
 
         def mean(values: np.ndarray) -> np.ndarray:
             return (posterior * values).sum(axis=1)
 
         # An answer must not help to estimate the bias that it is then corrected for.
-        leverage = believed / count.clip(1)
+        leverage = shrinkage_weight / count.clip(1)
         gain, precision = slope / noise, slope**2 / noise
         pull = mean(gain)[self.worker] * self.ratings - mean(gain * bias)[self.worker]
         pull -= mean(precision * leverage)[self.worker] * view
@@ -183,7 +184,7 @@ class Raters:
 
         self.bias, self.spread, self.slope = mean(bias), mean(spread), mean(slope)
         careful = posterior[:, STATE == CAREFUL] * count / (count + 1)
-        unknown = self.bias_variance * (1 - believed)
+        unknown = self.bias_variance * (1 - shrinkage_weight)
         self._learn_crowd(careful, *(x[:, STATE == CAREFUL] for x in (bias, unknown, spread)))
 
     def _learn_crowd(

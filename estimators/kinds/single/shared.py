@@ -32,12 +32,12 @@ def with_shared_errors(
 
 
 def _skill(confusions: Confusions, question: Question) -> np.ndarray:
-    """By worker, accuracy beyond luck: from 0 to 1, which the best quarter of answers have."""
+    """By worker, accuracy beyond chance: from 0 to 1, which the best quarter of answers have."""
     candidates = confusions.candidates
     shares = np.bincount(confusions.entries.true, confusions.counts, candidates.classes + 1)
-    luck = candidates.by_worker(shares[question.answer]) / max(shares.sum(), 1)
-    luck /= candidates.by_worker()
-    skill = ((confusions.worker_accuracy - luck) / (1 - luck).clip(0.01)).clip(0.01)
+    chance = candidates.by_worker(shares[question.answer]) / max(shares.sum(), 1)
+    chance /= candidates.by_worker()
+    skill = ((confusions.worker_accuracy - chance) / (1 - chance).clip(0.01)).clip(0.01)
     return (skill / np.quantile(skill[question.worker], 0.75)).clip(max=1)
 
 

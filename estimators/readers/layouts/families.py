@@ -130,7 +130,8 @@ def sample(table: pd.DataFrame, missing: list[str] | None = None) -> Family:
     cells = table.iloc[:: min(step, 1 + len(table) // 500)].to_numpy(object)
     codes, distinct = pd.factorize(cells.ravel())
     none = MARKS | set(map(fold, missing or ()))
-    labels = ["" if (label := fold(as_text(x))) in none else label for x in distinct]
+    folded = (fold(as_text(cell)) for cell in distinct)
+    labels = ["" if label in none else label for label in folded]
     return Family(
         table.columns.tolist(), np.array([*labels, ""], object)[codes].reshape(cells.shape)
     )

@@ -19,7 +19,7 @@ SUGGESTED = "suggested"  # the column that marks a person who was shown a machin
 
 
 @dataclass(frozen=True)
-class Voices:
+class Authorship:
     """Arrays are by answer, of people and machines.
 
     people: what is fitted and judged. With machines alone it has theirs, for the tables' shape.
@@ -62,9 +62,9 @@ class Voices:
         return self.people.gold.reindex(self.everyone.items[items])
 
 
-def tell_apart(
+def find_authorship(
     given: pd.DataFrame, prepared: Prepared, machines: Machines, scale: Orders
-) -> Voices:
+) -> Authorship:
     """`given` is the table that was `prepared`, with the answers that do not count."""
     answers, notes = prepared.answers, prepared.notes
     machine = find_machines(answers, machines, notes)
@@ -74,15 +74,17 @@ def tell_apart(
             f"People saw a machine's suggestion for {count(int(shown.sum()), 'answer')}. Those "
             "cannot check the machine, and where they follow it they count once."
         )
-    voices, flags = Voices(prepared, None, machine, shown, {}), by_conduct(given, notes)
+    authorship, flags = Authorship(prepared, None, machine, shown, {}), by_conduct(given, notes)
     if machine.any():
         everyone = Job(prepared, (), scale)
         people = answers if machine.all() else answers[~machine].reset_index(drop=True)
         people = people.drop(columns="machine", errors="ignore")
-        voices = replace(voices, people=replace(prepared, answers=people), everyone=everyone)
-        flags += by_mistakes(voices.panels(everyone), everyone.workers)
+        authorship = replace(
+            authorship, people=replace(prepared, answers=people), everyone=everyone
+        )
+        flags += by_mistakes(authorship.panels(everyone), everyone.workers)
     if not flags:
-        return voices
+        return authorship
     evidence = defaultdict(list)
     for worker, sentence in flags:
         evidence[worker].append(sentence)
@@ -93,4 +95,4 @@ def tell_apart(
             "count once. Translators and dictation leave some of the same signs, so ask them first."
         )
     assisted = {worker: " ".join(sentences) for worker, sentences in evidence.items()}
-    return replace(voices, follows=shown | flagged, assisted=assisted)
+    return replace(authorship, follows=shown | flagged, assisted=assisted)
