@@ -65,12 +65,11 @@ class BeyondPeople:
 
     def revise(self, labellings: list[Labelling]) -> list[Labelling]:
         """They are of the questions of `job`."""
-        return [
-            predictor.revise(each)
-            if self._revises and (predictor := self._predictors.get(tuple(each.question.names)))
-            else each
-            for each in labellings
-        ]
+        revised = []
+        for each in labellings:
+            predictor = self._predictors.get(tuple(each.question.names))
+            revised.append(predictor.revise(each) if self._revises and predictor else each)
+        return revised
 
     def summary(self, epsilon: float) -> dict[str, Any]:
         """Nothing for a job with neither machines nor content that predicts."""
@@ -162,10 +161,8 @@ class BeyondPeople:
     def _people_alone(self) -> tuple[np.ndarray, np.ndarray]:
         """By answer, whether it is a person's and its task's label; by item, a rating's label."""
         matches = np.zeros(len(self._authorship.machine), bool)
-        values, rows = (
-            np.full(len(self.job.items), np.nan),
-            np.flatnonzero(~self._authorship.machine),
-        )
+        values = np.full(len(self.job.items), np.nan)
+        rows = np.flatnonzero(~self._authorship.machine)
         for each in self._by_people:
             matches[rows[each.question.rows]] = each.matches
             if each.question.scale is not None:

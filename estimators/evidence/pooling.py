@@ -11,7 +11,7 @@ def pooling(question: Question, weight: np.ndarray, careful: np.ndarray) -> np.n
     """By worker, the answers that the prior on their accuracy is worth.
 
     It comes from how much careful workers differ in plain agreement. A fitted model would overstate
-    that: it trusts whoever agreed by luck, and then finds them right.
+    that: it trusts whoever agreed by chance, and then finds them right.
     """
     task, worker = question.task, question.worker
     weight = weight * careful[worker]

@@ -212,7 +212,7 @@ class Question(ABC):
         """By task, what another answer is worth: 0 where `goal` is met.
 
         (1 - trust) / answers / 2 ** lead, where `lead` is how many more votes the label has than
-        any other answer: doubt is worth paying for only where an answer could change the label.
+        any other answer: another answer is worth paying for only where it could change the label.
         `trust` is the label's confidence, or for a lone answer what is known of its worker.
         """
         matches, rival = labelling.matches, np.zeros(self.tasks, int)

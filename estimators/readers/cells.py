@@ -81,9 +81,10 @@ def typed_column(values: list, index: pd.Index | None = None) -> pd.Series:
     if types == {bool}:
         return pd.Series(values, index, dtype=bool)
     if types - {NoneType} and types <= {int, float, NoneType}:
-        dtype = "float64" if float in types else "Int64" if NoneType in types else "int64"
-        if dtype == "float64" or all(abs(value) < 2**63 for value in filter(None, set(values))):
-            return pd.Series(values, index, dtype=dtype)
+        if float in types:
+            return pd.Series(values, index, dtype="float64")
+        if all(abs(value) < 2**63 for value in filter(None, set(values))):
+            return pd.Series(values, index, dtype="Int64" if NoneType in types else "int64")
     return text_column(values, index)
 
 

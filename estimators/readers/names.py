@@ -46,7 +46,7 @@ USUAL = {
 }
 
 # These name the task only where nothing above does.
-TASK_AT_A_PINCH = [
+FALLBACK_TASK_NAMES = [
     *_with_ids("question image tweet document doc sentence review post video clip audio pair"),
     *("subject", "subjectid", "id", "uid", "imageurl", "url", "filename", "file", "text"),
     *("trialid", "trial"),

@@ -1,4 +1,4 @@
-"""Who answers what: heavy-tailed workloads, dealt so that nobody gets a task twice."""
+"""Who answers what: heavy-tailed workloads, assigned so that nobody gets a task twice."""
 
 import numpy as np
 from scipy.special import ndtri

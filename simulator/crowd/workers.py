@@ -59,7 +59,7 @@ def ids(prefix: str, count: int) -> pd.Index:
 
 def _draw(kind: Kind, count: int, rng: np.random.Generator) -> pd.DataFrame:
     scenario = kind.scenario
-    # Dealt rather than drawn, so that even a small crowd has the mix that was asked for.
+    # Systematic sampling, so that even a small crowd has the mix that was asked for.
     ends = np.cumsum(list(scenario.mix.values()))
     points = (np.arange(count) + rng.random()) / count * ends[-1]
     persona = rng.permutation(np.searchsorted(ends, points, "right"))

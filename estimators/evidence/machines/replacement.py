@@ -72,7 +72,7 @@ def _test(contests: pd.DataFrame, epsilon: float) -> Outcome:
 
 
 def _benjamini_yekutieli(p_values: np.ndarray) -> int:
-    """How many of the hypotheses are rejected."""
+    """How many of the hypotheses are rejected (Benjamini and Yekutieli, 2001)."""
     ranks = np.arange(1, len(p_values) + 1)
     limits = LEVEL * ranks / len(ranks) / (1 / ranks).sum()
     return int(ranks[np.sort(p_values) <= limits].max(initial=0))

@@ -74,7 +74,7 @@ def resemblance(answers: pd.DataFrame) -> tuple[float, int]:
         return 0.0, 0
     chance = 0.0
     if tasks > 1:
-        # Answers are dealt out in turn, so that those to one task go to different ones.
+        # Answers are reassigned in turn, so that those to one task go to different ones.
         order = np.lexsort((worker, task))
         turn = np.argsort(np.arange(len(task)) % np.bincount(task).max(), kind="stable")
         chance = Peers(task[order], worker[order], sentences[order[turn]]).best().mean()

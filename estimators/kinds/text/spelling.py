@@ -45,7 +45,9 @@ def write_out(
 
 def _at_an_end(of_merged: bool, of_answer: bool) -> float:
     """How much the punctuation beside a run of words counts. A text's end is only for the end."""
-    return 0 if of_merged != of_answer else 1 if of_merged else ASIDE
+    if of_merged != of_answer:
+        return 0
+    return 1 if of_merged else ASIDE
 
 
 def _between(parts: list[str]) -> str:

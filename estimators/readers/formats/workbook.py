@@ -37,12 +37,12 @@ def read_workbook(path: Path, options: Options) -> list[Source]:
         below, names = find_header(heads[name], options)
         rows, numeric = sheets[name][below:], numeric_columns(names)
         columns = zip(*rows, strict=True) if rows else [()] * len(names)
-        table = {
-            name: typed_column([x if x != "" else None for x in cells])
-            if name in numeric
-            else text_column(cells)
-            for name, cells in zip(names, columns, strict=True)
-        }
+        table = {}
+        for column, cells in zip(names, columns, strict=True):
+            if column in numeric:
+                table[column] = typed_column([x if x != "" else None for x in cells])
+            else:
+                table[column] = text_column(cells)
         return Source(path, tidy(pd.DataFrame(table)), options, sheet=name)
 
     if options.listed("sheet"):

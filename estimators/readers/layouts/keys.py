@@ -6,13 +6,13 @@ import pandas as pd
 
 from ..cells import filled, text
 from ..columns import codes, distinct, repeats
-from ..names import AN_ID, ASKS_FOR_ID, RATER, TASK_AT_A_PINCH, USUAL, is_nameless, plain
+from ..names import AN_ID, ASKS_FOR_ID, FALLBACK_TASK_NAMES, RATER, USUAL, is_nameless, plain
 from ..options import FILE, KEY, NOBODY, ROW
 from ..source import Source, Unclear
 from .content import is_content
 
 FEW_REPEATS = 0.1
-ANY_ROLE = {*TASK_AT_A_PINCH, *(name for names in USUAL.values() for name in names)}
+ANY_ROLE = {*FALLBACK_TASK_NAMES, *(name for names in USUAL.values() for name in names)}
 NO_TASK = re.compile(
     rf"{RATER}|annotation|assignment|session|batch|label|class|categ|answer|response|user|author",
     re.I,
@@ -38,10 +38,11 @@ def task_names(source: Source, worker: str | None) -> tuple[list[str], list[str]
         *source.objects,
         *map(source.find, source.options.listed("label")),
     }
-    usual, others = (
-        [name for each in names if (name := source.find(each)) and name not in taken]
-        for names in (USUAL["task"], TASK_AT_A_PINCH)
-    )
+
+    def available(names: list[str]) -> list[str]:
+        return [name for name in map(source.find, names) if name and name not in taken]
+
+    usual, others = available(USUAL["task"]), available(FALLBACK_TASK_NAMES)
     ids = [n for n in source.table.columns if AN_ID.search(n) and not NO_TASK.search(n)]
     others += [name for name in ids if name not in {*taken, *usual, *others, KEY}]
     shown = [name for name in source.table.columns if is_content(name) and name not in taken]
@@ -71,7 +72,7 @@ def find_task(source: Source, worker: str | None) -> str | None:
         who = codes(*(table[name] for name in keys))
         if fitting := [name for name in repeating if repeats(who, table[name]) <= FEW_REPEATS]:
             return _finest(source, fitting)
-    return next((name for name in repeating + others if plain(name) in TASK_AT_A_PINCH), None)
+    return next((name for name in repeating + others if plain(name) in FALLBACK_TASK_NAMES), None)
 
 
 def _name_of_rows(source: Source, names: list[str]) -> str:

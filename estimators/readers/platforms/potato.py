@@ -67,12 +67,14 @@ def _options(source: Source) -> pd.DataFrame:
     if not source.find("labels", "label_annotations"):
         return source.table
     with expecting("'labels'"):
-        forms = [
-            {
-                f"{schema}:::{option}": value
-                for schema, values in parse(cell, {}).items()
-                for option, value in (values if isinstance(values, dict) else {"": values}).items()
-            }
-            for cell in source.cells("labels", "label_annotations")
-        ]
+        forms = [_flatten(parse(cell, {})) for cell in source.cells("labels", "label_annotations")]
     return text_table(forms, source.table.index)
+
+
+def _flatten(by_schema: dict) -> dict:
+    form = {}
+    for schema, values in by_schema.items():
+        options = values if isinstance(values, dict) else {"": values}
+        for option, value in options.items():
+            form[f"{schema}:::{option}"] = value
+    return form
