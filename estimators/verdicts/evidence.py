@@ -8,9 +8,9 @@ import pandas as pd
 from ..constants import PRIOR_ANSWERS
 from ..encoding import compact
 from ..evidence.agreement import Agreement
-from ..evidence.habits import find_habits
 from ..evidence.looks import Looks
 from ..evidence.record import Beta
+from ..evidence.typical_mistakes import find_typical_mistakes
 from ..fit import Fit
 from ..job import Job
 from ..kinds import Labelling
@@ -30,7 +30,7 @@ class Evidence:
             self.matches[each.question.rows] = each.matches
         self.checked = fit.record.trials.astype(int)
         self.agreed = fit.record.total(self.matches).astype(int)
-        self.habits = find_habits(labellings)
+        self.typical_mistakes = find_typical_mistakes(labellings)
 
     @cached_property
     def skill(self) -> np.ndarray:

@@ -5,7 +5,7 @@ import numpy as np
 from ..constants import COPY_AGREEMENT, MARGIN, PRIOR_ANSWERS
 from ..encoding import split_by
 from ..evidence.checks import Checks
-from ..evidence.habits import describe_habit
+from ..evidence.typical_mistakes import describe_mistake
 from ..fit import Fit
 from ..job import Job
 from ..kinds import Labelling
@@ -15,22 +15,23 @@ from .evidence import Evidence
 
 
 def explain(evidence: Evidence, verdicts: np.ndarray) -> list[str]:
-    habits = evidence.habits.drop_duplicates("worker").set_index("worker").to_dict("index")
+    most_typical = evidence.typical_mistakes.drop_duplicates("worker")
+    mistakes = most_typical.set_index("worker").to_dict("index")
     one_label = evidence.sameness >= COPY_AGREEMENT
     looks, past = evidence.looks, evidence.past
     patterned, checks = _patterned(evidence), evidence.fit.attention.checks
     in_camp = set().union(*evidence.fit.camps)
     described, reasons = _by_their_kind(evidence.fit, verdicts), []
     for worker, verdict in enumerate(verdicts):
-        by_habit = one_label[worker] or (verdict == "retrain" and patterned[worker])
+        by_mistake = one_label[worker] or (verdict == "retrain" and patterned[worker])
         unseen = f"{looks.times[worker]:,.0f} of {count(int(looks.of[worker]), 'answer')}"
         if evidence.blind[worker]:
             reasons.append(f"Gave {unseen} without revealing the content.")
             continue
         if worker in described:
             reason = described[worker]
-        elif verdict in ("exclude", "retrain") and by_habit and worker in habits:
-            reason = describe_habit(habits[worker], evidence.labellings)
+        elif verdict in ("exclude", "retrain") and by_mistake and worker in mistakes:
+            reason = describe_mistake(mistakes[worker], evidence.labellings)
             reason += ", giving the same answer nearly every time" * bool(one_label[worker])
         else:
             reason = _agreement(evidence, worker, verdict, one_label[worker])
@@ -107,12 +108,11 @@ def _after_checks(checks: Checks, worker: int, reason: str) -> str:
 
 
 def _patterned(evidence: Evidence) -> np.ndarray:
-    """Whether a worker's strongest habit explains a good part of their extra errors."""
-    habits, workers = evidence.habits.drop_duplicates("worker"), len(evidence.checked)
-    extra = (habits["times"] - habits["of"] * habits["usual"]) * (
-        2 * habits["times"] > habits["of"]
-    )
-    explained = np.bincount(habits["worker"], extra, workers)
+    """Whether a worker's most typical mistake explains a good part of their extra errors."""
+    mistakes, workers = evidence.typical_mistakes.drop_duplicates("worker"), len(evidence.checked)
+    more_often_than_not = 2 * mistakes["times"] > mistakes["of"]
+    extra = (mistakes["times"] - mistakes["of"] * mistakes["usual"]) * more_often_than_not
+    explained = np.bincount(mistakes["worker"], extra, workers)
     shortfall = evidence.checked * evidence.others_agreement - evidence.agreed
     return explained > shortfall.clip(0) * 0.4
 

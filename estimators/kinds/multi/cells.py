@@ -8,10 +8,10 @@ from ..base import Question
 
 
 class Cells:
-    """A cell is a task and a label that someone gave it; a habit is a worker and a label they tick.
+    """A cell is a task and a label that someone gave it.
 
     task, label, gold: by cell, sorted by task. `gold` is NaN where it is unknown.
-    answer, cell, habit: by tick.
+    answer, cell, combination: by tick. A combination is a worker and a label that they tick.
     """
 
     def __init__(self, question: Question) -> None:
@@ -30,8 +30,8 @@ class Cells:
         self.starts = np.append(0, np.bincount(self.task, minlength=self.tasks).cumsum())
 
         keys = question.worker[self.answer] * self.labels + label
-        self.habit, keys = compact(keys, workers * self.labels)
-        self.habit_worker, self.habit_label = np.divmod(keys, max(self.labels, 1))
+        self.combination, keys = compact(keys, workers * self.labels)
+        self.combination_worker, self.combination_label = np.divmod(keys, max(self.labels, 1))
 
     def matrix(self, values: np.ndarray) -> sparse.csr_array:
         """Task by label."""

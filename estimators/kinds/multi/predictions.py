@@ -76,8 +76,8 @@ class Predictions:
         """By worker, the log-likelihood of ticking each label at a rate of their own, whatever the
         task. The rates are beta, loosely or closely around the crowd's."""
         cells, answers = self.rates.cells, self._answers
-        worker, label = cells.habit_worker, cells.habit_label
-        ticks = np.bincount(cells.habit, self.checked[cells.answer], len(worker))
+        worker, label = cells.combination_worker, cells.combination_label
+        ticks = np.bincount(cells.combination, self.checked[cells.answer], len(worker))
         shares = (np.bincount(label, ticks, cells.labels) + 0.5) / (answers.sum() + 1)
         sizes, size = np.unique(answers, return_inverse=True)
         fits = []

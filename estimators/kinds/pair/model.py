@@ -134,10 +134,15 @@ class _Record:
     def describe(self, worker: int, verdict: str) -> str:
         judges = self.judges
         answers, left, ties = (int(x[worker]) for x in (judges.answers, judges.left, judges.ties))
-        habits = {"the left item": left, "the right item": answers - left - ties, "a tie": ties}
-        habit = max(habits, key=habits.__getitem__)
-        if verdict != "keep" and habits[habit] >= max(NEARLY_ALWAYS * answers, 5):
-            return f"Chose {habit} in {habits[habit]:,} of {count(answers, 'comparison')}"
+        times_chosen = {
+            "the left item": left,
+            "the right item": answers - left - ties,
+            "a tie": ties,
+        }
+        commonest = max(times_chosen, key=times_chosen.__getitem__)
+        times = times_chosen[commonest]
+        if verdict != "keep" and times >= max(NEARLY_ALWAYS * answers, 5):
+            return f"Chose {commonest} in {times:,} of {count(answers, 'comparison')}"
         same, decided = self.same[worker], self.same[worker] + self.other[worker]
         if not decided:
             return "Made no choice that could be checked against gold or other workers' choices"

@@ -8,13 +8,13 @@ from ..kinds import Labelling
 from ..kinds.mistakes import NONE
 from ..phrases import quote
 
-SURPRISE = 2.5  # log likelihood ratio against the crowd's rate, from which it is a habit
+SURPRISE = 2.5  # log likelihood ratio against the crowd's rate, from which it is typical
 FEWEST_TIMES = 3
 COLUMNS = ["worker", "times", "of", "usual", "surprise", "question", "true", "given"]
 
 
-def find_habits(labellings: list[Labelling]) -> pd.DataFrame:
-    """A row for each habit, a worker's most surprising first: `times` in `of` tasks.
+def find_typical_mistakes(labellings: list[Labelling]) -> pd.DataFrame:
+    """A row for each typical mistake, a worker's most surprising first: `times` in `of` tasks.
 
     `usual` is the others' rate. `true` and `given` are label codes of that `question`.
     """
@@ -37,14 +37,14 @@ def find_habits(labellings: list[Labelling]) -> pd.DataFrame:
     )
 
 
-def describe_habit(habit: dict, labellings: list[Labelling]) -> str:
-    labelling = labellings[habit["question"]]
+def describe_mistake(mistake: dict, labellings: list[Labelling]) -> str:
+    labelling = labellings[mistake["question"]]
     name, labels = labelling.question.name, labelling.mistakes.labels
-    true, given = (quote(labels[habit[side]]) for side in ("true", "given"))
-    tasks = f"{habit['times']:,.0f} of {habit['of']:,.0f} tasks"
+    true, given = (quote(labels[mistake[side]]) for side in ("true", "given"))
+    tasks = f"{mistake['times']:,.0f} of {mistake['of']:,.0f} tasks"
     where = "" if name is None else f", in question {quote(name)}"
-    if habit["given"] == NONE:
+    if mistake["given"] == NONE:
         return f"Left out {true} on {tasks} where others tick it{where}"
-    if habit["true"] == NONE:
+    if mistake["true"] == NONE:
         return f"Ticked {given} on {tasks} where others do not{where}"
     return f"Chose {given} on {tasks} that others call {true}{where}"
