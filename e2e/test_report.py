@@ -43,7 +43,8 @@ def test_workers_sort_and_open(report, result):
 
     detail = report.locator(".detail:visible")
     expect(detail).to_have_count(0)
-    shown(report).last.click()
+    heading.click()
+    shown(report).first.click()
     expect(detail).to_contain_text("instead of")
     expect(detail).to_contain_text("Seconds a task")
 

@@ -201,10 +201,11 @@ def test_on_a_hosted_page_the_answer_that_the_collector_accepted_stands(page):
         tabs = {"positive": page, "negative": page.context.new_page()}
         for tab in tabs.values():
             tab.goto(f"{link}?worker=ann", referer=page.url)
+        replies = {"positive": "Thank you", "negative": "That answer was not used"}
         for label, tab in tabs.items():
             tab.get_by_text(label).click()
             tab.get_by_role("button", name="Submit").click()
-            tab.locator("[data-ct-done]").wait_for(state="attached")
+            tab.get_by_role("heading", name=replies[label]).wait_for()
         [row] = store.answers(store.projects.named(name))
     assert (row.label, row.repeats, row.views) == ("positive", 1, 0)
 
