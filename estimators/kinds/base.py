@@ -415,10 +415,15 @@ class Prior:
     def careful(self) -> np.ndarray:
         return self.states[:, CAREFUL]
 
-    def around(self, crowd: float, guess: float) -> np.ndarray:
-        """Each worker's expected rate, where the careful have `crowd` and a guesser `guess`."""
+    def around(self, crowd: float, guess: float, weight: np.ndarray) -> np.ndarray:
+        """Each worker's expected rate, where a guesser has `guess`, and `crowd` is the mean of the
+        workers by `weight`. That mean holds some guesses, as short records do not show who guesses.
+        Allowing for them twice would lower it in every round of a fit."""
         careless = self.states[:, CARELESS]
-        return (1 - careless) * expit(logit(crowd) + self.lead) + careless * guess
+        guessed = weight @ careless / (weight.sum() + 1)
+        attentive = min(guess + (crowd - guess) / (1 - guessed), (1 + crowd) / 2)
+        attentive = max(attentive, crowd)
+        return (1 - careless) * expit(logit(attentive) + self.lead) + careless * guess
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,8 @@ def state_likelihoods(question: Question, prior: Prior, given: Likelihoods) -> n
         allowance = (np.log((likelihood * near).max(axis=1) + TINY) - if_near).clip(0)
         if_mistaken = np.logaddexp(if_low, mistaken - allowance - np.log(2))
         if_careless = np.logaddexp(if_far, ignoring - allowance - np.log(2))
+        # A state's weights must not add up to over 1, or it would gain from every short record.
+        if_careless -= np.log(crowd.share(far, low) + 1 / 2).clip(0)
         states = np.stack([if_near, if_mistaken, if_careless], axis=1) - if_near[:, None]
         careful = softmax(states + np.log(STATE_SHARES), axis=1)[:, CAREFUL]
     return np.where(checked[:, None], states, 0)
@@ -140,6 +142,10 @@ class _Crowd:
         """What a `part` adds to a worker's mean likelihood over a range of others' accuracies."""
         total = np.einsum("wl,wl,wl->w", self.likelihood, self._others, part)
         return np.log(total / (np.einsum("wl,wl->w", self._others, whole) + TINY) + TINY)
+
+    def share(self, part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+        """By worker, how many of the others in a range of accuracies are in a `part` of it."""
+        return (self._others * part).sum(axis=1) / ((self._others * whole).sum(axis=1) + TINY)
 
     def _student(self, center: float, scale: float, freedom: int) -> np.ndarray:
         squares = ((self.levels - center) / scale) ** 2

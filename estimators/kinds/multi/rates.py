@@ -29,6 +29,7 @@ class Rates:
         self.skill = _relative(self._agreement(answers))
         votes = self.ticks @ self.skill / ((self.answered @ self.skill)[cells.task] + 1e-9)
         self.beliefs = cells.with_gold(votes)
+        self._ticked = np.bincount(cells.label, self.beliefs, cells.labels) / cells.tasks
 
     def fit(self, prior: Prior) -> None:
         cells = self.cells
@@ -58,7 +59,7 @@ class Rates:
         counted, guessed = prior.careful * self.skill**2, FEW * self.question.answers.mean()
         self.usual_finds = (counted @ found + guessed * UNCHECKED) / (counted @ present + guessed)
         self.usual_invents = (counted @ false + 2) / (counted @ absent + FEW + 5 * cells.labels)
-        finds = prior.around(self.usual_finds, 1 / max(cells.labels, 2))
+        finds = prior.around(self.usual_finds, 1 / max(cells.labels, 2), counted * present)
         self.finds = (found + prior.strength * finds) / (present + prior.strength)
         strength = prior.strength * 2
         self.invents = (false + strength * self.invents_at(finds)) / (absent + strength)
@@ -71,13 +72,15 @@ class Rates:
         return (self.usual_invents * (1 - finds) / (1 - self.usual_finds)).clip(max=0.5)
 
     def _prior_odds(self) -> np.ndarray:
-        """By cell, from its label's share of the other tasks."""
+        """By cell, from its label's share of the other tasks, pooled toward how often it is ticked:
+        a weak crowd's ticks fit rare labels and many false ticks nearly as well as the truth."""
         cells = self.cells
         totals = np.bincount(cells.label, self.beliefs, cells.labels)
         usual = (totals.sum() + 1) / (cells.labels * cells.tasks + PRIOR_ANSWERS)
-        totals = totals + PRIOR_ANSWERS * usual
-        self.shares = totals / (cells.tasks + PRIOR_ANSWERS)
-        return logit((totals[cells.label] - self.beliefs) / (cells.tasks + PRIOR_ANSWERS - 1))
+        totals = totals + PRIOR_ANSWERS * usual + FEW * self._ticked
+        tasks = cells.tasks + PRIOR_ANSWERS + FEW
+        self.shares = totals / tasks
+        return logit((totals[cells.label] - self.beliefs) / (tasks - 1))
 
 
 def _relative(skill: np.ndarray) -> np.ndarray:

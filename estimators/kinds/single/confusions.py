@@ -113,7 +113,8 @@ class Confusions:
         """Each entry's rate for a worker of that accuracy who errs as the crowd does."""
         entries, worker, confusion = self.entries, self.entries.worker, self.entries.confusion
         hits = entries.by_worker(counts * entries.hit)
-        hits += prior.strength * prior.around(self.accuracy, min(1 / self.options, self.accuracy))
+        guess = min(1 / self.options, self.accuracy)
+        hits += prior.strength * prior.around(self.accuracy, guess, prior.careful * entries.answers)
         trials = entries.answers + prior.strength
         self.worker_accuracy = hits / trials
         own_hit = np.bincount(entries.pair, own * entries.hit)[entries.pair]

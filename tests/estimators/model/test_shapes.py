@@ -238,3 +238,39 @@ def test_a_multi_select_is_right_honest_and_fair_where_half_ignore_it(bad):
     assert right > 0.78
     assert -0.08 < result.summary["expected_accuracy"] - right < 0.05
     assert result.workers["verdict"].tolist() == ["exclude"] * 12 + ["keep"] * 12
+
+
+@pytest.mark.parametrize(
+    ("labels", "accuracy", "guessers", "per_task", "workers"),
+    [("ab", 0.7, 0, 3, 1500), ("abc", 0.6, 0, 2, 500), ("abc", 0.8, 0.4, 2, 300)],
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_workers_with_an_answer_or_two_each_give_the_labels_of_a_vote(
+    crowd, labels, accuracy, guessers, per_task, workers, seed
+):
+    accuracies = np.where(np.arange(workers) < guessers * workers, 1 / len(labels), accuracy)
+    answers, truth = crowd(accuracies, 500, per_task, labels, seed=seed)
+    result = analyze(answers)
+    right = (result.labels["label"] == truth).mean()
+    votes = answers.value_counts(["task", "label"])
+    top = votes[votes == votes.groupby("task").transform("max")].reset_index()
+    by_vote = (top["label"] == top["task"].map(truth)).groupby(top["task"]).mean().mean()
+    assert right > by_vote - 0.03
+    assert result.labels["confidence"].mean() == pytest.approx(right, abs=0.12)
+    assert result.workers["careless"].mean() < guessers + 0.2
+
+
+def test_a_weak_crowd_with_short_records_keeps_the_labels_that_it_ticks():
+    rng, labels = np.random.default_rng(0), np.array(list("abcde"))
+    truth, task = rng.random((500, 5)) < 0.3, np.arange(500).repeat(3)
+    worker = rng.random((500, 300)).argsort(axis=1)[:, :3].ravel()
+    rates = np.where(worker[:, None] < 150, 0.3, np.where(truth[task], 0.8, 0.12))
+    ticks = rng.random(rates.shape) < rates
+    given = [labels[row].tolist() for row in ticks]
+    result = analyze(pd.DataFrame({"task": task, "worker": worker, "label": given}))
+    found = np.array([np.isin(labels, chosen) for chosen in result.labels["label"]])
+
+    def f1(chosen):
+        return 2 * (chosen & truth).sum() / (chosen.sum() + truth.sum())
+
+    assert f1(found) > f1(ticks.reshape(500, 3, 5).sum(axis=1) > 1) - 0.03
