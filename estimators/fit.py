@@ -19,7 +19,7 @@ from .evidence.pooling import pooling
 from .evidence.record import Beta, Record
 from .evidence.states import or_careless, posterior
 from .kinds import Estimate, Prior, Question
-from .kinds.base import CAREFUL, CARELESS
+from .kinds.fitting import CAREFUL, CARELESS
 from .kinds.shares import state_shares
 
 

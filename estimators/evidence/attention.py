@@ -8,7 +8,7 @@ import numpy as np
 from ..constants import PRIOR_ANSWERS
 from ..job import Job
 from ..kinds import Estimate, Prior
-from ..kinds.base import CAREFUL, CARELESS, CERTAIN, MISTAKEN
+from ..kinds.fitting import CAREFUL, CARELESS, CERTAIN, MISTAKEN
 from .checks import Checks
 from .dependence import Copies, find_copies
 from .looks import Looks

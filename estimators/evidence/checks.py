@@ -11,7 +11,7 @@ from crowdtell.schema import InputError
 
 from ..constants import FEW, STATE_SHARES
 from ..job import Job
-from ..kinds.base import CARELESS
+from ..kinds.fitting import CARELESS
 from ..phrases import count, some
 from ..preparation import Prepared
 from ..preparation.gold import SEVERAL

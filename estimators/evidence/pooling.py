@@ -4,7 +4,7 @@ import numpy as np
 
 from ..constants import FEW
 from ..kinds import Question
-from ..kinds.base import STRENGTHS, if_careful
+from ..kinds.fitting import STRENGTHS, if_careful
 
 
 def pooling(question: Question, weight: np.ndarray, careful: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import softmax
 
-from ..kinds.base import CARELESS
+from ..kinds.fitting import CARELESS
 
 
 def posterior(log_likelihood: np.ndarray, shares: np.ndarray, careless: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The kinds of question. Each folder has a subclass of `Question`, and that kind's model."""
 
-from .base import Estimate, Goal, Labelling, Prior, Question
+from .base import Goal, Labelling, Question
+from .fitting import Estimate, Prior
 from .multi import MultiSelect
 from .pair import Pair
 from .rating import Rating

@@ -5,7 +5,8 @@ from scipy.special import logsumexp
 
 from ..constants import FEW, SIGNIFICANT
 from ..phrases import count, quote
-from .base import CARELESS, CERTAIN, Estimate, Prior, Question
+from .base import Question
+from .fitting import CARELESS, CERTAIN, Estimate, Prior
 
 # How closely someone who attends may follow the others, as a multiple of what is typical, and how
 # common that is. A negative one is a view opposite to the majority's.

@@ -12,7 +12,8 @@ from scipy.interpolate import CubicSpline
 from scipy.special import expit, logit, softmax
 
 from ..constants import MARGIN, PRIOR_ANSWERS, STATE_SHARES, TASK_SPREAD
-from .base import CAREFUL, Prior, Question
+from .base import Question
+from .fitting import CAREFUL, Prior
 
 # Accuracies, as log-odds above the crowd's: those that a kind evaluates, and those summed over.
 NODES = np.array([-6, -4, -2.7, -1.7, -1, -0.45, 0, 0.5, 1.3, 3.5])

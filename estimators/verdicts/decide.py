@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..constants import SURE, SURE_TO_ACT
-from ..kinds.base import CAREFUL, CARELESS, CERTAIN, MISTAKEN
+from ..kinds.fitting import CAREFUL, CARELESS, CERTAIN, MISTAKEN
 from .evidence import Evidence
 
 

@@ -14,7 +14,7 @@ from ..evidence.typical_mistakes import find_typical_mistakes
 from ..fit import Fit
 from ..job import Job
 from ..kinds import Labelling
-from ..kinds.base import CAREFUL
+from ..kinds.fitting import CAREFUL
 
 
 class Evidence:

@@ -9,7 +9,7 @@ from ..evidence.typical_mistakes import describe_mistake
 from ..fit import Fit
 from ..job import Job
 from ..kinds import Labelling
-from ..kinds.base import CAREFUL, CARELESS, MISTAKEN
+from ..kinds.fitting import CAREFUL, CARELESS, MISTAKEN
 from ..phrases import count, quote, some
 from .evidence import Evidence
 

@@ -12,7 +12,7 @@ from ..evidence.record import Beta
 from ..fit import Fit
 from ..job import Job
 from ..kinds import Labelling
-from ..kinds.base import CARELESS
+from ..kinds.fitting import CARELESS
 from ..phrases import count, some
 from .decide import decide, settled
 from .evidence import Evidence

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ...constants import OVERLOOKED, PRIOR_ANSWERS
-from ..base import Estimate, Labelling, Prior, Question
+from ..base import Labelling, Question
+from ..fitting import Estimate, Prior
 from .cells import Cells
 from .predictions import Predictions
 from .rates import Rates

@@ -5,7 +5,8 @@ from scipy import sparse
 from scipy.special import betaln, expit, logsumexp
 
 from ...constants import FEW, MISTAKE_RATE
-from ..base import Prior, Question
+from ..base import Question
+from ..fitting import Prior
 from ..states import Likelihoods, accuracies, state_likelihoods
 from .rates import Rates
 

@@ -11,7 +11,8 @@ from scipy import sparse
 from ...aggregators.methods import make_aggregator
 from ...encoding import count_pairs, one_hot
 from ...sets import as_lists, encode_sets
-from ..base import Encoded, Labelling, Model, Outcomes, Question
+from ..base import Encoded, Labelling, Outcomes, Question
+from ..fitting import Model
 from ..mistakes import NONE, Mistakes, count_table
 from .model import MultiModel
 

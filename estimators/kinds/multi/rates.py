@@ -5,7 +5,8 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from ...constants import FEW, PRIOR_ANSWERS, UNCHECKED
-from ..base import MOST_ROUNDS, TOLERANCE, Prior, Question
+from ..base import Question
+from ..fitting import MOST_ROUNDS, TOLERANCE, Prior
 from .cells import Cells
 
 

@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.special import betaln, log_expit, logsumexp, softmax
 
 from ...constants import FAIR_SHARE, STATE_SHARES
-from ..base import CAREFUL, MISTAKEN
+from ..fitting import CAREFUL, MISTAKEN
 from ..shares import state_shares
 from .taste import Tastes
 

@@ -9,7 +9,8 @@ from scipy.special import expit, log_ndtr, logit
 
 from ...aggregators.pair.graph import Meetings
 from ...phrases import count
-from ..base import CAREFUL, MISTAKEN, Estimate, Labelling, Prior
+from ..base import Labelling
+from ..fitting import CAREFUL, MISTAKEN, Estimate, Prior
 from .intervals import Uncertainty
 from .judges import Judges
 from .ranker import Ranker

@@ -14,7 +14,8 @@ from ...aggregators.pair.graph import Meetings
 from ...encoding import count_alike
 from ...phrases import count, quote, some
 from ...reliability import Disagreement, paired
-from ..base import Encoded, Labelling, Model, Outcomes, Prior, Question
+from ..base import Encoded, Labelling, Outcomes, Question
+from ..fitting import Model, Prior
 from ..mistakes import Mistakes
 from ..single import SingleChoice
 from . import table

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...aggregators.pair.comparisons import Comparisons
 from ...aggregators.pair.graph import Meetings
-from ..base import CAREFUL
+from ..fitting import CAREFUL
 from .judges import TIE_ANSWERS, Judges
 from .scores import Response, Scores, predictive
 from .tasks import Tasks

@@ -9,7 +9,8 @@ from scipy.special import ndtr
 
 from ...constants import FAIR_SHARE
 from ...encoding import count_pairs
-from ..base import CAREFUL, CARELESS, CERTAIN, MISTAKEN, Estimate, Labelling, Prior
+from ..base import Labelling
+from ..fitting import CAREFUL, CARELESS, CERTAIN, MISTAKEN, Estimate, Prior
 from .raters import Raters
 from .transform import Transform
 from .usage import Usage

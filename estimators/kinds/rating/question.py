@@ -13,7 +13,8 @@ from crowdtell.schema import InputError
 from ...encoding import codes
 from ...phrases import count, quote, some
 from ...reliability import Disagreement, midranks, on_a_line
-from ..base import Encoded, Goal, Labelling, Model, Outcomes, Prior, Question
+from ..base import Encoded, Goal, Labelling, Outcomes, Question
+from ..fitting import Model, Prior
 from ..mistakes import Mistakes
 from ..single import SingleChoice
 from .agreement import Closeness

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from ..base import CAREFUL, CARELESS, MISTAKEN
+from ..fitting import CAREFUL, CARELESS, MISTAKEN
 
 STRENGTHS = np.linspace(0.25, 3.05, 15)  # Fisher's z of ρ, from 0.24 to 0.996
 RHO = np.concatenate([np.tanh(STRENGTHS), -np.tanh(STRENGTHS), [0]])

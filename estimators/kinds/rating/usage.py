@@ -6,7 +6,7 @@ import numpy as np
 
 from ...encoding import count_pairs
 from ...phrases import count, quote
-from ..base import MISTAKEN
+from ..fitting import MISTAKEN
 from .raters import Raters
 from .transform import Transform
 

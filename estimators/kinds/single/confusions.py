@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from ...constants import CLASS_EFFECT, FEW, PRIOR_ANSWERS, UNCHECKED
-from ..base import MOST_ROUNDS, STRENGTHS, TOLERANCE, Prior, if_careful
+from ..fitting import MOST_ROUNDS, STRENGTHS, TOLERANCE, Prior, if_careful
 from .entries import Entries
 from .prevalence import Prevalence
 

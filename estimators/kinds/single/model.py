@@ -5,7 +5,8 @@ from scipy import sparse
 from scipy.special import softmax
 
 from ...constants import FEW, UNCHECKED
-from ..base import Estimate, Labelling, Prior, Question
+from ..base import Labelling, Question
+from ..fitting import Estimate, Prior
 from .candidates import Candidates
 from .confusions import Confusions
 from .entries import Entries

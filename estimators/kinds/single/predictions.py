@@ -4,7 +4,8 @@ import numpy as np
 from scipy.special import gammaln, logsumexp, softmax
 
 from ...constants import FEW, MISTAKE_RATE
-from ..base import Prior, Question
+from ..base import Question
+from ..fitting import Prior
 from ..states import Likelihoods, accuracies, state_likelihoods
 from .confusions import Confusions
 

@@ -9,7 +9,8 @@ from scipy import sparse
 
 from ...aggregators.methods import make_aggregator
 from ...encoding import codes, compact, count_pairs, one_hot
-from ..base import Encoded, Labelling, Model, Outcomes, Question
+from ..base import Encoded, Labelling, Outcomes, Question
+from ..fitting import Model
 from ..mistakes import Mistakes, count_table
 from .model import SingleModel
 

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import softmax
 
 from ...constants import EVIDENCE_POWER, PATTERN_EFFECT, SHARED_ERROR, VOTE_POWER
-from ..base import Prior, Question
+from ..base import Question
+from ..fitting import Prior
 from .confusions import Confusions
 
 

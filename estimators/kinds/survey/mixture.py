@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ...constants import FEW, SIGNIFICANT, STATE_SHARES
-from ..base import CARELESS
+from ..fitting import CARELESS
 
 # The attentive model knows nothing of a page's layout or of items that are near copies, so a
 # careless style's log likelihood ratio must pass a margin.

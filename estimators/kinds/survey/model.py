@@ -8,7 +8,8 @@ from scipy.special import expit, logit, logsumexp
 
 from ...constants import FEW, STATE_SHARES
 from ...phrases import count
-from ..base import CARELESS, CERTAIN, Estimate, Labelling, Prior
+from ..base import Labelling
+from ..fitting import CARELESS, CERTAIN, Estimate, Prior
 from . import styles
 from .attentive import attentive_log_likelihood
 from .indices import indices

@@ -8,7 +8,8 @@ import pandas as pd
 from scipy import sparse
 
 from ...reliability import Disagreement
-from ..base import Labelling, Model, Question
+from ..base import Labelling, Question
+from ..fitting import Model
 from ..single import SingleChoice
 from .items import Items, read_items
 from .model import SurveyModel

@@ -8,7 +8,8 @@ import numpy as np
 
 from ...encoding import compact, count_alike, split_by
 from ...phrases import count
-from ..base import CARELESS, Estimate, Labelling, Prior
+from ..base import Labelling
+from ..fitting import CARELESS, Estimate, Prior
 from .merging import median_sentence
 from .peers import Peers, similarities
 from .spelling import write_out

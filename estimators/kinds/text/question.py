@@ -11,7 +11,8 @@ from rapidfuzz.distance import Levenshtein
 from scipy import sparse
 
 from ...encoding import codes
-from ..base import Encoded, Labelling, Model, Prior, Question
+from ..base import Encoded, Labelling, Question
+from ..fitting import Model, Prior
 from ..mistakes import Mistakes
 from ..single import SingleChoice
 from .model import CHOSEN, TextModel

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import logsumexp, softmax
 
 from ...constants import PRIOR_ANSWERS, STATE_SHARES
-from ..base import CARELESS, CERTAIN
+from ..fitting import CARELESS, CERTAIN
 from .peers import Peers
 
 ROUNDS = 4

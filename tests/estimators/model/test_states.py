@@ -8,7 +8,7 @@ from scipy.special import softmax
 from crowdtell.estimators import analyze
 from crowdtell.estimators.job import Job
 from crowdtell.estimators.kinds import Prior
-from crowdtell.estimators.kinds.base import CAREFUL, CARELESS, MISTAKEN
+from crowdtell.estimators.kinds.fitting import CAREFUL, CARELESS, MISTAKEN
 from crowdtell.estimators.kinds.single.candidates import Candidates
 from crowdtell.estimators.kinds.single.confusions import Confusions
 from crowdtell.estimators.kinds.single.entries import Entries
