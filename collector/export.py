@@ -18,7 +18,7 @@ import msgspec
 from crowdtell.schema import COLUMNS, Batch, InputError
 from crowdtell.schema.cells import write_cell
 from crowdtell.schema.columns import SIDES, Row
-from crowdtell.schema.table import asks_several
+from crowdtell.schema.table import as_columns, asks_several
 
 ROWS_AT_ONCE = 1000
 EPOCH, MILLISECOND = datetime(1970, 1, 1), timedelta(milliseconds=1)
@@ -31,8 +31,7 @@ def write_answers(rows: Iterable[Row], file: BinaryIO) -> int:
     # How the file starts depends on all of its rows, so they first wait on disk.
     with TemporaryFile() as spool:
         while chunk := list(islice(rows, ROWS_AT_ONCE)):
-            values = zip(*map(msgspec.structs.astuple, chunk), strict=True)
-            columns = {name: _cells(name, own) for name, own in zip(COLUMNS, values, strict=True)}
+            columns = {name: _cells(name, values) for name, values in as_columns(chunk).items()}
             pickle.dump(columns, spool)
             count += len(chunk)
             has_pairs = has_pairs or any(columns["left"])

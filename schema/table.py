@@ -1,16 +1,17 @@
 """The reducer's rows as a data frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby, islice
-from operator import attrgetter, itemgetter
-from typing import TYPE_CHECKING, get_args
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, get_args
 
-from msgspec.structs import fields
+from msgspec.structs import astuple, fields
 
 from .columns import COLUMNS, SIDES, Row
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 ROWS_AT_ONCE = 2000  # few enough to stay in the processor's cache
 NO_DIGITS = str.maketrans("", "", "0123456789")
@@ -36,16 +37,13 @@ def answers_table(rows: Iterable[Row]) -> "pd.DataFrame":
 
     from .strings import STR
 
-    arrow = {str: pa.large_string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
-    types = {field.name: arrow.get((*get_args(field.type), field.type)[0]) for field in fields(Row)}
-    types["submitted_at"] = pa.timestamp("ms", "UTC")
-    del types["label"]  # text here and a list there, which no Arrow type holds
-    record, cells = pa.struct(types), attrgetter(*types)
-    rows, parts, labels = iter(rows), [pa.array([], record)], [pd.Series(dtype=STR)]
+    schema, rows = _arrow_schema(), iter(rows)
+    parts, labels = [], [pd.Series(dtype=STR)]
     while part := list(islice(rows, ROWS_AT_ONCE)):
-        parts.append(pa.array(list(map(cells, part)), record))
-        labels.append(pd.Series([row.label for row in part]))
-    table = pa.Table.from_struct_array(pa.chunked_array(parts, record))
+        columns = as_columns(part)
+        labels.append(pd.Series(list(columns.pop("label"))))
+        parts.append(pa.RecordBatch.from_pydict(columns, schema))
+    table = pa.Table.from_batches(parts, schema)
     if table["left"].null_count == len(table):
         table = table.drop_columns(list(SIDES))
     table = table.to_pandas(types_mapper={pa.large_string(): STR}.get)
@@ -53,6 +51,23 @@ def answers_table(rows: Iterable[Row]) -> "pd.DataFrame":
     asked = zip(table["task"], table["worker"], table["question"], strict=True)
     several = table["question"].nunique() > 1 and asks_several(asked)
     return table if several else table.drop(columns="question")
+
+
+def as_columns(rows: Sequence[Row]) -> dict[str, Sequence[Any]]:
+    return dict(zip(COLUMNS, zip(*map(astuple, rows), strict=True), strict=True))
+
+
+def _arrow_schema() -> "pa.Schema":
+    """Without the label, which may be text in one row and a list in the next."""
+    import pyarrow as pa
+
+    arrow = {str: pa.large_string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
+    types = {}
+    for field in fields(Row):
+        if field.name != "label":
+            python_type, *_ = get_args(field.type) or [field.type]  # the first of `int | None`
+            types[field.name] = arrow[python_type]
+    return pa.schema(types | {"submitted_at": pa.timestamp("ms", "UTC")})
 
 
 def asks_several(asked: Iterable[tuple[str, str, str]]) -> bool:

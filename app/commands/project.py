@@ -237,7 +237,7 @@ def delete(name: str, yes: bool, db: str) -> None:
     Example:
       crowdtell project delete tweets
     """
-    from crowdtell.collector.store.delete import delete_project
+    from crowdtell.collector.store.erase import delete_project
 
     store = open_store(db)
     project = store.projects.named(name)

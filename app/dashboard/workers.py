@@ -40,7 +40,7 @@ def worker(key: str) -> str:
     with watching(key) as watched:
         _require(watched, name)
         connection, project = watched.connection, watched.project
-        answers = list(reduce_events(read_batches(connection, project, name)))
+        answers = list(reduce_events(read_batches(connection, project, [name])))
         estimate = find_estimate(connection, project.id, name)
         judged = worker_rows(watched, [estimate] if estimate else [])
         return watched.render(
@@ -71,7 +71,7 @@ def override(key: str) -> ResponseReturnValue:
 def answer(key: str) -> str:
     name, task = given("worker"), given("task")
     with watching(key) as watched:
-        events = list(read_batches(watched.connection, watched.project, name))
+        events = list(read_batches(watched.connection, watched.project, [name]))
         rows = [row for row in reduce_events(events) if row.task == task]
         if not rows:
             abort(404, "This worker has not answered this task.")

@@ -1,22 +1,22 @@
-"""Reducing events to answers, beside crowd-kit's Dawid-Skene fitting those answers.
+"""From a SQLite store to a data frame, beside crowd-kit's Dawid-Skene fitting those answers.
 
-    python benchmarks/speed/reducer.py [--answers 1000000]
+    python benchmarks/speed/reducer.py [--answers 1000000] [--only worker|answer]
 
 Needs crowd-kit. The crowd is simulated, and times are the process's CPU time.
 """
 
 import argparse
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
-from operator import attrgetter
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import msgspec
 import pandas as pd
 from _timing import CORE, timed
 from crowdkit.aggregation import DawidSkene
 from msgspec.structs import replace
 
-from crowdtell.schema import Batch, answers_table, reduce_events
+from crowdtell.collector import Store
+from crowdtell.schema import Batch, answers_table
 from crowdtell.schema.events import AnyEvent, Submit
 from crowdtell.simulator import simulate
 
@@ -38,26 +38,32 @@ def a_load_each(batches: Iterable[Batch]) -> Iterator[Batch]:
 
 
 def compare(name: str, sent: Iterable[Batch]) -> None:
-    stored = [msgspec.json.encode(batch) for batch in sent]
+    with TemporaryDirectory() as folder, Store(Path(folder, "store.db")) as store:
+        project = store.projects.create("benchmark")
+        store.add(project, sent)
 
-    def reduce() -> pd.DataFrame:
-        batches = map(msgspec.json.Decoder(Batch).decode, stored)
-        by_worker = groupby(batches, attrgetter("page.worker"))  # as the store reads them
-        return answers_table(chain.from_iterable(reduce_events(own) for _, own in by_worker))
+        def read() -> pd.DataFrame:
+            return answers_table(store.answers(project))
 
-    ours, answers = timed(reduce)
+        first, answers = timed(read, runs=1)
+        again, _ = timed(read)
     theirs, _ = timed(lambda: DawidSkene().fit_predict(answers[CORE]))
-    print(f"{len(answers):,} answers, {name}, from stored JSON to a data frame: {ours:.1f} s")
-    print(f"crowd-kit's Dawid-Skene: {theirs:.1f} s; ratio {theirs / ours:.2f} (target: 1 or more)")
+    print(f"{len(answers):,} answers, {name}. crowd-kit's Dawid-Skene: {theirs:.1f} s")
+    print(f"  first read, which reduces every event: {first:.1f} s; ratio {theirs / first:.2f}")
+    print(f"  later reads: {again:.1f} s; ratio {theirs / again:.2f} (target: 3 or more)")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--answers", type=int, default=1_000_000)
-    count = parser.parse_args().answers
+    parser.add_argument("--only", choices=["worker", "answer"], help="what has a page load")
+    options = parser.parse_args()
+    count = options.answers
     crowd = simulate(tasks=count // 5, workers=count // 100, answers_per_task=5)
-    compare("a page load for each worker", crowd.batches("key"))
-    compare("a page load for each answer", a_load_each(crowd.batches("key")))
+    if options.only != "answer":
+        compare("a page load for each worker", crowd.batches("key"))
+    if options.only != "worker":
+        compare("a page load for each answer", a_load_each(crowd.batches("key")))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     Column,
     Double,
@@ -118,6 +119,8 @@ assignments = Table(
     # The content was "seen" or "unseen". With a report, the page may say it "loaded" or "failed".
     Column("evidence", Text),
     _flag("doubted"),  # a report that does not help to close its item
+    # The store's last batch when the item was given. The task's events come after it.
+    Column("after_batch", BigInteger, nullable=False, server_default="0"),
     Index("assignments_by_expiry", "project_id", "held_until"),
     sqlite_with_rowid=False,
 )

@@ -1,14 +1,12 @@
-"""Projects and their log of events, with nothing that is derived from it."""
+"""Projects and their log of events, whether or not they host a job."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
-from operator import attrgetter
 from pathlib import Path
 from typing import Self
 
 from sqlalchemy import Connection
 
-from crowdtell.schema import Batch, reduce_events
+from crowdtell.schema import Batch
 from crowdtell.schema.columns import Row
 
 from .append import FIND_ERASED, worker_digest
@@ -16,6 +14,7 @@ from .credentials import Credentials
 from .database import Database
 from .projects import Project, Projects
 from .reading import Changes, Cursor, read_batches, read_changes
+from .reduced import read_answers
 
 
 class EventStore(Database):
@@ -35,17 +34,13 @@ class EventStore(Database):
     def events(self, project: Project, worker: str | None = None) -> Iterator[Batch]:
         """Stream the raw events from one snapshot, worker by worker, in order of arrival."""
         with self.read() as connection:
-            yield from read_batches(connection, project, worker)
+            yield from read_batches(connection, project, None if worker is None else [worker])
 
     def answers(
         self, project: Project, workers: Iterable[str] | None = None, *, previews: bool = False
     ) -> Iterator[Row]:
-        """Stream the answers table's rows, holding one worker's events at a time."""
-        with self.read() as connection:
-            for worker in [None] if workers is None else workers:
-                stream = read_batches(connection, project, worker)
-                for _, own in groupby(stream, attrgetter("page.worker")):
-                    yield from reduce_events(own, previews=previews)
+        """Stream the answers table's rows, of these workers or of all, in little memory."""
+        return read_answers(self, project, workers, previews)
 
     @staticmethod
     def is_erased(connection: Connection, project: Project, worker: str) -> bool:

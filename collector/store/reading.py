@@ -1,6 +1,6 @@
 """Read the log: a worker's batches, or what came lately, at a cost that follows only that."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Generator, Iterator
 from typing import NamedTuple
 
 import msgspec
@@ -29,10 +29,13 @@ class Changes(NamedTuple):
     complete: bool  # these are all the workers, so forget any others: they were erased
 
 
-def read_batches(connection: Connection, project: Project, worker: str | None) -> Iterator[Batch]:
+def read_batches(
+    connection: Connection, project: Project, workers: Collection[str] | None = None
+) -> Generator[Batch, None, None]:
+    """Of these workers or of all: worker by worker, in order of arrival."""
     query = select(batches.c.body).where(batches.c.project_id == project.id)
-    if worker is not None:
-        query = query.where(batches.c.worker == worker)
+    if workers is not None:
+        query = query.where(batches.c.worker.in_(workers))
     query = query.order_by(batches.c.worker, batches.c.id).execution_options(yield_per=ROWS_AT_ONCE)
     with connection.execute(query) as result:
         yield from map(decode, result.scalars())

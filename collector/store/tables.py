@@ -53,6 +53,17 @@ batches = Table(
     sqlite_autoincrement=True,
 )
 
+# A cache of each worker's rows of the answers table.
+reduced = Table(
+    "reduced",
+    metadata,
+    project_column(),
+    Column("worker", Text, primary_key=True),
+    Column("reducer", Text, nullable=False),  # a digest of the code that made them
+    Column("last_batch", BigInteger, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+)
+
 # Which sequence numbers are stored: a bit for each, in blocks, for every page load.
 seen = Table(
     "seen",

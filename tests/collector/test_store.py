@@ -89,6 +89,7 @@ def test_an_erased_worker_is_gone_and_stays_gone(client, store, project, cli):
     for content in (*theirs, batch(project)):
         post(client, content)
     cli("export", "--project", "tweets", "--out", "old.jsonl")
+    cli("export", "--project", "tweets", "--out", "old.csv")  # which fills the cache of rows
     assert "Erased 8 events" in cli("erase", "--worker", "person-x")
 
     for late in (*theirs, batch(project, id="later", worker="person-x")):
@@ -141,6 +142,7 @@ def test_a_backup_moves_everything_to_postgresql(store, cli, postgres):
     project = hosted_project(store, "hosted")
     add(store, project, batch(project), batch(project, worker="w2"))
     store.credentials.first_secret()
+    assert len(list(store.answers(project))) == 2
     cli("erase", "--worker", "w2")
     target = postgres.new_database()
     cli("backup", "--out", target)

@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from crowdtell.collector.oversight.claim import CLAIM_SECONDS, Claim
 from crowdtell.collector.oversight.tables import estimates, fits
-from crowdtell.collector.store.delete import delete_project
+from crowdtell.collector.store.erase import delete_project
 from crowdtell.jobs.refit import fitter
 from crowdtell.jobs.refit.scheduler import Scheduler
 
