@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.special import rel_entr
+from scipy.special import betaln, rel_entr
 
 from ..constants import COPY_AGREEMENT, FEW, SIGNIFICANT
 from ..encoding import compact, count_alike
@@ -168,7 +168,7 @@ class _Groups:
         among = self.among - self.among_chance - 2 / np.sqrt(self.other_pairs)
         possible = (self.within_chance + between**2 / among.clip(1e-6)).clip(1e-9, 1 - 1e-9)
         surprise = self.trials * (rel_entr(within, possible) + rel_entr(1 - within, 1 - possible))
-        excess = (1 - within < (1 - possible) / 2) & (surprise > EVIDENCE + np.log(len(within)))
+        excess = (1 - within < (1 - possible) / 2) & (surprise > EVIDENCE + self._log_choices())
         excess &= 1 - within < np.minimum(1.2 * MOST_SLIPS, (1 - self.among) / 2)
 
         # A camp also agrees more than that, but it follows the tasks, and slips as often as anyone.
@@ -178,6 +178,13 @@ class _Groups:
             copying[copying] = self._seldom_slip(np.flatnonzero(copying))
         group = np.where((ring | copying)[members.group], members.group, ALONE)
         return Copies(group, members.agreed, members.pairs, self.among[members.group])
+
+    def _log_choices(self) -> np.ndarray:
+        """By group, in how many ways so many workers could be picked. The evidence must outweigh
+        that, as the members were picked for agreeing: among many short records, some always do."""
+        group = self.members.group
+        size = np.bincount(group[group != ALONE], minlength=len(group))
+        return -np.log(len(group) + 1) - betaln(size + 1, len(group) - size + 1)
 
     def _seldom_slip(self, groups: np.ndarray) -> list[bool]:
         """Whether each gives an answer that no one shares far less often than good workers do."""

@@ -26,7 +26,7 @@ class Confusions:
         self.entries, self.votes, self.beliefs = entries, votes, beliefs
         self.candidates = candidates = entries.candidates
         self.strength = STRENGTHS[2]
-        self._prevalence = Prevalence(entries, votes)
+        self._prevalence = Prevalence(entries, votes, beliefs)
         classes = candidates.classes
         self._hit = entries.confusion_true == entries.confusion_given
         given = np.bincount(candidates.true.ravel(), votes.ravel() + 1e-9, classes + 1)

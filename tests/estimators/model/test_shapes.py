@@ -274,3 +274,17 @@ def test_a_weak_crowd_with_short_records_keeps_the_labels_that_it_ticks():
         return 2 * (chosen & truth).sum() / (chosen.sum() + truth.sum())
 
     assert f1(found) > f1(ticks.reshape(500, 3, 5).sum(axis=1) > 1) - 0.03
+
+
+@pytest.mark.parametrize("accuracy", [0.6, 0.85])
+@pytest.mark.parametrize("seed", range(3))
+def test_short_records_that_happen_to_agree_are_no_ring(crowd, accuracy, seed):
+    answers, _ = crowd([accuracy] * 1500, 400, 3, "abcd", seed=seed)
+    assert set(analyze(answers).workers["collusion"]) == {""}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_class_dwindles_in_a_weak_crowd(crowd, seed):
+    answers, _ = crowd([0.45] * 400, 400, 3, "abcd", seed=seed)
+    shares = analyze(answers).labels["label"].value_counts() / 400
+    assert shares.reindex(list("abcd"), fill_value=0).min() > 0.12
