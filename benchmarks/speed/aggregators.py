@@ -92,16 +92,25 @@ def random_answers(answers: int, classes: int, workers: int) -> pd.DataFrame:
     )
 
 
-def million() -> None:
+def twenty_steps(classes: int, workers: int, ids: type, target: int) -> None:
     import crowdkit.aggregation as kit
 
-    for classes, ids in ((2, int), (5, str)):
-        answers = random_answers(10**6, classes, 10_000).astype(ids)
-        mine, peer = (
-            timed(partial(library.DawidSkene(n_iter=20, tol=-np.inf).fit_predict, answers))[0]
-            for library in (ours, kit)
-        )
-        report(f"DawidSkene, 1M x 20, {classes} classes, {ids.__name__} ids", mine, peer, "30")
+    answers = random_answers(10**6, classes, workers).astype(ids)
+    models = [library.DawidSkene(n_iter=20, tol=-np.inf) for library in (ours, kit)]
+    (mine, labels), (peer, theirs) = (timed(partial(m.fit_predict, answers)) for m in models)
+    steps = " and ".join(str(len(model.loss_history_)) for model in models)
+    note = f"{steps} steps, {(labels == theirs[labels.index]).mean():.2%} of labels the same"
+    what = f"DawidSkene, 1M, {classes} classes, {ids.__name__} ids"
+    report(what, mine, peer, str(target), note)
+
+
+def integers() -> None:
+    twenty_steps(5, 3000, int, 50)
+
+
+def million() -> None:
+    twenty_steps(2, 10_000, int, 30)
+    twenty_steps(5, 10_000, str, 30)
 
 
 def rakel() -> None:
@@ -218,7 +227,7 @@ def step() -> None:
 
 
 def main() -> None:
-    parts = ["real", "million", "rakel", "others", "memory", "step"]
+    parts = ["real", "integers", "million", "rakel", "others", "memory", "step"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -227,11 +236,11 @@ def main() -> None:
     args = parser.parse_args()
     crowds = load(args.data)
     warnings.simplefilter("ignore")  # the peers' deprecations
-    runs = (partial(real, crowds), million, rakel, partial(others, crowds))
+    runs = (partial(real, crowds), integers, million, rakel, partial(others, crowds))
     for name, run in zip(parts, (*runs, memory, step), strict=True):
         if args.only not in (None, name):
             continue
-        if name in parts[:3] and not find_spec("crowdkit"):
+        if name in parts[:4] and not find_spec("crowdkit"):
             print(f"{name}: crowd-kit is not installed")
             continue
         with threadpool_limits(1):

@@ -7,8 +7,8 @@ from scipy import sparse
 
 from ..encoding import compact, shortlist
 
-TINY = 1e-10
-DECIMALS = 10  # sums in another row order differ beyond this, which must not settle a tie
+TINY = 1e-10  # sums in another row order differ by less, which must not settle a tie
+LEAST_SCORE = -60  # below the best. Much less gives subnormal numbers, which are slow
 
 
 class Votes:
@@ -54,12 +54,13 @@ class Votes:
         totals = np.bincount(self.cell, weights, self.shape[0] * self.shape[1])
         return totals.reshape(self.shape)
 
-    def shares(self) -> np.ndarray:
+    def shares(self, dtype: type = float) -> np.ndarray:
         """Each candidate's share of its task's answers; all of it for a gold label."""
-        counts = self.tally()
+        counts = self.tally().astype(dtype)
         if self.allowed is not None:
             counts = np.maximum(counts, self.allowed.sum(axis=0) == 1) * self.allowed
-        return counts / counts.sum(axis=0)
+        counts /= counts.sum(axis=0)
+        return counts
 
     def posterior(self, scores: np.ndarray) -> tuple[np.ndarray, float]:
         """Beliefs from log joint probabilities, which it overwrites, and the log evidence."""
@@ -67,10 +68,13 @@ class Votes:
             scores = np.where(self.allowed, scores, -np.inf)
         top = scores.max(axis=0)
         scores -= top
+        if scores.dtype == np.float32:
+            allowed = True if self.allowed is None else self.allowed
+            scores.clip(LEAST_SCORE, 0, out=scores, where=allowed)
         beliefs = np.exp(scores, out=scores)
         totals = beliefs.sum(axis=0)
         beliefs /= totals
-        return beliefs, top.sum() + np.log(totals).sum()
+        return beliefs, float(top.sum()) + float(np.log(totals).sum())
 
     def right(self, beliefs: np.ndarray) -> np.ndarray:
         """For each answer, the probability that it is right."""
@@ -100,7 +104,10 @@ class Votes:
 
     def winners(self, beliefs: np.ndarray) -> np.ndarray:
         """Each task's most probable class; of equals, the first."""
-        row = beliefs.round(DECIMALS).argmax(axis=0)
+        best = beliefs >= beliefs.max(axis=0) - TINY
+        # Several times quicker than `argmax`, which is slow along a short axis.
+        from_end = np.arange(len(best), 0, -1, dtype=np.int32)[:, None]
+        row = len(best) - (best * from_end).max(axis=0).astype(np.intp)
         return self.candidates[row, np.arange(self.tasks)] if self.shortlisted else row
 
     @cached_property

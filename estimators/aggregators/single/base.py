@@ -148,4 +148,7 @@ class EMAggregator(Aggregator):
             if self.converged_:
                 break
         self.loss_history_, self.n_iter_ = history[1:], len(history) - 1
+        if beliefs.dtype == np.float32:
+            beliefs = beliefs.astype(float)
+            beliefs /= beliefs.sum(axis=0)
         return beliefs

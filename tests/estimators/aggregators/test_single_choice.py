@@ -181,3 +181,20 @@ def test_integer_labels_stay_integers_beside_gold_with_gaps(choices):
 def test_lists_are_sent_to_the_multi_select_aggregators(sets):
     with pytest.raises(InputError, match="need BinaryRelevance"):
         DawidSkene().fit(sets()[0])
+
+
+@pytest.mark.parametrize("classes", [2, 5, 9])
+def test_a_large_job_loses_nothing_to_single_precision(classes):
+    rng = np.random.default_rng(0)
+    task, truth = np.arange(120_000) // 6, rng.integers(classes, size=20_000)
+    knows, guess = rng.random(len(task)) < 0.6, rng.integers(classes, size=len(task))
+    answers = pd.DataFrame({"task": task, "worker": rng.integers(200, size=len(task))})
+    answers["label"] = np.where(knows, truth[task], guess)
+    gold = pd.Series((truth[:50] + 1) % classes)
+    quick = DawidSkene(n_iter=5, tol=0).fit(answers, gold)
+    exact = DawidSkene(n_iter=5, tol=1e-300).fit(answers, gold)
+    assert 0 < abs(quick.probas_ - exact.probas_).max(axis=None) < 1e-4
+    np.testing.assert_allclose(quick.loss_history_, exact.loss_history_, atol=1e-5)
+    np.testing.assert_allclose(quick.probas_.sum(axis=1), 1, atol=1e-12)
+    assert (quick.probas_[:50].to_numpy() == np.eye(classes)[gold]).all()
+    assert quick.probas_.equals(DawidSkene(n_iter=5, tol=0).fit(answers[::-1], gold).probas_)
