@@ -7,7 +7,6 @@ from flask import abort, request
 from flask.typing import ResponseReturnValue
 
 from crowdtell.collector.hosted.lookup import find_item
-from crowdtell.collector.hosted.participant import Participant
 from crowdtell.collector.hosted.showing import showing
 from crowdtell.collector.oversight.audits import audit_labels, set_audit_label
 from crowdtell.schema.kinds import Question, infer_question
@@ -75,7 +74,7 @@ def _as_shown(watched: Watched, task: str) -> Any:
     """With a pair's sides drawn as for a worker, so that no system is always first."""
     item = find_item(watched.connection, watched.project.id, task)
     if item and watched.pool:
-        item.sides = showing(watched.pool.job, item, Participant(watched.project, "", 0, 0)).sides
+        item.sides = showing(watched.pool.job, item, watched.project, "").sides
     return item
 
 

@@ -112,6 +112,22 @@ def peer(command: str) -> Iterator[str]:
             process.terminate()
 
 
+def plain_peers(stack: ExitStack, folder: Path) -> dict[str, str]:
+    """Start the plain app on each setup of gunicorn. Returns their addresses."""
+    urls = {}
+    for number, options in enumerate(PEERS):
+        db = folder / f"peer{number}.db"
+        sqlite3.connect(db).executescript(
+            "PRAGMA journal_mode = WAL;"
+            "CREATE TABLE events (page, seq, event, PRIMARY KEY (page, seq))"
+        )
+        gunicorn = f"gunicorn --log-level=error --bind=127.0.0.1:{{port}} {options}"
+        urls[f"gunicorn {options}"] = stack.enter_context(
+            peer(f"{gunicorn} collector:plain_app('{db}')")
+        )
+    return urls
+
+
 def accepts(port: int) -> bool:
     with socket.socket() as client:
         return client.connect_ex(("127.0.0.1", port)) == 0
@@ -148,17 +164,7 @@ def ingest(folder: Path, seconds: int) -> None:
         key = store.projects.create("load").key
     with ExitStack() as stack:
         ours = stack.enter_context(running(folder / "ours.db"))
-        urls = {"crowdtell": ours.url}
-        for number, options in enumerate(PEERS):
-            db = folder / f"peer{number}.db"
-            sqlite3.connect(db).executescript(
-                "PRAGMA journal_mode = WAL;"
-                "CREATE TABLE events (page, seq, event, PRIMARY KEY (page, seq))"
-            )
-            gunicorn = f"gunicorn --log-level=error --bind=127.0.0.1:{{port}} {options}"
-            urls[f"gunicorn {options}"] = stack.enter_context(
-                peer(f"{gunicorn} collector:plain_app('{db}')")
-            )
+        urls = {"crowdtell": ours.url} | plain_peers(stack, folder)
         granian = "granian --no-log --port={port}"
         urls["empty Flask route on granian"] = stack.enter_context(
             peer(f"{granian} --interface=wsgi --blocking-threads=1 --factory collector:empty_app")

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 from crowdtell.schema import Batch
 from crowdtell.schema.events import Answer, Label, Page, Submit
 
-from .lookup import find_item, numbered_item
+from .lookup import numbered_item
 from .measures import follow_reports, follow_verdict
 from .participant import Participant
 from .pool import Pool
 from .pool.assign import assign, has_work, release
-from .pool.looks import recent_answer
+from .pool.assigned import Assignment, find_assignments
+from .pool.looks import recent_answers
 from .pool.pool import LAG_SECONDS
-from .pool.record import FIND_ASSIGNMENTS
 from .receive import receive
 
 
@@ -59,20 +59,19 @@ def next_step(pool: Pool, person: Participant) -> Step:
     return Step("waiting" if awaited and patient else "finished")
 
 
-def assignment(pool: Pool, worker: str, task: str) -> Any:
-    """The item, with the `outcome` of its assignment, if this worker was given it."""
-    item = find_item(pool.connection, pool.project_id, task)
-    found = item and pool.run(FIND_ASSIGNMENTS, who=worker, numbers=[item.number]).first()
-    return (item, found.outcome) if found else (None, None)
+def find_assignment(pool: Pool, worker: str, task: str) -> Assignment | None:
+    """None unless this worker was given this task."""
+    assignment = find_assignments(pool, [(worker, task)]).get((worker, task))
+    return assignment if assignment and assignment.given else None
 
 
-def contradicts(pool: Pool, worker: str, task: str, labels: dict[str, Label]) -> bool:
-    """Whether another answer of theirs to this task already stands."""
+def contradicts(pool: Pool, assignment: Assignment, labels: dict[str, Label]) -> bool:
+    """Whether another answer to this assignment already stands."""
 
     def unordered(label: Label) -> Label:
         return sorted(label) if isinstance(label, list) else label
 
-    rows = recent_answer(pool, worker, task)
+    (rows,) = recent_answers(pool, [assignment])
     return any(unordered(row.label) != unordered(labels.get(row.question, "")) for row in rows)
 
 

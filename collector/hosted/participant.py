@@ -1,7 +1,6 @@
 """One worker's standing in a hosted job."""
 
 import base64
-import hmac
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,16 +44,12 @@ class Participant:
     def has_done_all(self, job: Job) -> bool:
         return self.tasks >= (job.tasks_per_worker or float("inf"))
 
-    def digest(self, purpose: str) -> bytes:
-        """Bits that a worker cannot foresee. No id holds a NUL, so they are no id's signature."""
-        message = f"{purpose}\0{self.worker}".encode()
-        return hmac.digest(self.project.secret.encode(), message, "sha256")
-
     def completion_code(self, job: Job) -> str:
         """Empty until they have done a task."""
         if not self.tasks:
             return ""
-        return job.completion_code or base64.b32encode(self.digest("code")[:5]).decode()
+        own_code = base64.b32encode(self.project.draw("code", self.worker)[:5]).decode()
+        return job.completion_code or own_code
 
     def columns(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "project"}

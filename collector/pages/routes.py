@@ -16,13 +16,14 @@ from crowdtell.schema.events import MAX_ID_LENGTH, Label
 from crowdtell.sdk_js import STYLE
 
 from ..hosted import journey
+from ..hosted.job import Job
 from ..hosted.journey import Step
-from ..hosted.lookup import find_file, first_tasks
-from ..hosted.participant import Participant, find_participant, visiting
+from ..hosted.lookup import find_file, first_tasks, numbered_item
+from ..hosted.participant import Participant, visiting
 from ..hosted.pool import Pool
 from ..hosted.pool.assign import release, reserve
 from ..hosted.pool.reports import note_browser
-from ..hosted.showing import showing
+from ..hosted.showing import Showing, showing
 from ..store import Connection, Project
 from ..store.projects import by_keys
 from ..web import current_store
@@ -81,18 +82,19 @@ def act(key: str) -> ResponseReturnValue:
 
 def _answer(pool: Pool, person: Participant) -> str | None:
     """Keep the form's answer, unless the snippet has delivered it. Returns any page to show."""
-    worker = person.worker
-    item, outcome = journey.assignment(pool, worker, request.form["ct_task"])
-    if not item:
+    assignment = journey.find_assignment(pool, person.worker, request.form["ct_task"])
+    if not assignment:
         abort(409, "This task was not given to you.")
-    labels = _labels(pool, item, person, may_report=bool(outcome) or not person.lost_button)
-    if not outcome:
-        journey.keep_answer(
-            pool, person, item.task, showing(pool.job, item, person).answers(labels)
-        )
-    elif journey.contradicts(pool, worker, item.task, labels):
+    item = numbered_item(pool.connection, pool.project_id, assignment.number)
+    shown = showing(pool.job, item, person.project, person.worker)
+    labels = _labels(pool.job, shown, assignment.may_report)
+    if assignment.lapsed and pool.unspent < 1:
+        return _page(person.project, pool, Step("late"))
+    if not assignment.outcome:
+        journey.keep_answer(pool, person, item.task, shown.answers(labels))
+    elif journey.contradicts(pool, assignment, labels):
         return _page(person.project, pool, Step("repeated"))
-    note_browser(pool, worker, item.number, request.form.get("ct_content", ""))
+    note_browser(pool, person.worker, item.number, request.form.get("ct_content", ""))
     return None
 
 
@@ -108,7 +110,7 @@ def _go_on(pool: Pool, person: Participant) -> str | None:
     person.step, person.seen_at = person.step + 1, time.time()
     if not step.item:
         return None
-    given = _labels(pool, step.item, person)
+    given = _labels(pool.job, showing(pool.job, step.item, person.project, person.worker))
     return _page(person.project, pool, Step("feedback", step.item), person, given=given)
 
 
@@ -117,16 +119,17 @@ def content(key: str) -> ResponseReturnValue:
     """An item's content, for the worker who has it, where the page's source does not hold it."""
     with current_store().read() as connection:
         project, pool = _open(connection, key)
-        task, person = request.args.get("ct_task", ""), None
+        task, item, worker = request.args.get("ct_task", ""), None, None
         if _is_preview():
-            item, outcome = next((x for x in _samples(project, pool) if x.task == task), None), None
+            item = next((each for each in _samples(project, pool) if each.task == task), None)
         else:
             worker = _checked_worker(connection, project)
-            item, outcome = journey.assignment(pool, worker, task)
-            person = find_participant(connection, project, worker)
-    if not item or outcome:
+            assignment = journey.find_assignment(pool, worker, task)
+            if assignment and not assignment.outcome:
+                item = numbered_item(connection, project.id, assignment.number)
+    if not item:
         abort(404, "This task is not yours now.")
-    sides = dict(zip(SIDES, showing(pool.job, item, person).sides, strict=False))
+    sides = dict(zip(SIDES, showing(pool.job, item, project, worker).sides, strict=False))
     part = sides.get(request.args.get("ct_side", ""), item)
     return {"text": part.text, "image": part.image, "audio": part.audio}
 
@@ -205,7 +208,7 @@ def _preview(key: str) -> ResponseReturnValue:
         index = min(max(request.form.get("ct_step", -1, type=int) + 1, 0), last)
         if 0 < index <= before and "ct_practice" in request.form:
             step = Step("feedback", journey.introductory_step(pool, index - 1).item or abort(400))
-            given = _labels(pool, step.item, None)
+            given = _labels(pool.job, showing(pool.job, step.item, project, None))
             return _page(project, pool, step, index=index - 1, given=given, preview=True)
         if index < before:
             step = journey.introductory_step(pool, index)
@@ -222,15 +225,13 @@ def _samples(project: Project, pool: Pool) -> list[Any]:
     return first_tasks(pool.connection, project.id, PREVIEW_TASKS)
 
 
-def _labels(
-    pool: Pool, item: Any, person: Participant | None, may_report: bool = False
-) -> dict[str, Label]:
-    if request.form.get("ct_action") == "report" and pool.job.not_displayed:
+def _labels(job: Job, shown: Showing, may_report: bool = False) -> dict[str, Label]:
+    if request.form.get("ct_action") == "report" and job.not_displayed:
         if not may_report:
             abort(400, "“Not displayed” is not offered here. Go back and answer the question.")
-        return pool.job.report
+        return job.report
     labels = {}
-    for question in showing(pool.job, item, person).questions:
+    for question in shown.questions:
         label = question.read(request.form.getlist(question.name))
         if label is None:
             abort(400, "Go back and answer each question.")
@@ -253,7 +254,8 @@ def _page(
     template = {"practice": "task", "task": "task", "feedback": "feedback"}.get(step.name, "notice")
     context = {"index": person.step if person else 0, "style": STYLE} | more
     if step.item:
-        context |= showing(pool.job, step.item, person)._asdict()
+        worker = person.worker if person else None
+        context |= showing(pool.job, step.item, project, worker)._asdict()
     return render_template(
         f"hosted/{template}.html",
         project=project,

@@ -3,13 +3,13 @@
 import hashlib
 import time
 from collections.abc import Sequence
-from itertools import chain
 
 import msgspec
 from sqlalchemy import Connection, bindparam, select
 
 from crowdtell.schema import Batch
 
+from .bulk import run_on_rows
 from .projects import Project
 from .tables import erased, seen
 
@@ -46,8 +46,9 @@ def append(connection: Connection, arrivals: Sequence[tuple[Project, Batch]]) ->
             changed.update(keys.values())
     if news:
         now, encode = time.time(), msgspec.json.encode
-        _insert(connection, ADD_BATCHES, [(p.id, b.page.worker, now, encode(b)) for p, b in news])
-        _insert(connection, MARK_SEEN, [(key, _pack(bits[key])) for key in changed])
+        rows = [(project.id, new.page.worker, now, encode(new)) for project, new in news]
+        run_on_rows(connection, ADD_BATCHES, rows)
+        run_on_rows(connection, MARK_SEEN, [(key, _pack(bits[key])) for key in changed])
     return parts
 
 
@@ -80,10 +81,3 @@ def _unseen(batch: Batch, keys: dict[int, bytes], bits: dict[bytes, int]) -> Bat
 
 def _pack(bits: int) -> bytes:
     return bits.to_bytes((bits.bit_length() + 7) // 8, "little")
-
-
-def _insert(connection: Connection, statement: str, rows: Sequence[tuple[object, ...]]) -> None:
-    """One statement for all the rows, since `executemany` waits for the GIL again after each."""
-    mark = "?" if connection.dialect.name == "sqlite" else "%s"
-    values = ",".join([f"({','.join([mark] * len(rows[0]))})"] * len(rows))
-    connection.exec_driver_sql(statement.format(values), tuple(chain.from_iterable(rows)))

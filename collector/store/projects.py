@@ -53,6 +53,10 @@ class Project:
     def sign(self, worker: str) -> str:
         return hmac.digest(self.secret.encode(), worker.encode(), "sha256").hex()[:32]
 
+    def draw(self, purpose: str, worker: str) -> bytes:
+        """Bits that a worker cannot foresee. No id holds a NUL, so they are no id's signature."""
+        return hmac.digest(self.secret.encode(), f"{purpose}\0{worker}".encode(), "sha256")
+
     def link(self, page: str, worker: str) -> str:
         """The address of a task page for one worker, with their signature."""
         parts = urlsplit(page)

@@ -222,3 +222,23 @@ def test_a_deleted_project_leaves_nothing_and_spares_the_others(store, client, c
 )
 def test_create_says_that_a_public_page_cannot_load_a_local_script(cli, url, warned):
     assert ("loopback or private" in cli("project", "create", "own", "--url", url)) == warned
+
+
+@pytest.mark.parametrize("limit", ["cap", "budget"])
+@pytest.mark.parametrize("way", ["form", "events"])
+def test_late_answers_are_paid_only_within_the_limit(store, client, later, limit, way):
+    project = host_job(store, 3, answers_per_task=1, **{limit: 3})
+    slow = {worker: worker.task for worker in (Worker(client, project, name) for name in "abc")}
+    later(601)
+    newcomer = Worker(client, project, "new")
+    assert newcomer.answer()
+    assert newcomer.task  # so one answer is paid and one is out
+
+    def refused(worker, task):
+        if way == "form":
+            return "time for this task ran out" in worker.post(ct_task=task, label="yes").text
+        return bool(post(client, batch(project, answer(task), worker=worker.name)).json["rejected"])
+
+    assert [refused(*each) for each in slow.items()] == [False, True, True]
+    assert newcomer.answer()
+    assert pool_of(store, project).spent == len(list(store.answers(project))) == 3

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, exists, select, update
+from sqlalchemy import bindparam, exists, func, insert, select, update
 
+from ...store.tables import batches
 from ..participant import Participant
 from ..tables import assignments, items
 from .pairing import NEW_TO_WORKER, Numbers, fill, next_pair
 from .places import Queue
 from .pool import Pool
-from .record import ADD, FIND_ASSIGNMENTS, SAVE_ASSIGNMENT
 from .seats import Seat, find_seat, gold_each, take_seat
 
 # A worker can be judged only on tasks that others answer too: their first ones, then a share.
@@ -37,6 +37,18 @@ NEXT = (
     .limit(1)
 )
 NEXT_FROM_LIST = NEXT.where(NEW_TO_WORKER)
+ADD = insert(assignments).values(
+    project_id=bindparam("project"),
+    worker=bindparam("who"),
+    after_batch=func.coalesce(select(func.max(batches.c.id)).scalar_subquery(), 0),
+)
+OWN = (
+    assignments.c.project_id == bindparam("project"),
+    assignments.c.worker == bindparam("who"),
+    assignments.c.number == bindparam("item"),
+)
+HELD_UNTIL = select(assignments.c.held_until).where(*OWN)
+SAVE_ASSIGNMENT = update(assignments).where(*OWN)
 EXPIRE = (
     update(assignments)
     .where(
@@ -119,8 +131,7 @@ def _deadline(pool: Pool) -> float:
 
 
 def _is_held(pool: Pool, person: Participant) -> bool:
-    found = pool.run(FIND_ASSIGNMENTS, who=person.worker, numbers=[person.current])
-    return found.one().held_until is not None
+    return pool.run(HELD_UNTIL, who=person.worker, item=person.current).scalar_one() is not None
 
 
 def _expire(pool: Pool) -> None:
@@ -162,7 +173,7 @@ def _is_gold_due(pool: Pool, person: Participant) -> bool:
         if block >= gold_each(pool):
             return False
         length = min(length, quota - block * length)
-    return place == int.from_bytes(person.digest(f"gold {block}")) % length
+    return place == int.from_bytes(person.project.draw(f"gold {block}", person.worker)) % length
 
 
 def _fixed_queues(pool: Pool) -> Iterator[tuple[Queue, ...]]:

@@ -8,8 +8,9 @@ from collections import Counter
 from itertools import combinations
 from math import isqrt
 
-from sqlalchemy import bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import bindparam, delete, exists, func, select, update
 
+from ...store.bulk import run_on_rows
 from ..tables import alternatives, assignments, items, suggestions
 from .places import Queue
 from .pool import Pool
@@ -44,6 +45,7 @@ BEST = (
     .order_by(suggestions.c.turn)
     .limit(SUGGESTIONS_TO_TRY)
 )
+SUGGEST = "INSERT INTO suggestions (project_id, turn, first, second) VALUES {}"
 LEAST_USED = select(alternatives.c.number).where(*LISTED).order_by("uses", "draw")
 
 
@@ -75,18 +77,16 @@ def fill(pool: Pool, number: int, pair: Numbers) -> None:
 
 def listed_numbers(pool: Pool) -> dict[str, int]:
     """Of the items that may yet be paired, by name."""
-    retired, rows = (
-        _retired(pool),
-        pool.run(select(*alternatives.c["name", "number"]).where(*LISTED)),
-    )
+    retired = _retired(pool)
+    rows = pool.run(select(*alternatives.c["name", "number"]).where(*LISTED))
     return {name: number for name, number in rows if number not in retired}
 
 
 def suggest(pool: Pool, pairs: list[Numbers]) -> None:
     """These, best first, take the place of earlier suggestions."""
     pool.run(delete(suggestions).where(SUGGESTED))
-    rows = [{"turn": n, "first": min(pair), "second": max(pair)} for n, pair in enumerate(pairs)]
-    pool.run_each(insert(suggestions).values(project_id=bindparam("project")), rows)
+    rows = [(pool.project_id, turn, min(pair), max(pair)) for turn, pair in enumerate(pairs)]
+    run_on_rows(pool.connection, SUGGEST, rows)
 
 
 def count_filled(pool: Pool) -> int:

@@ -42,7 +42,8 @@ class Places(Struct, gc=False):
         return min(job.answers_per_task + self.unseen, most)
 
     def settle(self, job: Job) -> None:
-        self.queue, self.turn = self._place(job)
+        queue, self.turn = self._place(job)
+        self.queue = queue.value
 
     def has_room(self, job: Job) -> bool:
         return self._place(job)[0] in (Queue.NEW, Queue.OPEN, Queue.GOLD)

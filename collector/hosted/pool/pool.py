@@ -12,12 +12,17 @@ from typing import Any, Self
 import msgspec
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
 
+from ...store.bulk import run_on_rows
 from ..job import Job
 from ..tables import assignments, items, jobs, participants
 from .places import Places, Queue
 
 LAG_SECONDS = 30  # that an answer may wait for the model, before the job goes on without it
-TALLIES = {Queue.NEW: "untouched", Queue.FINISHED: "finished", Queue.UNDISPLAYED: "undisplayed"}
+TALLIES: dict[str, str] = {
+    Queue.NEW: "untouched",
+    Queue.FINISHED: "finished",
+    Queue.UNDISPLAYED: "undisplayed",
+}
 FAIR_SHARE = 0.2  # of workers who usually look, below which the question is taken to need no look
 SAMPLE_SHARE, SMALLEST_SAMPLE, LARGEST_SAMPLE = 0.2, 30, 300  # of the tasks
 AT_ONCE = 5000  # below the databases' limits on a statement's parameters
@@ -26,9 +31,11 @@ PLACES = select(*(items.c[name] for name in Places.__struct_fields__)).where(
     items.c.project_id == bindparam("project")
 )
 NUMBERED = PLACES.where(items.c.number.in_(bindparam("numbers", expanding=True)))
-SAVE_ITEM = update(items).where(
-    items.c.project_id == bindparam("project"), items.c.number == bindparam("item")
-)
+SAVE_PLACES = f"""
+WITH new (project_id, {", ".join(Places.__struct_fields__)}) AS (VALUES {{}})
+UPDATE items SET {", ".join(f"{name} = new.{name}" for name in Places.__struct_fields__[2:])}
+FROM new WHERE items.project_id = new.project_id AND items.number = new.number
+"""
 FIND_JOB = select(jobs).where(jobs.c.project_id == bindparam("project"))
 SAVE_JOB = update(jobs).where(jobs.c.project_id == bindparam("project"))
 
@@ -110,10 +117,6 @@ class Pool:
         """Execute a statement that has a `project` parameter."""
         return self.connection.execute(statement, {"project": self.project_id, **values})
 
-    def run_each(self, statement: Any, rows: list[dict[str, Any]]) -> None:
-        if rows:
-            self.connection.execute(statement, [{"project": self.project_id} | row for row in rows])
-
     def set(self, **values: Any) -> None:
         if changed := {name: new for name, new in values.items() if getattr(self, name) != new}:
             vars(self).update(changed)
@@ -147,14 +150,12 @@ class Pool:
             new.settle(self.job)
             if new == old:
                 continue
-            row = msgspec.structs.asdict(new)
-            row["item"] = row.pop("number")
-            rows.append(row)
+            rows.append((self.project_id, *msgspec.structs.astuple(new)))
             moves["held"] += new.held - old.held
             for places, sign in ((old, -1), (new, 1)):
                 if places.role == "task" and places.queue in TALLIES:
-                    moves[TALLIES[Queue(places.queue)]] += sign
-        self.run_each(SAVE_ITEM, rows)
+                    moves[TALLIES[places.queue]] += sign
+        run_on_rows(self.connection, SAVE_PLACES, rows)
         self.set(**{name: getattr(self, name) + move for name, move in moves.items()})
 
     def configure(self, job: Job) -> None:
