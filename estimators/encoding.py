@@ -38,6 +38,9 @@ def require_answers(answers: pd.DataFrame) -> None:
 
 def codes(column: pd.Series, sort: bool = True) -> tuple[np.ndarray, pd.Index]:
     """Each value's position among the column's distinct values, and those values."""
+    if isinstance(column.dtype, pd.CategoricalDtype) and _has_sorted_ids(column):
+        positions, used = compact(column.array.codes, len(column.dtype.categories))
+        return positions, column.dtype.categories.take(used).rename(column.name)
     if column.dtype == np.int64 and len(column):
         numbers = column.to_numpy()
         low, high = int(numbers.min()), int(numbers.max())
@@ -54,6 +57,11 @@ def codes(column: pd.Series, sort: bool = True) -> tuple[np.ndarray, pd.Index]:
     if positions.min(initial=0) < 0:
         raise InputError(f"{(positions < 0).sum()} answers have no {column.name}")
     return positions, pd.Index(values, name=column.name)
+
+
+def _has_sorted_ids(column: pd.Series) -> bool:
+    unordered = not column.cat.ordered and not column.hasnans
+    return unordered and column.cat.categories.is_monotonic_increasing
 
 
 def compact(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
@@ -126,5 +134,6 @@ def one_hot(columns: np.ndarray, width: int) -> sparse.csr_array:
 
 def rows_by(table: pd.DataFrame, *columns: str) -> dict[Any, np.ndarray]:
     """The positions of the rows with each value of these columns."""
-    groups = table.groupby(columns[0] if len(columns) == 1 else list(columns)).indices
+    keys = columns[0] if len(columns) == 1 else list(columns)
+    groups = table.groupby(keys, observed=True).indices
     return {key: np.asarray(rows) for key, rows in groups.items()}

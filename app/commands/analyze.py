@@ -9,6 +9,7 @@ from click.core import ParameterSource
 
 from crowdtell.estimators.aggregators.methods import METHOD_HELP, method_name
 from crowdtell.estimators.phrases import first
+from crowdtell.outputs.names import REPLACED, SUMMARY
 from crowdtell.schema import InputError
 
 from ._options import FILE, FOLDER, TABLE, split_values
@@ -141,7 +142,8 @@ def command(
     import pandas as pd
 
     from crowdtell.estimators import analyze
-    from crowdtell.estimators.preparation.values.shrink import shrink
+    from crowdtell.estimators.preparation.kinds import kinds_of_scales
+    from crowdtell.estimators.preparation.narrowing import narrow_types
     from crowdtell.estimators.readers import Options, read_dataset, read_gold, read_table
     from crowdtell.estimators.readers.formats import files_in
     from crowdtell.outputs.audit import audited_in
@@ -152,7 +154,7 @@ def command(
         [*files_in(files), *gold, *history, *filter(None, [items, predictions])], out
     )
     scales = dict(map(_scale, scale))
-    reading["kind"] = dict.fromkeys(scales, "rating") | reading["kind"]
+    reading["kind"] = kinds_of_scales(scales) | reading["kind"]
     progress = Progress(steps=3)
     findings: list[str] = []
     with progress.step("Reading the answers"):
@@ -179,13 +181,13 @@ def command(
             analyze = partial(analyze_project, store, stored, kind=reading["kind"])
         else:
             dataset = read_dataset(files, Options(**reading), _arguments_besides(reading))
-            shrink(dataset.answers)
+            narrow_types(dataset.answers)
     if dry_run:
         click.echo(_understood(dataset.answers, options["gold"], options["machines"], as_json))
         return
     if scales:
         options["scale"] = _by_question(scales, reading["kind"], dataset.answers)
-    with progress.step(f"Weighing {len(dataset.answers):,} answers"):
+    with progress.step(f"Analyzing {len(dataset.answers):,} answers"):
         result = analyze(answers=dataset.with_content(), **options)
     with progress.step("Writing the report"):
         title = title or project or first([file.name for file in files], 2)
@@ -200,7 +202,7 @@ def command(
         )
     click.echo("\n\n".join([*findings, f"Report: {report}"]), err=as_json)
     if as_json:
-        click.echo(json.dumps(json.loads((out / "summary.json").read_bytes()), indent=2))
+        click.echo(json.dumps(json.loads((out / SUMMARY).read_bytes()), indent=2))
     if fail_under is not None and (shortfall := _shortfall(result.summary, fail_under)):
         click.echo(f"{shortfall}, and --fail-under is {fail_under:g}.", err=True)
         raise SystemExit(TOO_INACCURATE)
@@ -214,10 +216,13 @@ def _scale(text: str) -> tuple[str, list[str]]:
 
 def _by_question(scales: dict[str, list[str]], kinds: dict[str, str], answers: Any) -> Any:
     """A scale without a question is for all that the user gave no other kind."""
+    from crowdtell.estimators.kinds import KINDS
+
     if "question" not in answers:
         return next(iter(scales.values()))
+    unordered = [name for name, kind in kinds.items() if kind in KINDS and not KINDS[kind].ordered]
     points = {name: scales.get(name, scales.get("")) for name in answers["question"].unique()}
-    return {name: x for name, x in points.items() if x and kinds.get(name, "rating") == "rating"}
+    return {name: own for name, own in points.items() if own and name not in unordered}
 
 
 def _arguments_besides(reading: dict[str, Any]) -> list[str]:
@@ -259,9 +264,7 @@ def _shortfall(summary: dict[str, Any], least: float) -> str | None:
 
 
 def _refuse_to_overwrite(inputs: list[Path], out: Path) -> None:
-    from crowdtell.outputs.results import ALWAYS_WRITTEN, MACHINES, PROBABILITIES, RANKING, WORKBOOK
-
-    written = [out / name for name in (*ALWAYS_WRITTEN, MACHINES, PROBABILITIES, RANKING, WORKBOOK)]
+    written = [out / name for name in REPLACED]
     for path in inputs:
         if path.exists() and any(each.exists() and each.samefile(path) for each in written):
             raise InputError(

@@ -17,8 +17,7 @@ from crowdtell.estimators.analysis import Analysis, analyze
 from crowdtell.estimators.encoding import rows_by
 from crowdtell.estimators.kinds.rating.recognize import recognize
 from crowdtell.estimators.phrases import count
-from crowdtell.estimators.preparation.comments import find_comments
-from crowdtell.estimators.preparation.kinds import Named, settle_kinds
+from crowdtell.estimators.preparation.kinds import Named, find_comments, settle_kinds
 from crowdtell.estimators.readers import Dataset
 from crowdtell.schema import InputError, answers_table
 from crowdtell.schema.columns import KNOWN

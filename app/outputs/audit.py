@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -14,14 +15,21 @@ from crowdtell.schema import InputError
 from crowdtell.schema.cells import read_cell
 from crowdtell.schema.strings import STR
 
+from .names import AUDIT
+
 SHOWN = ["content", "left", "right"]  # of the labels table, what the requester needs to see
 OUR_COLUMNS = ["task", "question", *SHOWN, "options"]
 
 
+class Sheet(NamedTuple):
+    name: str
+    rows: pd.DataFrame
+
+
 def audit_sheet(
     labels: pd.DataFrame, result: Analysis, offered: Mapping[str, list[str]], folder: Path
-) -> tuple[str, pd.DataFrame] | None:
-    """A name and its rows. A begun sheet is left alone, and what it lacks goes on the next."""
+) -> Sheet | None:
+    """A begun sheet is left alone, and what it lacks goes on the next."""
     sheet = labels.loc[labels["audit"], labels.columns.intersection(SHOWN)]
     keys = sheet.index.to_frame(index=False)
     questions = keys["question"].tolist() if "question" in keys else [None] * len(keys)
@@ -31,13 +39,13 @@ def audit_sheet(
     )
     wanted = pd.Series(True, keys.index)
     for number in count(1):
-        name = "audit.csv" if number == 1 else f"audit-{number}.csv"
+        name = AUDIT if number == 1 else f"audit-{number}.csv"
         if (begun := _if_begun(folder / name)) is None:
             break
         if shared := [column for column in keys.columns if column in begun]:
             listed = pd.MultiIndex.from_frame(begun[shared].map(read_cell))
             wanted &= ~pd.MultiIndex.from_frame(keys[shared].astype(STR)).isin(listed)
-    return (name, sheet[wanted.to_numpy()]) if number == 1 or wanted.any() else None
+    return Sheet(name, sheet[wanted.to_numpy()]) if number == 1 or wanted.any() else None
 
 
 def audited_in(gold_files: Iterable[Path], encoding: str | None) -> list[tuple[str, str]]:

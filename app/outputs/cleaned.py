@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from contextlib import suppress
 from pathlib import Path
 
 from crowdtell.estimators.analysis import Analysis
@@ -13,6 +12,7 @@ from crowdtell.estimators.readers.origins import files_without
 from crowdtell.schema import InputError
 
 from .atomic import Drafts
+from .earlier import read_digests
 
 FOLDER, RECORD = "cleaned", ".cleaned.json"
 
@@ -48,9 +48,7 @@ def draft_cleaned(
 
 def _earlier(out: Path, inputs: set[Path]) -> set[Path]:
     """The files that are still as an earlier run wrote them, and are not this run's input."""
-    written, folder = {}, out / FOLDER
-    with suppress(FileNotFoundError, ValueError, TypeError):
-        written = dict(json.loads((out / RECORD).read_bytes()))
+    written, folder = read_digests(out / RECORD), out / FOLDER
     return {
         path
         for path in (folder.rglob("*") if written else ())

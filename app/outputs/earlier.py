@@ -7,24 +7,14 @@ from itertools import count
 from pathlib import Path
 
 from .atomic import Drafts, replacing
+from .names import EDITABLE
 
-EDITABLE = (
-    "labels.csv",
-    "workers.csv",
-    "more_answers.csv",
-    "probabilities.csv",
-    "ranking.csv",
-    "machines.csv",
-    "results.xlsx",
-)
 RECORD = ".written.json"
 
 
 def keep_edited(folder: Path, drafts: Drafts) -> list[str]:
     """Copy each table that is not as we wrote it to a new name, and say so."""
-    written, notes = {}, []
-    with suppress(FileNotFoundError, ValueError, TypeError):
-        written = dict(json.loads((folder / RECORD).read_bytes()))
+    written, notes = read_digests(folder / RECORD), []
     for name, digest in _digests(folder).items():
         if digest != written.get(name):
             path = folder / name
@@ -38,6 +28,13 @@ def keep_edited(folder: Path, drafts: Drafts) -> list[str]:
 def record_written(folder: Path) -> None:
     with replacing(folder / RECORD) as file:
         file.write(json.dumps(_digests(folder)).encode())
+
+
+def read_digests(record: Path) -> dict[str, str]:
+    """By file name. A record that is missing or broken has none."""
+    with suppress(FileNotFoundError, ValueError, TypeError):
+        return dict(json.loads(record.read_bytes()))
+    return {}
 
 
 def _digests(folder: Path) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 import msgspec
 import pandas as pd
@@ -23,16 +23,25 @@ from .atomic import replacing_together
 from .audit import audit_sheet
 from .cleaned import draft_cleaned
 from .earlier import keep_edited, record_written
+from .names import (
+    AUDIT,
+    EXCLUSIONS,
+    LABELS,
+    MACHINES,
+    MORE_ANSWERS,
+    PROBABILITIES,
+    RANKING,
+    REPORT,
+    SUMMARY,
+    WORKBOOK,
+    WORKERS,
+)
 from .probabilities import probability_rows
 from .prolific import make_roster
 from .tables import write_csv
 
 FORMAT = 1
-ALWAYS_WRITTEN = ("labels.csv", "workers.csv", "summary.json", "report.html", "more_answers.csv")
 MOST_WORKERS = 3_000  # in the report; workers.csv has them all
-EXCLUSIONS = "exclusions.csv"
-WORKBOOK, PROBABILITIES, RANKING = "results.xlsx", "probabilities.csv", "ranking.csv"
-MACHINES = "machines.csv"
 
 
 def write_results(
@@ -75,62 +84,51 @@ def write_results(
             f"Gave no label to {count(len(unanswered), 'task')} that no one has answered yet."
         )
     result = replace(result, labels=_with_content(result.labels, dataset.content), notes=notes)
-    labels, workers = _for_reading(result.labels), _for_reading(roster.workers)
-    ranking = result.ranking.round(4)
+    labels, workers = _in_order(result.labels), _in_order(roster.workers)
     audit = audit_sheet(labels, result, dataset.options, out)
     if len(unanswered):
         labels = pd.concat([labels, _with_content(unanswered, dataset.content)])
     view = describe(result, MOST_WORKERS)
-    agreement = [
-        {"question": row["question"], "level": row["level"], **row["figures"]}
-        for row in view["agreement"]
-    ]
-    summary = {"format": FORMAT, **result.summary, "agreement": agreement, "notes": result.notes}
     with replacing_together() as drafts:
-
-        def draft(name: str) -> BinaryIO:
-            return drafts.open(out / name)
-
-        draft("report.html").write(render_report(view, title).encode())
-        write_csv(labels, draft("labels.csv"))
-        write_csv(workers, draft("workers.csv"))
-        draft("summary.json").write(_json(summary))
-        write_csv(worth_another_answer(result).round(4), draft("more_answers.csv"))
-        if result.probabilities.size:
-            write_csv(probability_rows(_in_order(result.probabilities)), draft(PROBABILITIES))
-        else:
-            drafts.remove(out / PROBABILITIES)
-        if (excluded := exclusions(result)) is None:
-            drafts.remove(out / EXCLUSIONS)  # it would pass for this run's
-        else:
-            write_csv(_for_reading(excluded), draft(EXCLUSIONS))
-        if len(ranking):
-            write_csv(ranking, draft(RANKING))
-        else:
-            drafts.remove(out / RANKING)
-        if len(result.machines):
-            write_csv(result.machines.round(4), draft(MACHINES))
-        else:
-            drafts.remove(out / MACHINES)
+        drafts.write(out / REPORT, render_report(view, title).encode())
+        drafts.write(out / SUMMARY, _summary(result, view))
+        for name, table in ({LABELS: labels, WORKERS: workers} | _other_tables(result)).items():
+            if table is None:
+                drafts.remove(out / name)  # an earlier one would pass for this run's
+            else:
+                write_csv(table, drafts.open(out / name), rounded=True)
         if audit:
-            write_csv(audit[1], draft(audit[0]))
+            write_csv(audit.rows, drafts.open(out / audit.name))
         for name, ids in roster.lists.items():
-            draft(f"prolific/{name}.txt").write("".join(f"{write_cell(i)}\n" for i in ids).encode())
+            lines = "".join(f"{write_cell(each)}\n" for each in ids)
+            drafts.write(out / "prolific" / f"{name}.txt", lines.encode())
         if xlsx:
             from .workbook import write_workbook
 
-            sheets = {"Labels": labels, "Workers": workers, "Notes": pd.DataFrame({"note": notes})}
-            sheets = {"Ranking": ranking} | sheets if len(ranking) else sheets
-            write_workbook(sheets, draft(WORKBOOK))
+            sheets = {"Ranking": result.ranking} if len(result.ranking) else {}
+            sheets |= {"Labels": labels, "Workers": workers, "Notes": pd.DataFrame({"note": notes})}
+            write_workbook(sheets, drafts.open(out / WORKBOOK))
         else:
-            drafts.remove(out / WORKBOOK)  # it would pass for this run's
+            drafts.remove(out / WORKBOOK)
         screened = cleaned or result.summary["survey"] or bool(result.summary["rules"])
         remarks = keep_edited(out, drafts) + draft_cleaned(result, dataset, out, drafts, screened)
     record_written(out)
-    if audit and audit[0] != "audit.csv":
-        remarks.append(f"The audit needs tasks that your sheet lacks: they are in {audit[0]}.")
+    if audit and audit.name != AUDIT:
+        remarks.append(f"The audit needs tasks that your sheet lacks: they are in {audit.name}.")
     tell("\n".join([findings(view), *remarks]))
-    return out / "report.html"
+    return out / REPORT
+
+
+def _other_tables(result: Analysis) -> dict[str, pd.DataFrame | None]:
+    """By file name. None where this job has no such table."""
+    soft_labels, excluded = result.probabilities, exclusions(result)
+    return {
+        MORE_ANSWERS: worth_another_answer(result),
+        PROBABILITIES: probability_rows(_in_order(soft_labels)) if soft_labels.size else None,
+        EXCLUSIONS: None if excluded is None else _in_order(excluded),
+        RANKING: result.ranking if len(result.ranking) else None,
+        MACHINES: result.machines if len(result.machines) else None,
+    }
 
 
 def _unanswered(labels: pd.DataFrame, tasks: Sequence[str]) -> pd.DataFrame:
@@ -140,11 +138,9 @@ def _unanswered(labels: pd.DataFrame, tasks: Sequence[str]) -> pd.DataFrame:
     rows = pd.DataFrame(
         {"answers": 0, "needs_review": True, "gold": False, "audit": False}, waiting
     )
-    return (
-        rows.assign(question="").set_index("question", append=True)
-        if labels.index.nlevels > 1
-        else rows
-    )
+    if labels.index.nlevels > 1:
+        return rows.assign(question="").set_index("question", append=True)
+    return rows
 
 
 def _with_content(labels: pd.DataFrame, content: pd.Series | None) -> pd.DataFrame:
@@ -155,10 +151,6 @@ def _with_content(labels: pd.DataFrame, content: pd.Series | None) -> pd.DataFra
     return labels.assign(content=shown.array)
 
 
-def _for_reading(table: pd.DataFrame) -> pd.DataFrame:
-    return _in_order(table).round({name: 4 for name in table if name != "label"})
-
-
 def _in_order(table: pd.DataFrame) -> pd.DataFrame:
     """With task 10 after task 9."""
     ids = table.index.get_level_values(0)
@@ -167,6 +159,11 @@ def _in_order(table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def _json(summary: dict) -> bytes:
+def _summary(result: Analysis, view: dict[str, Any]) -> bytes:
+    agreement = [
+        {"question": row["question"], "level": row["level"], **row["figures"]}
+        for row in view["agreement"]
+    ]
+    summary = {"format": FORMAT, **result.summary, "agreement": agreement, "notes": result.notes}
     compact = msgspec.json.encode(summary, enc_hook=lambda number: number.item())
     return msgspec.json.format(compact) + b"\n"

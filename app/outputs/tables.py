@@ -1,7 +1,6 @@
 """Tables as CSV that Excel opens correctly and `read_answers` reads back."""
 
 import codecs
-from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,7 +12,9 @@ from crowdtell.schema.cells import SUSPECT, write_cell
 
 from .atomic import replacing
 
-ROWS_AT_ONCE = 200_000
+CELLS_AT_ONCE = 2_000_000
+DECIMALS = 4  # of an estimate
+IDS = {"task", "question", "worker", "item", "label"}
 
 
 def write_table(table: pd.DataFrame | pd.Series, path: str | Path) -> None:
@@ -22,31 +23,40 @@ def write_table(table: pd.DataFrame | pd.Series, path: str | Path) -> None:
         write_csv(table, file)
 
 
-def write_csv(table: pd.DataFrame | pd.Series, file: BinaryIO) -> None:
-    blocks = list(_blocks(flatten(table)))
-    if not all(block.isascii() for block in blocks):
+def write_csv(table: pd.DataFrame | pd.Series, file: BinaryIO, rounded: bool = False) -> None:
+    """A few rows at a time, as text is large. `rounded` leaves ids and labels as they are."""
+    table = flatten(table)
+    header = _lines(pd.DataFrame([list(table.columns)], dtype=object))
+    if not (header.isascii() and all(_is_ascii(column) for _, column in table.items())):
         file.write(codecs.BOM_UTF8)  # or Excel takes it for a legacy encoding
-    file.writelines(blocks)
+    file.write(header)
+    step = 1 + CELLS_AT_ONCE // len(table.columns)
+    for start in range(0, len(table), step):
+        file.write(_lines(table.iloc[start : start + step], rounded))
 
 
 def flatten(table: pd.DataFrame | pd.Series) -> pd.DataFrame:
     frame = pd.DataFrame(table)
-    return frame.reset_index(drop=not any(frame.index.names))
+    return frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
 
 
-def _blocks(table: pd.DataFrame) -> Iterator[bytes]:
-    yield _lines(pd.DataFrame([list(table.columns)], dtype=object))
-    for start in range(0, len(table), ROWS_AT_ONCE):
-        yield _lines(table.iloc[start : start + ROWS_AT_ONCE])
+def _is_ascii(column: pd.Series) -> bool:
+    if column.dtype.kind in "biufM":
+        return True
+    if isinstance(column.dtype, pd.StringDtype):
+        return pc.all(pc.string_is_ascii(pa.array(column)), min_count=0).as_py()
+    return all(str(value).isascii() for value in column.tolist())
 
 
-def _lines(rows: pd.DataFrame) -> bytes:
-    columns = [_cells(column).fill_null("") for _, column in rows.items()]
-    lines = pc.binary_join_element_wise(*columns, ",").to_pylist()
+def _lines(rows: pd.DataFrame, rounded: bool = False) -> bytes:
+    columns = [_cells(column, rounded and name not in IDS) for name, column in rows.items()]
+    lines = pc.binary_join_element_wise(*columns, ",", null_handling="replace").to_pylist()
     return "\n".join([*lines, ""]).encode()
 
 
-def _cells(column: pd.Series) -> pa.Array:
+def _cells(column: pd.Series, rounded: bool) -> pa.Array:
+    if rounded and column.dtype.kind == "f":
+        return pa.array(column.to_numpy().round(DECIMALS), from_pandas=True).cast(pa.string())
     if column.dtype.kind in "iuf":
         return pa.array(column).cast(pa.string())
     if column.dtype.kind == "b":

@@ -8,10 +8,9 @@ import xlsxwriter
 
 from crowdtell.schema.cells import join_labels
 
-from .tables import flatten
+from .tables import DECIMALS, IDS, flatten
 
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
-IDS = {"task", "question", "worker", "label"}
 
 
 def write_workbook(tables: Mapping[str, pd.DataFrame], file: BinaryIO) -> None:
@@ -44,6 +43,8 @@ def _write_sheet(book: Any, title: str, table: pd.DataFrame) -> None:
 
 
 def _cells(name: str, column: pd.Series) -> list:
+    if name not in IDS and column.dtype.kind == "f":
+        column = column.round(DECIMALS)
     values = column.astype(object).where(column.notna(), None).tolist()
     if name not in IDS:
         return values

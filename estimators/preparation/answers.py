@@ -1,8 +1,6 @@
 """Which answers count."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,10 +13,10 @@ from crowdtell.schema.strings import STR
 from ..kinds import KINDS
 from ..kinds.base import SHOWING
 from ..phrases import count, some
-from .comments import find_comments
 from .frames import as_frame
 from .gold import Gold, match_gold
-from .kinds import Named, settle_kinds
+from .kinds import Named, find_comments, settle_kinds
+from .narrowing import NARROWED
 from .spelling import CASE_SENSITIVE, fold, merge_spellings
 from .values.moments import read_moments
 from .values.numbers import settle_behaviors
@@ -30,7 +28,8 @@ class Prepared:
 
     answers: one row for each worker, task and question, with a fresh index. `kind` is always
         there, and `question` only where there are several. Multi-select labels are lists, and
-        ratings stay as given. Behaviors are floats, NaN where missing.
+        ratings stay as given. Behaviors are floats, NaN where missing. After `narrow_types`
+        they may be small integers, and ids categorical.
     gold: true labels spelled as in `answers`, by task or by task and question. May be empty.
     notes: what was merged, skipped or left out, one sentence each.
     alternatives: by the same index, gold that gives several right answers.
@@ -57,54 +56,59 @@ def prepare(table: Any, gold: Gold | None = None, kinds: Named = None) -> Prepar
         twice = answers.columns[answers.columns.duplicated()]
         raise InputError(f"the answers have more than one column named {some(twice)}")
     notes = list(answers.attrs.get("notes", ()))
-    spellings = partial(_merge_spellings, keep_case=answers.attrs.get(CASE_SENSITIVE, False))
-    answers = answers.reset_index(drop=True)
+    keep_case, narrowed = (answers.attrs.get(key, False) for key in (CASE_SENSITIVE, NARROWED))
+    answers = _renumbered(answers)
     answers.attrs = {}
     for kind in KINDS.values():
         answers = kind.arrange(answers, notes)
     require_columns(answers.columns)
-    answers = _through(
-        answers, notes, _with_ids, partial(settle_kinds, named=kinds), _plain_classes
-    )
+    _uncategorize(answers, ["label", "question"] if narrowed else [*REQUIRED, "question"])
+    answers = _some(_with_ids(answers, notes), notes)
+    answers = _plain_classes(_some(settle_kinds(answers, notes, kinds), notes))
     commenting = find_comments(answers, notes)
     comments = answers[commenting]
-    answers = answers[~commenting].reset_index(drop=True) if len(comments) else answers
-    answers = _through(answers, notes, _first_answers, spellings)
-    notes += settle_behaviors(answers)
+    answers = _renumbered(answers[~commenting]) if len(comments) else answers
+    answers = _merge_spellings(_renumbered(_first_answers(answers, notes)), notes, keep_case)
+    if not narrowed:
+        notes += settle_behaviors(answers)
     matched, alternatives = match_gold(answers, gold, notes)
     if "question" in answers and (answers["question"] == answers["question"].iloc[0]).all():
-        answers, matched = answers.drop(columns="question"), matched.droplevel("question")
+        del answers["question"]
+        matched = matched.droplevel("question")
         alternatives = {task: labels for (task, _), labels in alternatives.items()}
-    return Prepared(
-        answers.drop(columns=[KNOWN, SHOWING], errors="ignore"),
-        matched,
-        list(dict.fromkeys(notes)),
-        alternatives,
-        comments,
-    )
+    for name in answers.columns.intersection([KNOWN, SHOWING]):
+        del answers[name]
+    return Prepared(answers, matched, list(dict.fromkeys(notes)), alternatives, comments)
 
 
-def _through(answers: pd.DataFrame, notes: list[str], *steps: Callable) -> pd.DataFrame:
-    for step in steps:
-        if answers.empty:
-            raise InputError(" ".join(["there are no answers.", *notes]).removesuffix("."))
-        answers = step(answers, notes).reset_index(drop=True)
+def _renumbered(answers: pd.DataFrame) -> pd.DataFrame:
+    """Shares the columns, where `reset_index` would copy them before pandas 3."""
+    answers = answers.copy(deep=False)
+    answers.index = pd.RangeIndex(len(answers))
     return answers
 
 
-def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    for name in {*REQUIRED, "question"} & set(answers.columns):
+def _some(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    if answers.empty:
+        raise InputError(" ".join(["there are no answers.", *notes]).removesuffix("."))
+    return _renumbered(answers)
+
+
+def _uncategorize(answers: pd.DataFrame, names: list[str]) -> None:
+    for name in answers.columns.intersection(names):
         dtype = answers[name].dtype
         if isinstance(dtype, pd.CategoricalDtype) and not (name == "label" and dtype.ordered):
             answers[name] = np.asarray(answers[name])
+
+
+def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     if "question" in answers and answers["question"].hasnans:
         answers["question"] = answers["question"].astype(STR).fillna("")
-    ids = pd.Series(answers["worker"].dropna().unique())
-    if len(
-        twins := ids[ids.map(lambda worker: str(worker).strip().casefold()).duplicated(keep=False)]
-    ):
+    ids = pd.Series(answers["worker"].unique().tolist(), dtype=object).dropna()
+    alike = ids.map(lambda worker: str(worker).strip().casefold()).duplicated(keep=False)
+    if alike.any():
         notes.append(
-            f"Kept apart worker ids that differ only in case: {some(sorted(twins, key=fold))}."
+            f"Kept apart worker ids that differ only in case: {some(sorted(ids[alike], key=fold))}."
         )
     nameless = answers["task"].isna() | answers["worker"].isna()
     if nameless.any():
@@ -113,7 +117,7 @@ def _with_ids(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     return answers
 
 
-def _plain_classes(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _plain_classes(answers: pd.DataFrame) -> pd.DataFrame:
     """Only ratings have a use for the order of a Categorical."""
     categorical = isinstance(answers["label"].dtype, pd.CategoricalDtype)
     ordered_kinds = [name for name in KINDS if KINDS[name].ordered]
@@ -137,7 +141,8 @@ def _first_answers(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     for name in ("task", "question", "worker", SHOWING):
         if name in answers:
             codes, distinct = answers[name].factorize()
-            key = key * len(distinct) + codes
+            key *= len(distinct)
+            key += codes
     ordered = np.sort(key)
     repeats = int((ordered[1:] == ordered[:-1]).sum())
     if repeats:

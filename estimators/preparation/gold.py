@@ -12,6 +12,7 @@ from crowdtell.schema import InputError
 from crowdtell.schema.columns import KNOWN
 from crowdtell.schema.strings import STR
 
+from ..encoding import codes
 from ..kinds import KINDS
 from ..phrases import count, some
 from ..sets import SETS, distinct_labels
@@ -199,9 +200,9 @@ def _asked(
     answers: pd.DataFrame, ids: set[str], keys: list[str]
 ) -> dict[str, list[tuple[Item, str]]]:
     """For each of these tasks, its items and their kinds."""
-    tasks = answers["task"]
+    task, tasks = codes(answers["task"], sort=False)
     text = tasks.map(task_id) if tasks.dtype.kind == "f" else tasks.astype(STR).str.strip()
-    rows = answers.loc[text.isin(ids), [*keys, "kind"]].drop_duplicates(keys)
+    rows = answers.loc[text.isin(ids)[task], [*keys, "kind"]].drop_duplicates(keys)
     asked = defaultdict(list)
     for *item, kind in rows.itertuples(index=False):
         asked[task_id(item[0])].append((tuple(item), kind))
@@ -210,11 +211,11 @@ def _asked(
 
 def _options(answers: pd.DataFrame) -> dict[Item, dict[str, Hashable]]:
     """For each question, the labels that someone chose, by spelling with and without case."""
-    codes, distinct = distinct_labels(answers["label"])
+    label_codes, distinct = distinct_labels(answers["label"])
     groups = answers.groupby("question").indices if "question" in answers else {None: slice(None)}
     options: dict[Item, dict[str, Hashable]] = {}
     for question, rows in groups.items():
-        values = (distinct[code] for code in pd.unique(codes[rows]))
+        values = (distinct[code] for code in pd.unique(label_codes[rows]))
         labels = (x for value in values for x in (value if isinstance(value, tuple) else [value]))
         cased = {fold(label, keep_case=True): label for label in labels}
         folded = {fold(spelling): label for spelling, label in cased.items()}

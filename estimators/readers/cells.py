@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from crowdtell.schema.cells import read_cell
+
 # The dtype that pandas infers for text: `str` from pandas 3 on, and `object` before. Readers test
 # columns that pandas built, which on pandas 2.2 never have the dtype `schema.strings.STR`.
 TEXT = pd.Index([""]).dtype
@@ -33,6 +35,12 @@ def is_bare(cells: pd.Series) -> bool:
     chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
     buffers = (chunk.buffers()[2] or b"" for chunk in chunks)
     return all(np.frombuffer(each, np.int8).min(initial=127) > ord("+") for each in buffers)
+
+
+def unguarded(cells: pd.Series) -> pd.Series:
+    """Without the quote that keeps a spreadsheet from running a cell."""
+    guarded = cells.str.startswith("'")
+    return cells.mask(guarded, cells[guarded].map(read_cell)) if guarded.any() else cells
 
 
 def text(cells: pd.Series) -> pd.Series:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..encoding import count_alike
-from ..preparation.inference import is_rare
+from ..preparation.rarity import is_rare
 from ..sets import distinct_labels
 from .cells import filled, is_text
 

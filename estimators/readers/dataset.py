@@ -57,7 +57,9 @@ def read_table(
 def read_dataset(inputs: Sequence[Any], options: Options, arguments: Sequence[str] = ()) -> Dataset:
     """`arguments` are the user's other options, for the commands that a refusal prints."""
     dataset = _read_or_refuse(inputs, options, arguments)
-    return replace(dataset, workers=dataset.workers.unique())
+    origins = [origin.compact() for origin in dataset.origins]
+    workers = pd.Index(dataset.workers.array.unique())  # an index would first make them objects
+    return replace(dataset, workers=workers, origins=origins)
 
 
 def _read_or_refuse(inputs: Sequence[Any], options: Options, arguments: Sequence[str]) -> Dataset:

@@ -4,7 +4,7 @@ import codecs
 import io
 import os
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
@@ -38,6 +38,11 @@ class Origin:
     rows: int
     header_rows: int
     workers: pd.Series | None
+
+    def compact(self) -> "Origin":
+        """With each worker's id stored once."""
+        workers = None if self.workers is None else self.workers.astype("category")
+        return replace(self, workers=workers)
 
 
 def origins_of(source: Source) -> Iterator[Origin]:

@@ -11,6 +11,7 @@ import pandas as pd
 from crowdtell.schema import InputError
 from crowdtell.schema.strings import STR
 
+from ..encoding import codes
 from ..phrases import count, first
 from ..preparation.spelling import CASE_SENSITIVE
 from .cells import concatenated
@@ -50,9 +51,9 @@ class Dataset:
         """The answers, with what each task showed as a column, for `analyze` to learn from."""
         if self.content is None or "task" not in self.answers:
             return self.answers
-        task, tasks = pd.factorize(self.answers["task"])
+        task, tasks = codes(self.answers["task"], sort=False)
         shown = self.content[~self.content.index.duplicated()].reindex(tasks.astype(STR))
-        return self.answers.assign(content=pd.Categorical(shown).take(task))
+        return self.answers.assign(task=tasks.take(task), content=pd.Categorical(shown).take(task))
 
 
 def read_sources(loaded: list[Source], options: Options, strict: bool = False) -> Dataset:

@@ -3,11 +3,10 @@
 import pandas as pd
 
 from crowdtell.schema import COLUMNS, InputError
-from crowdtell.schema.cells import read_cell
 
 from ..groups.given import groups_by_worker
 from ..phrases import quote
-from .cells import text
+from .cells import is_bare, text, unguarded
 from .source import Source
 
 
@@ -18,9 +17,8 @@ def row_workers(source: Source) -> pd.Series | None:
         workers = source.table[source.joined(*names)]
     if workers is None:
         return None
-    workers = text(workers).str.strip()
-    guarded = workers.str.startswith("'")
-    return workers.mask(guarded, workers[guarded].map(read_cell)) if guarded.any() else workers
+    workers = text(workers)
+    return workers if is_bare(workers) else unguarded(workers.str.strip())
 
 
 def with_group(source: Source, answers: pd.DataFrame) -> pd.DataFrame:

@@ -241,10 +241,10 @@ def test_a_bad_file_is_one_line_and_leaves_earlier_outputs(analyze, folder):
 def test_a_failure_while_writing_changes_no_output(analyze, folder, monkeypatch):
     written = []
 
-    def fill_the_disk(table, file):
+    def fill_the_disk(table, file, rounded):
         if len(written) == 2:
             raise OSError("No space left on device")
-        written.append(write_csv(table, file))
+        written.append(write_csv(table, file, rounded))
 
     analyze(SMALL)
     before = snapshot(folder)

@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 
 from crowdtell.estimators import analyze
+from crowdtell.estimators.preparation.narrowing import narrow_types
 from crowdtell.estimators.readers import Options, read_dataset
 from crowdtell.outputs.results import write_results
+from crowdtell.outputs.tables import write_table
 from crowdtell.simulator import simulate
 
 
@@ -57,3 +59,17 @@ def test_each_audit_row_holds_the_input_that_its_question_is_about(tmp_path):
     assert len(sheet) == 10
     for row in sheet.itertuples():
         assert f"{row.question}: word {row.task[-1]}{row.question[-1]}" in row.content
+
+
+@pytest.mark.parametrize("preset", ["demo", "films", "pairs", "ratings", "survey", "transcripts"])
+def test_narrow_types_change_no_output(tmp_path, preset):
+    crowd = simulate(preset, tasks=30, workers=40)
+    write_table(pd.concat([crowd.answers, crowd.answers.head(3)]), tmp_path / "answers.csv")
+    outputs = []
+    for name in ("wide", "narrow"):
+        answers = read_dataset([tmp_path / "answers.csv"], Options()).answers
+        if name == "narrow":
+            narrow_types(answers)
+        write_results(analyze(answers, crowd.truth.head(5)), tmp_path / name)
+        outputs.append({path.name: data for path, data in snapshot(tmp_path / name).items()})
+    assert outputs[0] == outputs[1]

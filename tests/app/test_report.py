@@ -47,8 +47,8 @@ def test_a_workers_own_slip_is_theirs_and_a_shared_one_is_the_crowds(view):
 
 
 def test_behavior_and_variants_are_set_beside_each_other(view):
-    habit = by_id(view)["w0"]["behaviors"][0]
-    assert (habit["value"], habit["crowd"]) == (2, 10)
+    usual = by_id(view)["w0"]["behaviors"][0]
+    assert (usual["value"], usual["crowd"]) == (2, 10)
     assert [(row["variant"], row["workers"]) for row in view["variants"]["rows"]] == [
         ("hold", 3),
         ("none", 4),

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from crowdtell.estimators.encoding import codes
 from crowdtell.schema import behavior_columns
 
 from ..text import figure, records, short
@@ -37,16 +38,17 @@ def effects(behavior: pd.DataFrame) -> list[dict[str, Any]]:
     return [row | {"title": title(row["behavior"])} for row in records(behavior)]
 
 
-def habits(answers: pd.DataFrame, workers: pd.Index) -> list[list[dict[str, Any]]]:
+def of_workers(answers: pd.DataFrame, workers: pd.Index) -> list[list[dict[str, Any]]]:
     """For each worker, their usual behavior, the middle worker's, and their rank among all."""
     own = [name for name in behavior_columns(answers) if name.startswith("behavior_")]
     names = [name for name in dict.fromkeys(["seconds", *own, *TITLES]) if name in answers]
     names = [name for name in names if answers[name].max() > answers[name].min()]
     found: list[list[dict[str, Any]]] = [[] for _ in workers]
-    by_worker = answers.groupby("worker", sort=False)
+    worker, everyone = codes(answers["worker"], sort=False)
     for name in names[:MOST_BEHAVIORS]:
         statistic = "mean" if name in MOSTLY_ZERO_OR_ONE else "median"
-        usual = by_worker[name].agg(statistic).dropna().astype(float)
+        usual = answers[name].astype(float).groupby(worker).agg(statistic)
+        usual = usual.set_axis(everyone).dropna()
         shared = {"name": title(name), "crowd": figure(usual.median())}
         ranks = ((usual.rank() - 0.5) / len(usual)).reindex(workers)
         for rows, value, rank in zip(found, usual.reindex(workers), ranks, strict=True):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from crowdtell.estimators.analysis import Analysis
@@ -50,9 +51,9 @@ def _comparison(found: Comparison, result: Analysis) -> dict[str, Any]:
 def _tasks(found: Comparison, shown: pd.Index, result: Analysis) -> list[dict[str, Any]]:
     items = found.tasks.index[:MOST_TASKS]
     answers = result.answers[among(result.answers, items)]
-    keys = [answers[name] for name in items.names]
+    keys = [np.asarray(answers[name]) for name in items.names]
     given = answers["label"].astype(object).map(short)
-    votes = given.groupby([*keys, answers["worker"].map(found.members)]).value_counts()
+    votes = given.groupby([*keys, np.asarray(answers["worker"].map(found.members))]).value_counts()
     commonest: dict[tuple, list] = {}
     for (*key, label), times in zip(votes.index.tolist(), votes.tolist(), strict=True):
         commonest.setdefault(tuple(key), []).append((label, times))

@@ -17,7 +17,7 @@ def variants(result: Analysis) -> dict[str, Any] | None:
     from crowdtell.estimators.intervention.burden import compare_variants
 
     questions = len(result.labels) / len(result.labels.index.unique(0))
-    typical = answers.groupby(["variant", "worker"]).size().median() / questions
+    typical = answers.groupby(["variant", "worker"], observed=True).size().median() / questions
     stay = next(tasks for tasks in MILESTONES if tasks <= max(typical, 1))
     needed = ("task", "question", "worker", "label", "kind", "variant", "seconds")
     burden = compare_variants(answers[[name for name in needed if name in answers]], stay=stay)

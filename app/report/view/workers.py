@@ -25,7 +25,7 @@ def worker_rows(result: Analysis, most: int | None) -> list[dict[str, Any]]:
     workers = workers.sort_values(
         ["calm", "rank", "accuracy", "careless"], ascending=[True, True, True, False], kind="stable"
     ).iloc[:most]
-    habits = behaviors.habits(result.answers, workers.index)
+    usual = behaviors.of_workers(result.answers, workers.index)
     mistakes = confusions.of_workers(result, workers.index)
     return [
         {
@@ -42,7 +42,7 @@ def worker_rows(result: Analysis, most: int | None) -> list[dict[str, Any]]:
             "flags": {flag: short(row[flag], 400) for flag in FLAGS if row[flag]},
             "usage": {name: row[name] for name in USAGE if figure(row.get(name)) is not None},
             "confusions": mistakes[at],
-            "behaviors": habits[at],
+            "behaviors": usual[at],
         }
         for at, (worker, row) in enumerate(workers.to_dict("index").items())
     ]

@@ -18,7 +18,7 @@ EXCEL_EPOCH = -25569  # in days
 def read_moments(cells: pd.Series) -> pd.Series:
     """Timestamps, NaT where unreadable. One without a zone is taken to be in UTC."""
     if cells.dtype.kind == "M":
-        return pd.to_datetime(cells, utc=True)
+        return cells.dt.tz_convert("UTC") if cells.dt.tz else cells.dt.tz_localize("UTC")
     if cells.dtype.kind in "iuf":
         return _from_numbers(cells.astype(float))
     text = cells.astype(STR)
@@ -27,7 +27,7 @@ def read_moments(cells: pd.Series) -> pd.Series:
             moments = cast(text, pa.timestamp("us", zone))
         except pa.ArrowInvalid:
             continue
-        return pd.to_datetime(moments.to_pandas(), utc=True).set_axis(cells.index)
+        return moments.cast(pa.timestamp("us", "UTC")).to_pandas().set_axis(cells.index)
     codes, distinct = text.fillna("").factorize()
     return _parse(pd.Series(distinct).str.strip()).take(codes).set_axis(cells.index)
 

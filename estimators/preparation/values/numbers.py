@@ -23,13 +23,11 @@ def settle_behaviors(answers: pd.DataFrame) -> list[str]:
         values = numbers.to_numpy()
         low, high = np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)
         if cells.dtype.kind in "biuf" and low >= 0 and high < np.inf:
-            answers[name] = numbers
+            if numbers is not cells:
+                answers[name] = numbers
             continue
         impossible = np.isinf(values) | ((values < 0) & (name in BEHAVIORS))
-        lost = (
-            impossible if cells.dtype.kind == "f" else (numbers.isna() & cells.notna()) | impossible
-        )
-        unread = cells[lost].astype(STR)
+        unread = cells[impossible | (numbers.isna() & cells.notna())].astype(STR)
         unread = unread[unread.str.strip() != ""]
         answers[name] = numbers.mask(impossible) if impossible.any() else numbers
         if len(unread):
@@ -56,6 +54,14 @@ def read_numbers(cells: pd.Series) -> pd.Series:
         codes, distinct = text.fillna("").factorize()
         numbers = _parse(pd.Series(distinct)).to_numpy()[codes]
     return pd.Series(numbers, cells.index)
+
+
+def as_integers(cells: pd.Series) -> pd.Series:
+    """Integers again, where gaps that are now gone had made them floats."""
+    if cells.dtype.kind not in "if" or cells.dtype == np.int64 or cells.hasnans:
+        return cells
+    whole = cells.dtype.kind == "i" or ((cells % 1 == 0) & (cells.abs() < 2**53)).all()
+    return cells.astype(np.int64) if whole else cells.astype(float)
 
 
 def cast(text: pd.Series, kind: pa.DataType) -> pa.Array:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import pandas as pd
 
@@ -33,7 +33,7 @@ def reads_as_prose(
     if not (total := uses.total()):
         return False
     unrepeated = sum(times == 1 for times in uses.values()) / total
-    wordy = sum(len(label.split()) >= 3 or len(label) > 40 for label in uses) >= len(uses) / 2
+    wordy = are_wordy(uses)
     if alone or separator == BAR:
         return total >= 8 and unrepeated > 0.8 and wordy
     if INVITES_TEXT.search(question):
@@ -41,10 +41,15 @@ def reads_as_prose(
     return unrepeated > 0.5 if wordy else total >= 8 and unrepeated > 0.8
 
 
+def are_wordy(texts: Collection[str]) -> bool:
+    return sum(len(text.split()) >= 3 or len(text) > 40 for text in texts) >= len(texts) / 2
+
+
 def often_agreed(cells: pd.Series, tasks: pd.Series) -> bool:
     """Whether workers on the same task often gave the same answer, or nearby numbers."""
     given = pd.DataFrame({"task": tasks, "cell": cells})[cells.notna() & (cells != "")]
     numbers = pd.to_numeric(given["cell"], errors="coerce")
     if numbers.notna().mean() > 0.9:
-        return bool(numbers.groupby(given["task"]).var().mean() < 0.8 * numbers.var())
+        within_tasks = numbers.groupby(given["task"], observed=True).var().mean()
+        return bool(within_tasks < 0.8 * numbers.var())
     return bool(given.duplicated().sum() > 0.3 * given["task"].duplicated().sum())

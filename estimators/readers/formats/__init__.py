@@ -7,7 +7,7 @@ from crowdtell.schema import InputError
 
 from ..options import Options
 from ..source import Source
-from .delimited import read_delimited
+from .delimited import DelimitedFile
 from .frame import read_parquet
 from .records import holds_json, read_records
 from .text import read_utf8
@@ -47,5 +47,8 @@ def load(path: Path, options: Options) -> list[Source]:
     if suffix in PARQUET:
         return [Source(path, read_parquet(path), options)]
     data = read_utf8(path, options.encoding)
-    read = read_records if holds_json(path, data) else read_delimited
-    return [Source(path, read(data, options), options)]
+    if holds_json(path, data):
+        return [Source(path, read_records(data, options), options)]
+    file = DelimitedFile(path, data, options)
+    del data  # which is as large as the table
+    return [Source(path, file.read(), options)]

@@ -1,13 +1,9 @@
-"""CSV and TSV, with any usual separator. The first rows show the shape, and Arrow reads all."""
+"""The rows of a CSV or TSV file, read by Arrow."""
 
-import csv
 import io
-import re
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
-from typing import Literal
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,191 +13,147 @@ from pyarrow import csv as arrow_csv
 from crowdtell.schema import InputError
 
 from ..options import Options
-from .grid import HEAD_ROWS, find_header, numeric_columns, roles, tidy
+from .dialect import Dialect, find_dialect, line_at
+from .grid import numeric_columns, tidy
 
-SEPARATORS = ",\t;|"
-LONGEST_CELL = 100_000_000
-HEAD_LINES = 2_000
-ONE_BLOCK_BYTES = 2**27
-BLOCK_BYTES = 2**22  # in a larger file, where a row must fit in one
-
-
-@dataclass(frozen=True)
-class Shape:
-    separator: str
-    names: list[str]
-    start: int  # the first byte below the header
-    padded: bool  # typed as `task, worker, label`
-    fit: tuple[int, ...]
+BLOCK_BYTES = 2**22  # a row must fit in one
+BLOCKS_BETWEEN_RELEASES = 16
+BLOCK_BYTES_PER_COLUMN = 2**13  # in a wide table, where each block gives each column a chunk
+ONE_BLOCK_BYTES = 2**27  # the largest file that is read again as one block
 
 
-def read_delimited(data: bytes, options: Options) -> pd.DataFrame:
-    shape = _best_shape(data, options)
-    if shape.padded:
-        spaces = b'("[^"]*")|(%b) +' % re.escape(shape.separator.encode())
-        data = data[: shape.start] + re.sub(spaces, rb"\1\2", data[shape.start :])
-    if len(data) == shape.start:
-        return pd.DataFrame(columns=shape.names)
-    return tidy(_read(data, shape, _is_quoted(data, shape)))
+class DelimitedFile:
+    """It keeps the file's bytes only if they had to be changed, which halves a large job's peak."""
 
+    def __init__(self, path: Path, data: bytes, options: Options) -> None:
+        self.dialect = dialect = find_dialect(data, options)
+        data = dialect.unpadded(data)
+        self._path, self._size = path, len(data)
+        self._changed = data if options.encoding or dialect.padded else None
+        self._unended_line = data[data.rfind(b"\n") + 1 :].rpartition(b"\r")[2]
 
-def split_rows(data: bytes, options: Options) -> tuple[str, list[str], Iterator[tuple[str, list]]]:
-    """The text above the data, the columns' names, and each row as its text and its cells."""
-    shape = _best_shape(data, options)
-    lines = list(io.StringIO(data[shape.start :].decode(), newline=""))
-    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if _is_quoted(data, shape) else csv.QUOTE_NONE
+    def read(self) -> pd.DataFrame:
+        if self._size == self.dialect.start:
+            return pd.DataFrame(columns=self.dialect.names)
+        try:
+            return tidy(self._read_regular())
+        except pa.ArrowInvalid:
+            pass
+        try:
+            return tidy(self._read_as_text())
+        except pa.ArrowInvalid as error:
+            raise InputError(f"the file is not a table, or a row is over 4 MB ({error})") from error
 
-    def rows() -> Iterator[tuple[str, list]]:
-        start, padded = 0, shape.padded
-        reader = csv.reader(
-            lines, delimiter=shape.separator, quoting=quoting, skipinitialspace=padded
-        )
-        for cells in reader:
-            yield "".join(lines[start : reader.line_num]), cells
-            start = reader.line_num
+    def _read_regular(self) -> pd.DataFrame:
+        """The fast way, where all rows are as wide as the header, and behaviors are numbers."""
+        types = _column_types(self.dialect)
+        # A buffer grows in place, where joining chunks would hold every number twice.
+        numbers = {name: bytearray() for name in types if types[name] == pa.float64()}
+        chunks: dict[str, list[pa.Array]] = {name: [] for name in types if name not in numbers}
+        block = max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * len(types))
+        for count, batch in enumerate(self._batches(types, block), 1):
+            for name, cells in zip(types, batch.columns, strict=True):
+                if name in numbers:
+                    numbers[name] += cells.to_numpy(zero_copy_only=False).data
+                else:
+                    chunks[name].append(cells)
+            if count % BLOCKS_BETWEEN_RELEASES == 0:
+                pa.default_memory_pool().release_unused()  # the gaps between the chunks
+        columns: dict[str, Any] = {name: np.frombuffer(numbers[name]) for name in numbers}
+        columns |= {name: _as_series(chunks.pop(name), types[name]) for name in list(chunks)}
+        return pd.DataFrame({name: columns[name] for name in types}, copy=False)
 
-    return data[: shape.start].decode(), shape.names, rows()
+    def _read_as_text(self) -> pd.DataFrame:
+        uneven: dict[int, str] = {}
 
+        def set_aside(row: arrow_csv.InvalidRow) -> str:
+            uneven[row.number - 1] = row.text
+            return "skip"
 
-def _best_shape(data: bytes, options: Options) -> Shape:
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
-    head = list(islice(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), HEAD_LINES))
-    present = [each for each in SEPARATORS if any(each in line for line in head[:HEAD_ROWS])]
-    return max((_shape(head, each, options) for each in present or ","), key=lambda x: x.fit)
+        types = dict.fromkeys(self.dialect.names, pa.large_string())
+        block = self._size if self._size < ONE_BLOCK_BYTES else BLOCK_BYTES
+        table = pa.Table.from_batches(self._batches(types, block, set_aside), pa.schema(types))
+        if uneven:
+            columns = zip(*self._evened(list(uneven.values())), strict=True)
+            table = pa.concat_tables([table, pa.table(list(map(list, columns)), table.schema)])
+            even = np.delete(np.arange(len(table)), list(uneven))
+            table = table.take(np.argsort(np.append(even, list(uneven))))
+        return table.to_pandas()
 
-
-def _shape(head: list[str], separator: str, options: Options) -> Shape:
-    reader = csv.reader(head, delimiter=separator)
-    try:
-        read = ((row, reader.line_num) for row in reader if "".join(row).strip())
-        found = list(islice(read, HEAD_ROWS))
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num} is not part of a table ({error})") from error
-    rows = [row for row, _ in found]
-    below, names = find_header(rows, options)
-    header, body = rows[max(below - 1, 0)], rows[below:]
-    width, regular = Counter(map(len, [header, *body])).most_common(1)[0]
-    # Decimal commas can split the rows as finely as their separator does, but not the header.
-    even = regular > 0.8 * (len(body) + 1)
-    fit = (roles(header, options) > 1, width > 1, even, width, -below)
-    lines = found[below - 1][1] if below else 0
-    # R's write.table gives the row names no cell in the header, which it quotes.
-    longer = all(len(row) == len(header) + 1 for row in body) and any(row[-1] for row in body)
-    if longer and head[lines - 1].startswith('"'):
-        names = ["(column 0)", *names]
-    padded = len(header) > 1 and all(cell[:1] == " " for cell in header[1:])
-    return Shape(separator, names, len("".join(head[:lines]).encode()), padded, fit)
-
-
-def _is_quoted(data: bytes, shape: Shape) -> bool:
-    """Whether quotes enclose cells. Arrow would let a stray one swallow the rows after it."""
-    if data.find(b'"', shape.start) < 0:
-        return True
-    inside = b"[^%b\\r\\n]" % re.escape(shape.separator.encode())
-    sound = rb'(?:[^"]++|(?<!%b)"(?:[^"]++|"")*+"(?!%b)|(?<=%b)")*+' % ((inside,) * 3)
-    end = re.compile(sound).match(data, shape.start).end()  # type: ignore[union-attr]
-    # Much TSV is written with no quoting, so that a cell may begin with a quote of its own.
-    if end < len(data) and shape.separator != "\t":
-        raise InputError(
-            f"a quote in line {_line(data, end)} is not closed properly; the file may be cut off, "
-            'or a " inside a cell needs doubling'
-        )
-    return end == len(data)
-
-
-def _read(data: bytes, shape: Shape, quoted: bool) -> pd.DataFrame:
-    uneven: dict[int, str] = {}
-
-    def set_aside(row: arrow_csv.InvalidRow) -> str:
-        uneven[row.number - 1] = row.text
-        return "skip"
-
-    numeric = set(numeric_columns(shape.names))
-    columns = [_Column(name in numeric) for name in shape.names]
-    try:
-        for batch in arrow_csv.open_csv(
-            pa.BufferReader(memoryview(data)[shape.start :]),
+    def _batches(
+        self, types: dict[str, pa.DataType], block: int, on_uneven: Callable | None = None
+    ) -> Iterator[pa.RecordBatch]:
+        file, dialect = self._open(), self.dialect
+        file.seek(file.tell() + dialect.start)
+        return arrow_csv.open_csv(
+            file,
             arrow_csv.ReadOptions(
-                column_names=shape.names,
-                use_threads=False,
-                block_size=len(data) + 1 if len(data) < ONE_BLOCK_BYTES else BLOCK_BYTES,
+                column_names=dialect.names, use_threads=False, block_size=min(block, self._size) + 1
             ),
             arrow_csv.ParseOptions(
-                delimiter=shape.separator,
-                quote_char=quoted and '"',
+                delimiter=dialect.separator,
+                quote_char=dialect.quoted and '"',
                 newlines_in_values=True,
-                invalid_row_handler=set_aside,
+                invalid_row_handler=on_uneven,
             ),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(shape.names, pa.large_string()),
-                check_utf8=False,
-                null_values=[""],
-                strings_can_be_null=bool(numeric),
-            ),
-        ):
-            for column, cells in zip(columns, batch.columns, strict=True):
-                column.add(cells)
-    except pa.ArrowInvalid as error:
-        raise InputError(f"the file is not a table, or a row is over 4 MB ({error})") from error
-    rows = _evened(list(uneven.values()), data, shape, quoted) if uneven else []
-    for column, cells in zip(columns, zip(*rows, strict=True), strict=False):
-        column.add(pa.array([cell or None for cell in cells], pa.large_string()))
-    whole = (column.whole() for column in columns)
-    table = pd.DataFrame(dict(zip(shape.names, whole, strict=True)), copy=False)
-    if not uneven:
-        return table
-    even = np.delete(np.arange(len(table)), list(uneven))
-    return table.take(np.argsort(np.append(even, list(uneven)))).reset_index(drop=True)
-
-
-class _Column:
-    """Text in chunks; or numbers, as long as all cells are, in a buffer that grows in place."""
-
-    def __init__(self, numeric: bool) -> None:
-        self.numbers = bytearray() if numeric else None
-        self.chunks: list[pa.Array] = []
-
-    def add(self, cells: pa.Array) -> None:
-        if self.numbers is not None:
-            try:
-                cells[:100].cast(pa.float64())  # a cast fails only after it has read every cell
-                self.numbers += cells.cast(pa.float64()).to_numpy(zero_copy_only=False).data
-                return
-            except pa.ArrowInvalid:
-                earlier = pa.array(np.frombuffer(self.numbers), from_pandas=True)
-                self.chunks, self.numbers = [earlier.cast(pa.large_string()).fill_null("")], None
-        self.chunks.append(cells.fill_null("") if cells.null_count else cells)
-
-    def whole(self) -> np.ndarray | pd.Series:
-        if self.numbers is not None:
-            return np.frombuffer(self.numbers)
-        return pa.chunked_array(self.chunks, pa.large_string()).to_pandas()
-
-
-def _evened(lines: list[str], data: bytes, shape: Shape, quoted: bool) -> list[list[str]]:
-    """Rows as wide as the header. Some writers leave out the empty cells at a row's end."""
-    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    rows, width = (
-        list(csv.reader(lines, delimiter=shape.separator, quoting=quoting)),
-        len(shape.names),
-    )
-    for line, row in zip(lines, rows, strict=True):
-        if "".join(row[width:]).strip():
-            raise InputError(
-                f"line {_line(data, data.find(line.encode(), shape.start))} has {len(row)} cells "
-                f"but the header has {width}; put quotes around any cell that holds "
-                f"{shape.separator!r}"
-            )
-    shortest = min([width, *(len(row) for row in rows[:-1] if len(row) > 1)])
-    last = data[max(data.rfind(b"\n"), data.rfind(b"\r")) + 1 :]
-    alone = len(data) - shape.start == len(last)
-    if last and not alone and lines[-1].encode().endswith(last) and 1 < len(rows[-1]) < shortest:
-        raise InputError(
-            f"the file is cut off in line {_line(data, len(data))}, which has {len(rows[-1])} of "
-            f"{width} cells; download it again, or delete that line"
+            arrow_csv.ConvertOptions(column_types=types, check_utf8=False, null_values=[""]),
         )
-    return [row[:width] + [""] * (width - len(row)) for row in rows]
+
+    def _open(self) -> pa.NativeFile:
+        """At the start of the text, after any byte order mark."""
+        file = pa.BufferReader(self._changed) if self._changed else pa.OSFile(str(self._path))
+        file.seek(file.size() - self._size)
+        return file
+
+    def _evened(self, lines: list[str]) -> list[list[str]]:
+        """Rows as wide as the header. Some writers leave out the empty cells at a row's end."""
+        rows, width = list(self.dialect.reader(lines)), len(self.dialect.names)
+        for line, row in zip(lines, rows, strict=True):
+            if "".join(row[width:]).strip():
+                data = self._open().read()
+                number = line_at(data, data.find(line.encode(), self.dialect.start))
+                raise InputError(
+                    f"line {number} has {len(row)} cells but the header has {width}; "
+                    f"put quotes around any cell that holds {self.dialect.separator!r}"
+                )
+        shortest = min([width, *(len(row) for row in rows[:-1] if len(row) > 1)])
+        last = self._unended_line
+        several_lines = len(last) < self._size - self.dialect.start
+        ends_early = last and lines[-1].encode().endswith(last) and 1 < len(rows[-1]) < shortest
+        if several_lines and ends_early:
+            raise InputError(
+                f"the file is cut off in line {line_at(self._open().read(), self._size)}, which "
+                f"has {len(rows[-1])} of {width} cells; download it again, or delete that line"
+            )
+        return [row[:width] + [""] * (width - len(row)) for row in rows]
 
 
-def _line(data: bytes, position: int) -> int:
-    return max(data.count(b"\n", 0, position), data.count(b"\r", 0, position)) + 1
+def split_rows(data: bytes, options: Options) -> tuple[str, list[str], list[tuple[str, list]]]:
+    """The text above the data, the columns' names, and each row as its text and its cells."""
+    dialect = find_dialect(data, options)
+    lines = list(io.StringIO(data[dialect.start :].decode(), newline=""))
+    reader, rows, start = dialect.reader(lines), [], 0
+    for cells in reader:
+        rows.append(("".join(lines[start : reader.line_num]), cells))
+        start = reader.line_num
+    return data[: dialect.start].decode(), dialect.names, rows
+
+
+def _column_types(dialect: Dialect) -> dict[str, pa.DataType]:
+    """Text, but for the columns that crowdtell itself writes as other types."""
+    types = dict.fromkeys(dialect.names, pa.large_string())
+    if numeric := numeric_columns(dialect.names):
+        types |= dict.fromkeys(numeric, pa.float64())
+        first = dict(zip(dialect.names, dialect.first_row, strict=False))
+        if first.get("automated") in ("True", "False"):
+            types["automated"] = pa.bool_()
+        if first.get("submitted_at", "").endswith("Z"):
+            types["submitted_at"] = pa.timestamp("us", "UTC")
+    return types
+
+
+def _as_series(chunks: list[pa.Array], kind: pa.DataType) -> pd.Series:
+    column = pa.chunked_array(chunks, kind)
+    if kind == pa.bool_() and column.null_count:  # or it would be Python objects
+        column = column.cast(pa.large_string()).fill_null("")
+    return column.to_pandas()

@@ -17,7 +17,7 @@ MOST_COLUMNS = 100_000
 BLANKS = " \t\xa0\ufeff"
 
 
-def roles(row: Sequence[str], options: Options) -> int:
+def count_roles(row: Sequence[str], options: Options) -> int:
     """How many of task, worker and label a row names."""
     cells = {plain(cell) for cell in row if len(cell) < 100}
     return sum(
@@ -40,11 +40,11 @@ def find_header(rows: Sequence[Sequence[str]], options: Options) -> tuple[int, l
         for index, row in enumerate(rows)
         if sizes[index] and sizes[index] + (not row[0].strip()) >= usual
     )
-    named = [roles(row, options) for row in rows[: full + TITLE_ROWS]]
+    named = [count_roles(row, options) for row in rows[: full + TITLE_ROWS]]
     best = named.index(max(named))
     # Labels may be words like `subject` and `object`, but those come again in other rows.
     others = {cell for row in rows[full + 1 :] if row != rows[best] for cell in row}
-    labels = best > full and roles([c for c in rows[best] if c not in others], options) < 2
+    labels = best > full and count_roles([c for c in rows[best] if c not in others], options) < 2
     at = best if named[best] >= 2 and not labels else full
     return at + 1, column_names(rows[at])
 

@@ -17,7 +17,7 @@ from ...preparation.frames import from_arrow
 from ..cells import by_column, typed_column
 from ..options import KEY, Options
 from .frame import read_frame
-from .grid import MOST_COLUMNS, numeric_columns, roles
+from .grid import MOST_COLUMNS, count_roles, numeric_columns
 
 WRAPPERS = ("trials", "answers", "data", "items", "records", "rows", "results")
 ARROW_TYPES = {
@@ -68,7 +68,14 @@ def _read_regular(data: bytes) -> pa.Table | None:
         table = arrow_json.read_json(pa.BufferReader(data), parse_options=parsing)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
-    return table if len(table) > 1 else None  # one object may be a wrapper around the rows
+    # One object may be a wrapper around the rows. Older releases of Arrow take `null` for a row.
+    return table if len(table) > 1 and not _has_empty_rows(table) else None
+
+
+def _has_empty_rows(table: pa.Table) -> bool:
+    if not all(column.null_count for column in table.columns):
+        return False
+    return bool(table.to_pandas().isna().all(axis=1).any())
 
 
 def _unwrap(value: dict[str, Any], options: Options) -> list[Any]:
@@ -77,7 +84,9 @@ def _unwrap(value: dict[str, Any], options: Options) -> list[Any]:
     if len(parts) > 1 and _is_table(parts) and not _named(value, options):
         numbered = all(key.isdigit() for key in parts[0]) and not all(map(str.isdigit, value))
         alike = all(part.keys() == parts[0].keys() for part in parts)
-        if alike and (numbered or roles(list(value), options) > roles(list(parts[0]), options)):
+        if alike and (
+            numbered or count_roles(list(value), options) > count_roles(list(parts[0]), options)
+        ):
             return pd.DataFrame(value, dtype=object).to_dict("records")
         return [{KEY: key} | part for key, part in value.items()]
     if parts and all(isinstance(part, list) for part in parts) and not _named(value, options):
@@ -85,7 +94,7 @@ def _unwrap(value: dict[str, Any], options: Options) -> list[Any]:
             return [
                 dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]
             ]
-        if len(parts) > MOST_SECTIONS and not roles(list(value), options):
+        if len(parts) > MOST_SECTIONS and not count_roles(list(value), options):
             return [{KEY: key, "items": part} for key, part in value.items()]
         if len(parts) > 1 and len(set(map(len, parts))) == 1 and not any(map(_is_table, parts)):
             return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]

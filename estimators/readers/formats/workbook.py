@@ -11,7 +11,7 @@ from ...phrases import quote, some
 from ..cells import as_text, text_column, typed_column
 from ..options import Options
 from ..source import Source, choose
-from .grid import HEAD_ROWS, find_header, numeric_columns, roles, tidy
+from .grid import HEAD_ROWS, count_roles, find_header, numeric_columns, tidy
 
 
 def read_workbook(path: Path, options: Options) -> list[Source]:
@@ -77,7 +77,7 @@ def _rows(book: Any, name: str, merges: bool) -> list[list]:
 
 
 def _promise(head: list[list[str]], length: int, options: Options) -> tuple[int, int]:
-    named = max(roles(row, options) for row in head)
+    named = max(count_roles(row, options) for row in head)
     return (named, 0) if named == 3 else (0, length * len(head[0]))
 
 

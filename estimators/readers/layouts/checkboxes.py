@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...phrases import quote, some
-from ...preparation.inference import is_rare
+from ...preparation.rarity import is_rare
 from ...preparation.spelling import fold
 from ..cells import TEXT, all_text, as_text
 

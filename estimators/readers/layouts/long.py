@@ -6,7 +6,7 @@ from crowdtell.schema import COLUMNS, REQUIRED, behavior_columns
 from crowdtell.schema.columns import KNOWN
 
 from ...phrases import count, quote, some
-from ...preparation.kinds import KINDS
+from ...preparation.kinds import NAMES as KINDS
 from ...preparation.values.moments import seconds_between
 from ...preparation.values.numbers import read_numbers
 from ..cells import filled, text

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ...preparation.inference import is_free_text
+from ...preparation.kinds import is_free_text
 from ..cells import all_text
 from ..names import CHECK, PERSONAL
 from .families import alike, sample

@@ -7,7 +7,7 @@ import pandas as pd
 from crowdtell.schema.columns import KNOWN
 
 from ...phrases import count, quote, some
-from ...preparation.inference import is_rare
+from ...preparation.rarity import is_rare
 from ...preparation.spelling import fold
 from ..cells import as_text, text
 from ..columns import repeats

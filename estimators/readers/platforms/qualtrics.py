@@ -15,8 +15,7 @@ from crowdtell.schema.cells import parse_list
 from crowdtell.schema.columns import WARNING
 
 from ...phrases import count, quote, some
-from ...preparation.inference import is_free_text
-from ...preparation.kinds import ONE_CHOICE
+from ...preparation.kinds import ONE_CHOICE, is_free_text
 from ...preparation.values.numbers import read_numbers
 from ..layouts.checkboxes import ticked_labels
 from ..layouts.fields import stack

@@ -200,7 +200,7 @@ def test_a_plain_table_is_cleaned_in_its_own_layout(tmp_path, layout, suffix):
         )
     run(path, "--out", out)
     cleaned = out / "cleaned" / path.name
-    found = pd.read_csv(cleaned) if suffix == "csv" else pd.read_excel(cleaned, engine="calamine")
+    found = pd.read_csv(cleaned) if suffix == "csv" else pd.read_excel(cleaned, engine="openpyxl")
     assert found.to_dict("list") == table[table["worker"].isin(kept(out))].to_dict("list")
 
 
