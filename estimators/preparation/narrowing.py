@@ -10,7 +10,7 @@ from ..encoding import codes
 
 NARROWED = "narrowed"  # a key of the answers' `attrs`, which tells `prepare` to keep these types
 IDS = ("task", "worker")
-FEW_VALUES = ("kind", "variant", "input_mode", "batch")
+FEW_VALUES = ["kind", "variant", "input_mode", "batch"]
 NARROW_TYPES = (np.int8, np.int16, np.float32)
 
 
