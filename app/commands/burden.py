@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from ._options import COUNT, FILE, FOLDER
+from ._reading import read_people
 
 
 @click.command("burden")
@@ -14,7 +15,7 @@ from ._options import COUNT, FILE, FOLDER
     type=COUNT,
     default=100,
     show_default=True,
-    help="A worker who does fewer tasks has left.",
+    help="A worker who does this many tasks has stayed.",
 )
 def command(files: tuple[Path, ...], out: Path | None, gold: Path | None, stay: int) -> None:
     """Compare what variants of a task cost workers: time, drop-out and accuracy.
@@ -26,10 +27,10 @@ def command(files: tuple[Path, ...], out: Path | None, gold: Path | None, stay: 
       crowdtell burden hold.csv none.csv --out burden
     """
     from crowdtell.estimators.intervention import compare_variants
-    from crowdtell.estimators.readers import read_answers, read_gold
+    from crowdtell.estimators.readers import read_gold
     from crowdtell.outputs.tables import write_table
 
-    burden = compare_variants(read_answers(*files), read_gold(gold) if gold else None, stay)
+    burden = compare_variants(read_people(*files), read_gold(gold) if gold else None, stay)
     click.echo(burden.variants.round(3).to_string(na_rep="-"))
     if burden.paired.empty:
         click.echo(f"\nToo few workers did {stay} tasks in two variants for a paired test.")

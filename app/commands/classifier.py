@@ -25,6 +25,7 @@ def command() -> None:
 @click.option("--out", type=NEW_FILE, required=True, help="The model, as JSON.")
 @click.option("--gold", type=FILE, help="Judge workers by these labels, not by the majority.")
 @several("--trusted", metavar="WORKER", help="Judge workers by these workers' answers.")
+@several("--scale", metavar="POINT", help="The points of a rating's scale, lowest first.")
 @click.option(
     "--features",
     type=click.Choice(["auto", "baseline", "limited", "proposed"]),
@@ -35,7 +36,12 @@ def command() -> None:
 @click.option("--min-tasks", type=COUNT, default=20, show_default=True)
 @click.option("--seed", "random_state", type=click.IntRange(0, 2**32 - 1), default=0)
 def train(
-    file: Path, out: Path, gold: Path | None, trusted: list[str] | None, **settings: Any
+    file: Path,
+    out: Path,
+    gold: Path | None,
+    trusted: list[str] | None,
+    scale: list[str] | None,
+    **settings: Any,
 ) -> None:
     """Train on a pilot, and say how well that does on held-out workers.
 
@@ -49,14 +55,14 @@ def train(
 
     answers = read_answers(file) if trusted else read_people(file)  # a machine may be trusted
     classifier = BehaviorClassifier(**settings)
-    reference = {"true_labels": read_gold(gold) if gold else None, "trusted": trusted or None}
-    classifier.fit(answers, **reference)
+    reference = read_gold(gold) if gold else None, trusted or None, scale or None
+    classifier.fit(answers, *reference)
     with replacing(out) as saved:
         saved.write(classifier.to_json())
     click.echo(f"Wrote {out}. Low quality is an accuracy of {classifier.model_.cut:.1%} or less.")
-    click.echo(f"Most telling: {', '.join(classifier.feature_importances_.index[:5])}")
+    click.echo(f"Most important features: {', '.join(classifier.feature_importances_.index[:5])}")
     try:
-        held_out = classifier.cross_validate(answers, **reference)
+        held_out = classifier.cross_validate(answers, *reference)
     except InputError as error:
         click.echo(f"The model is untested: {error}")
         return

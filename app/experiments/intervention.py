@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from crowdtell.estimators import BehaviorClassifier
+from crowdtell.estimators.machines import without_machines
 from crowdtell.schema import InputError
 from crowdtell.simulator import simulate
 
@@ -58,8 +59,9 @@ def intervention_scores(
 def _arms(answers: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     if answers.empty:
         raise InputError("there are no answers")
+    answers = without_machines(answers, [])
     # Views can be lost from single answers, so whole workers or variants are sorted into arms.
     recorded = answers.reindex(columns=["views", "variant", "worker"])
-    stints = recorded.groupby(["variant", "worker"], dropna=False)["views"]
-    viewed = stints.transform("count") > 0
+    views = recorded.groupby(["variant", "worker"], dropna=False)["views"]
+    viewed = views.transform("count") > 0
     return answers[~viewed], answers[viewed]

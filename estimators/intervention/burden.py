@@ -1,5 +1,6 @@
-"""What a variant of the task costs workers: time, staying power and accuracy."""
+"""What a variant of the task costs workers: time, dropout and accuracy."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -8,9 +9,11 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
+from ..job import Job
 from ..machines import without_machines
-from ..preparation import prepare
-from .targets import agreement
+from ..preparation import Prepared, as_answers, prepare
+from .dropout import follow_workers, share_reaching
+from .targets import measure_accuracy
 
 FIRST_TASKS = 10
 MIN_PAIRS = 6  # with fewer, a signed-rank test cannot reach p < 0.05
@@ -23,8 +26,9 @@ class Burden:
 
     variants: by variant, `workers`, `stayed`, `answers`, `median_seconds` a task, the shares of
         workers who `left` without staying and who `left_early` (within ten tasks), and the median
-        `accuracy` of those who stayed.
-    dropout: by number of tasks, the share of each variant's workers who did at least so many.
+        `accuracy` of those who stayed. A worker who is still at work, by `submitted_at`, or who
+        ran out of tasks has not left.
+    dropout: by number of tasks, the share of each variant's workers who do at least so many.
     paired: for each two variants and each `measure`, over the `workers` who stayed in both: the
         medians, Pearson's `correlation`, and the `p_value` of Wilcoxon's signed-rank test. It has
         no rows where too few workers are in both.
@@ -55,38 +59,60 @@ def compare_variants(
     >>> burden.variants["answers"].to_dict()
     {'hold': 100, 'none': 100}
     """
-    if "variant" not in answers or answers["variant"].nunique() < 2:
-        raise InputError("comparing variants needs a `variant` column with two values or more")
+    answers = as_answers(answers)
+    if not {"variant", "worker"} <= set(answers) or answers["variant"].nunique() < 2:
+        raise InputError(
+            "comparing variants needs workers, and a `variant` with two values or more"
+        )
     # A worker counts once in each variant, even on a task that they met in another.
     answers = without_machines(answers.dropna(subset=["variant", "worker"]), [])
     by_variant_and_worker = answers.groupby(["variant", "worker"], observed=True)
     prepared = prepare(answers.assign(worker=by_variant_and_worker.ngroup()), gold)
     tasks = prepared.answers.drop_duplicates(["worker", "task"])
-    tasks = tasks.reindex(columns=["variant", "worker", "seconds"])
+    tasks = tasks.reindex(columns=["variant", "worker", "seconds", "submitted_at"])
+    by_variant = tasks.groupby("variant", observed=True)
+    followed = {variant: follow_workers(rows) for variant, rows in by_variant}
+
+    def share_left(before: int) -> pd.Series:
+        shares = {name: share_reaching(each, np.array(before)) for name, each in followed.items()}
+        return 1 - pd.Series(shares)
 
     workers = tasks.groupby("worker")["seconds"].agg(tasks="size", seconds="median")
-    workers = workers.join(agreement(prepared.answers, None if gold is None else prepared.gold))
+    workers["accuracy"] = _accuracy(prepared, by_gold=gold is not None)
     workers.index = by_variant_and_worker.size().index[workers.index]
     done, stayers = workers["tasks"], workers[workers["tasks"] >= stay]
     variants = {
-        "workers": done.groupby("variant").size(),
-        "stayed": (done >= stay).groupby("variant").sum(),
-        "answers": done.groupby("variant").sum(),
-        "median_seconds": tasks.groupby("variant")["seconds"].median(),
-        "left": (done < stay).groupby("variant").mean(),
-        "left_early": (done <= FIRST_TASKS).groupby("variant").mean(),
-        "accuracy": stayers["accuracy"].groupby("variant").median(),
+        "workers": done.groupby("variant", observed=True).size(),
+        "stayed": (done >= stay).groupby("variant", observed=True).sum(),
+        "answers": by_variant.size(),
+        "median_seconds": by_variant["seconds"].median(),
+        "left": share_left(before=stay),
+        "left_early": share_left(before=FIRST_TASKS + 1),
+        "accuracy": stayers["accuracy"].groupby("variant", observed=True).median(),
     }
-    return Burden(stay, pd.DataFrame(variants), _dropout(done), _paired(stayers))
+    table = pd.DataFrame(variants).rename_axis("variant")
+    return Burden(stay, table, _dropout(followed), _paired(stayers))
 
 
-def _dropout(done: pd.Series) -> pd.DataFrame:
-    steps = pd.Index(np.unique([1, *done, *(done + 1)]), name="tasks")
+def _accuracy(prepared: Prepared, by_gold: bool) -> pd.Series:
+    try:
+        job = Job(prepared)
+    except (
+        InputError
+    ):  # as for a scale in unknown order. Time and dropout can still be compared
+        return pd.Series(dtype=float)
+    return measure_accuracy(job, by_gold)["accuracy"]
+
+
+def _dropout(followed: dict[Hashable, pd.DataFrame]) -> pd.DataFrame:
+    """A curve is missing beyond the most tasks that any of its workers was followed for."""
+    done = pd.concat(followed.values())["tasks"]
+    steps = np.unique(np.clip([*done, *(done + 1), 1], 1, done.max()))
     curves = {
-        variant: 1 - np.searchsorted(np.sort(counts), steps) / len(counts)
-        for variant, counts in done.groupby("variant")
+        variant: np.where(steps <= each["tasks"].max(), share_reaching(each, steps), np.nan)
+        for variant, each in followed.items()
     }
-    return pd.DataFrame(curves, steps)
+    return pd.DataFrame(curves, pd.Index(steps, name="tasks"))
 
 
 def _paired(stayers: pd.DataFrame) -> pd.DataFrame:
@@ -96,13 +122,15 @@ def _paired(stayers: pd.DataFrame) -> pd.DataFrame:
         for first, second in combinations(wide.columns, 2):
             both = wide[[first, second]].dropna()
             if len(both) >= MIN_PAIRS:
-                rows.append([first, second, measure, len(both), *both.median(), *_test(both)])
+                rows.append(
+                    [first, second, measure, len(both), *both.median(), *_correlation_and_p(both)]
+                )
     return pd.DataFrame(rows, columns=[*PAIRED, "correlation", "p_value"])
 
 
-def _test(both: pd.DataFrame) -> tuple[float, float]:
+def _correlation_and_p(both: pd.DataFrame) -> tuple[float, float]:
     from scipy.stats import wilcoxon  # slow to load, and few jobs have workers in two variants
 
-    first, second = both.to_numpy().T
+    first, second = both.to_numpy().T  # the signed-rank test is from Wilcoxon (1945)
     p_value = wilcoxon(first, second).pvalue if any(first != second) else 1
     return both.corr().to_numpy()[0, 1], p_value

@@ -1,6 +1,7 @@
 """Finds low-quality workers from their behavior alone."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -12,11 +13,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from crowdtell.schema import InputError
 
+from ..job import Job
+from ..kinds import Rating
 from ..machines import without_machines
-from ..preparation import prepare
-from .features import choose_behaviors, describe, feature_names
+from ..preparation import as_answers, prepare
+from .features import choose_behaviors, feature_names, summarize_behaviors
 from .model_file import FORMAT, VERSION, Model, export_tree, read_model
-from .targets import agreement, lowest
+from .targets import lowest, measure_accuracy
 
 if TYPE_CHECKING:
     from .training import Validation
@@ -71,11 +74,12 @@ class BehaviorClassifier(BaseEstimator):
         data: pd.DataFrame,
         true_labels: pd.Series | None = None,
         trusted: Collection[Hashable] | None = None,
+        scale: Sequence | None = None,
     ) -> Self:
-        """Train on the answers table `data`, and return the classifier."""
+        """Train on the answers table `data`. `scale` has a rating's points, lowest first."""
         from .training import train  # scoring alone need not load the forest's libraries
 
-        examples = self._examples(data, true_labels, trusted)
+        examples = self._examples(data, true_labels, trusted, scale)
         forest = train(examples.features, examples.low, self.random_state)
         self.model_ = Model(
             FORMAT,
@@ -94,18 +98,19 @@ class BehaviorClassifier(BaseEstimator):
         data: pd.DataFrame,
         true_labels: pd.Series | None = None,
         trusted: Collection[Hashable] | None = None,
+        scale: Sequence | None = None,
     ) -> "Validation":
         """Five folds, pooled: `confusion`, `precision`, `recall`, `f1`, `importances`, `cut`."""
         from .training import cross_validate
 
-        examples = self._examples(data, true_labels, trusted)
+        examples = self._examples(data, true_labels, trusted, scale)
         return cross_validate(examples.features, examples.low, self.random_state, examples.cut)
 
     def score_workers(self, data: pd.DataFrame) -> pd.DataFrame:
         """By worker: `tasks`, `score`, `flagged`, and a `note` on why anyone has no score."""
         check_is_fitted(self)
         model, answers = self.model_, without_machines(prepare(data).answers, [])
-        features = describe(answers, model.behaviors)
+        features = summarize_behaviors(answers, model.behaviors)
         note = pd.Series("", features.index)
         note[features.isna().any(axis=1)] = "a behavior that the model needs was not recorded"
         for name, known in model.conditions.items():
@@ -149,21 +154,26 @@ class BehaviorClassifier(BaseEstimator):
         return classifier
 
     def _examples(
-        self, data: pd.DataFrame, gold: pd.Series | None, trusted: Collection[Hashable] | None
+        self,
+        data: pd.DataFrame,
+        gold: pd.Series | None,
+        trusted: Collection[Hashable] | None,
+        scale: Sequence | None,
     ) -> _Examples:
         if gold is not None and trusted is not None:
             raise InputError("give gold or trusted workers, not both")
-        prepared = prepare(data, gold)
+        data = as_answers(data)
+        prepared = prepare(data, gold, Rating.kind if scale and "question" not in data else None)
         answers = without_machines(prepared.answers, [])
         behaviors = choose_behaviors(answers, self.features)
-        features = describe(answers, behaviors).dropna()
+        features = summarize_behaviors(answers, behaviors).dropna()
         features = features[features["tasks"] >= self.min_tasks]
         if features.empty:
             raise InputError(f"no worker has {self.min_tasks} tasks: lower the minimum of tasks")
 
         judges = answers if trusted is None else prepared.answers  # a machine may be trusted
-        measured = agreement(judges, None if gold is None else prepared.gold, trusted)
-        measured = measured.loc[features.index]
+        job = Job(replace(prepared, answers=judges), scale=scale)
+        measured = measure_accuracy(job, gold is not None, trusted).loc[features.index]
         accuracy = measured["accuracy"][measured["checked"] >= MIN_CHECKED]
         if accuracy.empty:
             raise InputError(

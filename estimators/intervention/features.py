@@ -7,6 +7,9 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
+from ..machines import without_machines
+from ..preparation import as_answers
+
 # In the paper's order, each with the columns of the answers table that it needs.
 BEHAVIORS = {
     "seconds": ("seconds",),
@@ -28,12 +31,13 @@ FEATURE_SETS = {
     "proposed": list(BEHAVIORS),
 }
 STATISTICS = ("mean", "median", "min", "max", "std", "entropy")
+ENTROPY_BINS = 128
 
 
 def worker_features(answers: pd.DataFrame, features: str = "proposed") -> pd.DataFrame:
     """Summarize each worker's behavior, as `BehaviorClassifier` sees it.
 
-    answers: an answers table with behavior columns.
+    answers: an answers table with behavior columns. Machines' answers are left out.
     features: `baseline` or `limited` for 32 features, `proposed` for 68, or `auto` for the
         behaviors that were recorded for most workers.
 
@@ -44,7 +48,8 @@ def worker_features(answers: pd.DataFrame, features: str = "proposed") -> pd.Dat
     >>> worker_features(simulate(tasks=20, workers=6).answers).shape
     (6, 68)
     """
-    return describe(answers, choose_behaviors(answers, features))
+    people = without_machines(as_answers(answers), [])
+    return summarize_behaviors(people, choose_behaviors(people, features))
 
 
 def choose_behaviors(answers: pd.DataFrame, features: str) -> list[str]:
@@ -67,7 +72,7 @@ def feature_names(behaviors: list[str]) -> list[str]:
     return ["tasks", "total_seconds", *statistics]
 
 
-def describe(answers: pd.DataFrame, behaviors: list[str]) -> pd.DataFrame:
+def summarize_behaviors(answers: pd.DataFrame, behaviors: list[str]) -> pd.DataFrame:
     """A behavior that was never recorded for a worker leaves its features missing."""
     tasks = _by_task(answers)
     worker, workers = pd.factorize(tasks["worker"], sort=True)
@@ -104,9 +109,11 @@ def _behavior(tasks: pd.DataFrame, name: str) -> pd.Series:
 def _entropy(values: np.ndarray, worker: np.ndarray, workers: int) -> np.ndarray:
     """In bits, over bins that are the same for everyone: zero, then two for each doubling."""
     known = ~np.isnan(values)
-    bins = np.floor(2 * np.log2(values[known].clip(2.0**-32, 2.0**31))).astype(int) + 64
-    cells, counts = np.unique(worker[known] * 128 + bins, return_counts=True)
+    half_doublings = np.floor(2 * np.log2(values[known].clip(2.0**-32, 2.0**31))).astype(int)
+    bins = half_doublings + ENTROPY_BINS // 2
+    cells, counts = np.unique(worker[known] * ENTROPY_BINS + bins, return_counts=True)
+    worker_of_cell = cells // ENTROPY_BINS
     totals = np.bincount(worker[known], minlength=workers)
-    shares = counts / totals[cells // 128]
-    entropy = np.bincount(cells // 128, -shares * np.log2(shares), workers)
+    shares = counts / totals[worker_of_cell]
+    entropy = np.bincount(worker_of_cell, -shares * np.log2(shares), workers)
     return np.where(totals > 0, entropy, np.nan)

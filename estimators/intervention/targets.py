@@ -7,33 +7,33 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
+from ..job import Job
+from ..kinds import Question
 
-def agreement(
-    answers: pd.DataFrame,
-    gold: pd.Series | None = None,
-    trusted: Collection[Hashable] | None = None,
+
+def measure_accuracy(
+    job: Job, by_gold: bool = False, trusted: Collection[Hashable] | None = None
 ) -> pd.DataFrame:
     """For each worker, `accuracy` over the `checked` answers that have a reference.
 
     The reference is the gold, or else the majority of the trusted workers, or else the majority
     of everyone, on tasks with two answers or more. A tie shares its credit between its labels.
+    Each kind says which answers agree, so that a rater's use of the scale does not count.
     """
-    keys = [name for name in ("task", "question") if name in answers]
-    label = _comparable(answers["label"])
-    if gold is not None:
-        known = _comparable(gold).rename("truth").rename_axis(keys)
-        truth = answers[keys].join(known, on=keys)["truth"]
-        credit = (label == truth).astype(float).where(truth.notna())
-    else:
-        item = answers.groupby(keys, sort=False, dropna=False).ngroup().to_numpy()
-        votes = np.ones(len(answers)) if trusted is None else _trusted(answers["worker"], trusted)
-        cast = np.bincount(item, votes)[item]
-        credit = pd.Series(_majority_credit(item, label, votes), answers.index)
-        credit = credit.where(cast >= (2 if trusted is None else 1))
-        if trusted is not None:
-            credit = credit.mask(votes > 0, 1.0)
-    each = credit.groupby(answers["worker"])
-    return pd.DataFrame({"accuracy": each.mean(), "checked": each.count()})
+    is_trusted = None if trusted is None else _mark_trusted(job.workers, trusted)
+    credit = np.full(len(job.worker), np.nan)
+    for given in job.questions:
+        question = given.as_classes().with_only(given.comparable())
+        if by_gold:
+            credit[question.rows] = _gold_credit(question)
+        elif is_trusted is None:
+            credit[question.rows] = _majority_credit(question, np.ones(len(question.task)), 2)
+        else:
+            votes = is_trusted[job.worker[question.rows]]
+            credit[question.rows] = np.where(votes, 1, _majority_credit(question, votes, 1))
+    by_worker = pd.Series(credit).groupby(job.worker)
+    measured = pd.DataFrame({"accuracy": by_worker.mean(), "checked": by_worker.count()})
+    return measured.set_axis(job.workers.rename("worker"))
 
 
 def lowest(accuracy: pd.Series, alpha: float) -> pd.Series:
@@ -43,25 +43,28 @@ def lowest(accuracy: pd.Series, alpha: float) -> pd.Series:
     wanted = max(int(len(accuracy) * alpha / 100), 1)
     cut = accuracy.nsmallest(wanted).max()
     within, below = accuracy <= cut, accuracy < cut
-    nearer = below.any() and wanted - below.sum() < within.sum() - wanted
-    return below if nearer or within.all() else within
+    below_is_nearer = below.any() and wanted - below.sum() < within.sum() - wanted
+    return below if below_is_nearer or within.all() else within
 
 
-def _comparable(labels: pd.Series) -> pd.Series:
-    if labels.dtype != object:
-        return labels
-    return labels.map(lambda label: frozenset(label) if isinstance(label, list) else label)
-
-
-def _trusted(workers: pd.Series, trusted: Collection[Hashable]) -> np.ndarray:
-    if absent := set(trusted) - set(workers.unique()):
+def _mark_trusted(workers: pd.Index, trusted: Collection[Hashable]) -> np.ndarray:
+    if absent := set(trusted) - set(workers):
         raise InputError(f"these trusted workers gave no answers: {sorted(map(str, absent))}")
-    return workers.isin(list(trusted)).to_numpy(dtype=float)
+    return workers.isin(list(trusted))
 
 
-def _majority_credit(item: np.ndarray, label: pd.Series, votes: np.ndarray) -> np.ndarray:
-    codes, labels = pd.factorize(label)
-    option, options = pd.factorize(item * len(labels) + codes)
-    support, owner = np.bincount(option, votes), options // len(labels)
-    wins = support == pd.Series(support).groupby(owner).transform("max").to_numpy()
-    return (wins / np.bincount(owner, wins)[owner])[option]
+def _gold_credit(question: Question) -> np.ndarray:
+    gold = question.gold[question.task]
+    return np.where(gold >= 0, question.answer == gold, np.nan)
+
+
+def _majority_credit(question: Question, votes: np.ndarray, fewest_votes: int) -> np.ndarray:
+    """By answer: 1 if it has its task's most votes, shared in a tie; NaN with too few votes."""
+    task, choice = question.task, question.choice
+    support = np.bincount(choice, votes)[choice]
+    most = np.zeros(question.tasks)
+    np.maximum.at(most, task, support)
+    wins = support == most[task]
+    winners = np.bincount(task, wins / np.bincount(choice)[choice]).round()
+    enough = np.bincount(task, votes)[task] >= fewest_votes
+    return np.where(enough, wins / winners[task], np.nan)

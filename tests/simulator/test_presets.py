@@ -8,7 +8,9 @@ import pytest
 
 from crowdtell.estimators import BehaviorClassifier
 from crowdtell.estimators.intervention import compare_variants
-from crowdtell.estimators.intervention.targets import agreement, lowest
+from crowdtell.estimators.intervention.targets import lowest, measure_accuracy
+from crowdtell.estimators.job import Job
+from crowdtell.estimators.preparation import prepare
 from crowdtell.simulator import simulate
 
 SEEDS = range(5)
@@ -25,7 +27,7 @@ PUBLISHED = {
 
 
 def measure(answers):
-    workers = agreement(answers)
+    workers = measure_accuracy(Job(prepare(answers)))
     accuracy = workers.query("checked >= 100")["accuracy"]
     return {
         "workers": len(workers),

@@ -11,8 +11,10 @@ from sklearn.metrics import roc_auc_score
 
 from crowdtell.cli import main
 from crowdtell.estimators import BehaviorClassifier, worker_features
-from crowdtell.estimators.intervention.targets import agreement, lowest
+from crowdtell.estimators.intervention.targets import lowest, measure_accuracy
 from crowdtell.estimators.intervention.training import cross_validate, train
+from crowdtell.estimators.job import Job
+from crowdtell.estimators.preparation import prepare
 from crowdtell.schema import InputError
 from crowdtell.simulator import simulate
 
@@ -31,7 +33,8 @@ def fitted(pilot):
 
 @pytest.fixture(scope="module")
 def examples(pilot):
-    return worker_features(pilot.answers), lowest(agreement(pilot.answers)["accuracy"], 10)
+    accuracy = measure_accuracy(Job(prepare(pilot.answers)))["accuracy"]
+    return worker_features(pilot.answers), lowest(accuracy, 10)
 
 
 def finds_spammers(classifier):
@@ -54,6 +57,21 @@ def test_gold_can_stand_in_for_overlap():
 def test_trusted_workers_can_set_the_targets(pilot):
     trusted = pilot.workers["accuracy"].nlargest(30).index
     assert finds_spammers(BehaviorClassifier().fit(pilot.answers, trusted=trusted))
+
+
+def test_machines_change_nothing_in_a_model(pilot, fitted):
+    wrong = pilot.answers.drop_duplicates("task").assign(label="neutral", machine=True)
+    machines = [wrong.assign(worker=f"m{number}") for number in range(5)]
+    assert BehaviorClassifier().fit(pd.concat([pilot.answers, *machines])).model_ == fitted.model_
+
+
+def test_it_trains_on_ratings_in_words_of_the_users_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    points = ["raw", "rare", "pink", "done", "burnt"]
+    simulate("ratings", labels=points).answers.to_csv("pilot.csv", index=False)
+    train = "classifier train pilot.csv --out model.json"
+    assert "--scale" in CliRunner().invoke(main, train).output
+    assert "Wrote" in CliRunner().invoke(main, f"{train} --scale {','.join(points)}").output
 
 
 def test_shuffled_targets_take_it_to_chance(examples):

@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 from crowdtell.estimators import worker_features
-from crowdtell.estimators.intervention.targets import agreement, lowest
+from crowdtell.estimators.intervention.targets import lowest, measure_accuracy
+from crowdtell.estimators.job import Job
+from crowdtell.estimators.preparation import prepare
 from crowdtell.schema import InputError
 
 ANSWERS = pd.DataFrame(
@@ -19,6 +21,10 @@ ANSWERS = pd.DataFrame(
         "chars": [100, 50],
     }
 )
+
+
+def agreement(answers, gold=None, trusted=None):
+    return measure_accuracy(Job(prepare(answers, gold)), gold is not None, trusted)
 
 
 def votes(**labels):
@@ -81,6 +87,25 @@ def test_gold_and_trusted_workers_overrule_the_majority():
 def test_multi_select_answers_agree_as_sets():
     answers = votes(ann=[["a", "b"]], bo=[["b", "a"]], cy=[[]])
     assert agreement(answers)["accuracy"].tolist() == [1, 1, 0]
+
+
+@pytest.mark.parametrize("gold", [None, pd.Series([1.2, 2.1, 2.9] * 10)])
+def test_a_rater_who_uses_the_scale_higher_agrees_as_well_as_the_others(gold):
+    usual = [1, 2, 3] * 10
+    raters = {"ann": usual, "bo": usual, "cy": usual, "high": [3, 4, 5] * 10, "flat": [2] * 30}
+    accuracy = agreement(votes(**raters).assign(kind="rating"), gold)["accuracy"]
+    assert accuracy["high"] == accuracy["ann"] > accuracy["flat"]
+
+
+def test_texts_agree_whatever_their_case_and_punctuation():
+    answers = votes(ann=["The cat sat."], bo=["the cat sat"], cy=["The cat spat."])
+    assert agreement(answers.assign(kind="text"))["accuracy"].tolist() == [1, 1, 0]
+
+
+def test_machines_have_no_features():
+    marked, named = ANSWERS.assign(worker="m", machine=True), ANSWERS.assign(worker="gpt-4o")
+    untimed = pd.concat([marked, named]).assign(views=np.nan)
+    assert list(worker_features(pd.concat([ANSWERS, untimed])).index) == ["ann"]
 
 
 @pytest.mark.parametrize(("alpha", "count"), [(5, 12), (10, 25), (15, 38)])
