@@ -1,62 +1,97 @@
 """Planned answers as the events that a task page would send."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+from operator import attrgetter
 
+import numpy as np
 import pandas as pd
 
 from crowdtell.schema import Batch
 from crowdtell.schema import events as ev
 
 from .kinds import KINDS
-from .timeline import Row, has_button, timeline
+from .timeline import PlannedAnswer, timeline
 
 QUESTION = "label"
 ANSWERS_PER_BATCH = 20
+ROWS_AT_ONCE = 2000  # few enough to stay in the processor's cache
+
+
+class _Row(PlannedAnswer, gc=False):
+    worker: str
+    task: str
+    shown_at: float
+    chars: int
+    pointer_pixels: int
+    scroll_pixels: int
+    keys: int
+    pastes: int
+    input_mode: ev.InputMode
+    automated: bool
 
 
 def render_events(answers: pd.DataFrame, options: Sequence[str], project: str) -> Iterator[Batch]:
     """One page load for each worker, whose `answers` are in order, sent in several batches."""
-    submitted = answers["submitted_at"].dt.as_unit("ms").astype("int64")
-    table = answers.assign(submitted_at=submitted - (answers["seconds"] * 1000).round())
-    table = table.rename(columns={"submitted_at": "shown_at"})
-    columns = {name: table[name].to_numpy() for name in table}
-    for positions in table.groupby("worker", sort=False).indices.values():
-        values = zip(*(column[positions].tolist() for column in columns.values()), strict=True)
-        rows = [dict(zip(columns, row, strict=True)) for row in values]
-        worker, origin, variant = (rows[0][name] for name in ("worker", "shown_at", "variant"))
-        page = ev.Page(f"{worker}-{origin:.0f}", worker, origin, variant)
-        sent = 0
-        for start in range(0, len(rows), ANSWERS_PER_BATCH):
-            events: list[ev.AnyEvent] = []
-            for row in rows[start : start + ANSWERS_PER_BATCH]:
-                events += _events(row, options, row["shown_at"] - origin, sent + len(events))
+    for worker, rows in groupby(_rows_by_worker(answers), attrgetter("worker")):
+        page, sent = None, 0
+        while part := list(islice(rows, ANSWERS_PER_BATCH)):
+            first = part[0]
+            page = page or ev.Page(
+                f"{worker}-{first.shown_at:.0f}", worker, first.shown_at, first.variant
+            )
+            events = _events(part, options, page.origin, sent)
             sent += len(events)
             yield Batch(1, project, page, events)
 
 
-def _events(row: Row, options: Sequence[str], shown: float, first: int) -> list[ev.AnyEvent]:
-    task = row["task"]
-    row = {**row, "label": KINDS[row["kind"]].as_sent(row["label"])}
-    events: list[ev.AnyEvent] = [ev.Show(first, shown, task, row["chars"], has_button(row))]
-    steps = (step for step in timeline(row, options) if step[1] != "copy")  # which is only counted
-    for seq, (at, action, label) in enumerate(steps, first + 1):
-        t = round((shown + at) * 100) / 100  # rounding to digits is several times slower
-        match action:
-            case "away":
-                events.append(ev.Away(seq, t))
-            case "back":
-                events.append(ev.Back(seq, t))
-            case "reveal":
-                events.append(ev.Reveal(seq, t, task))
-            case "conceal":
-                events.append(ev.Conceal(seq, t, task))
-            case "choose":
-                events.append(ev.Choose(seq, t, task, QUESTION, label))
-            case "submit":
-                counts = row["pointer_pixels"], row["scroll_pixels"], row["keys"], row["pastes"]
-                answer = ev.Answer(QUESTION, row["kind"], row["label"])
-                events.append(ev.Activity(seq, t, task, *counts, copies=row.get("copies")))
-                events.append(
-                    ev.Submit(seq + 1, t, task, [answer], row["input_mode"], row["automated"])
-                )
+def _rows_by_worker(answers: pd.DataFrame) -> Iterator[_Row]:
+    submitted = answers["submitted_at"].dt.as_unit("ms").astype("int64")
+    table = answers.assign(
+        shown_at=submitted - (answers["seconds"] * 1000).round(), copies=answers.get("copies")
+    )
+    order = pd.factorize(table["worker"])[0].argsort(kind="stable")
+    columns = [_as_array(table[name])[order] for name in _Row.__struct_fields__]
+    for start in range(0, len(order), ROWS_AT_ONCE):
+        yield from map(_Row, *(column[start : start + ROWS_AT_ONCE].tolist() for column in columns))
+
+
+def _as_array(column: pd.Series) -> np.ndarray:
+    """Equal texts become one Python object, which is quicker than one for each row."""
+    if not isinstance(column.dtype, pd.StringDtype):
+        return column.to_numpy()
+    codes, texts = pd.factorize(column, use_na_sentinel=False)
+    return texts.to_numpy()[codes]
+
+
+def _events(rows: list[_Row], options: Sequence[str], origin: float, seq: int) -> list[ev.AnyEvent]:
+    """`seq` is the first event's number."""
+    events: list[ev.AnyEvent] = []
+    for row in rows:
+        task, shown = row.task, row.shown_at - origin
+        row.label = KINDS[row.kind].as_sent(row.label)
+        events.append(ev.Show(seq, shown, task, row.chars, row.variant != "none"))
+        seq += 1
+        for at, action, label in timeline(row, options):
+            t = round((shown + at) * 100) / 100  # rounding to digits is several times slower
+            match action:
+                case "reveal":
+                    events.append(ev.Reveal(seq, t, task))
+                case "conceal":
+                    events.append(ev.Conceal(seq, t, task))
+                case "choose":
+                    events.append(ev.Choose(seq, t, task, QUESTION, label))
+                case "submit":
+                    counts = row.pointer_pixels, row.scroll_pixels, row.keys, row.pastes, row.copies
+                    events.append(ev.Activity(seq, t, task, *counts))
+                    seq += 1
+                    answer = ev.Answer(QUESTION, row.kind, row.label)
+                    events.append(ev.Submit(seq, t, task, [answer], row.input_mode, row.automated))
+                case "away":
+                    events.append(ev.Away(seq, t))
+                case "back":
+                    events.append(ev.Back(seq, t))
+                case "copy":  # has no event of its own: the activity counts it
+                    continue
+            seq += 1
     return events

@@ -2,44 +2,71 @@
 
 from collections.abc import Mapping, Sequence
 from math import isnan
-from typing import Any, Literal
+from typing import Any, Literal, Self
+
+from msgspec import Struct
+
+from crowdtell.schema.events import Kind
 
 from .kinds import KINDS
 
-Row = Mapping[Any, Any]
 Action = Literal["away", "back", "reveal", "conceal", "copy", "choose", "submit"]
 Step = tuple[float, Action, Any]  # milliseconds since the task was shown, and a choice's label
 
 
-def has_button(row: Row) -> bool:
-    return row["variant"] != "none"
+class PlannedAnswer(Struct, gc=False):
+    """The columns of the answers table that say when a worker does what."""
+
+    kind: Kind
+    label: Any
+    variant: str
+    seconds: float
+    answer_seconds: float
+    changes: float
+    views: float
+    view_seconds: float
+    away_seconds: float
+    copies: int | None
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> Self:
+        return cls(*(row.get(name) for name in cls.__struct_fields__))  # type: ignore[arg-type]
 
 
-def timeline(row: Row, options: Sequence[str]) -> list[Step]:
+def timeline(answer: PlannedAnswer, options: Sequence[str]) -> list[Step]:
     """Any absence, then the views, then the choices, with the spare time spread between them.
 
     Someone who copies the content does so in the first view, and leaves after the last.
     """
-    views = int(row["views"]) if has_button(row) else 0
-    viewed = row["view_seconds"] * 1000 if views else 0
-    away, chosen = row["away_seconds"] * 1000, row["answer_seconds"] * 1000
+    views = 0 if answer.variant == "none" else int(answer.views)
+    viewed = answer.view_seconds * 1000 if views else 0
+    away, chosen = answer.away_seconds * 1000, answer.answer_seconds * 1000
     if isnan(chosen):
-        chosen, choices = row["seconds"] * 1000, []
+        chosen, choices = answer.seconds * 1000, []
     else:
-        choices = KINDS[row["kind"]].choices(row["label"], int(row["changes"]), options)
-    gap = (chosen - viewed - away) / (views + max(len(choices), 1))
+        choices = KINDS[answer.kind].choices(answer.label, int(answer.changes), options)
+    gap = (chosen - viewed - away) / (views + (len(choices) or 1))
 
-    copies = row.get("copies", 0) > 0
     steps: list[Step] = []
-    now = 0 if copies else away
+    now = 0.0
+    if away and not answer.copies:
+        steps += _absence(gap / 2, away)
+        now += away
     for _ in range(views):
-        steps += [(now + gap, "reveal", None), (now + gap + viewed / views, "conceal", None)]
+        steps.append((now + gap, "reveal", None))
+        steps.append((now + gap + viewed / views, "conceal", None))
         now += gap + viewed / views
-    if copies:
-        steps.insert(min(views, 1), (gap + viewed / views / 2 if views else gap / 4, "copy", None))
-    if away:
-        left = gap / 2 + (now if copies else 0)
-        absence: list[Step] = [(left, "away", None), (left + away, "back", None)]
-        steps, now = (steps + absence, now + away) if copies else (absence + steps, now)
-    steps += [(now + gap * turn, "choose", label) for turn, label in enumerate(choices, 1)]
-    return [*steps, (row["seconds"] * 1000, "submit", None)]
+    if answer.copies:
+        copied_at = gap + viewed / views / 2 if views else gap / 4
+        steps.insert(min(views, 1), (copied_at, "copy", None))
+        if away:
+            steps += _absence(now + gap / 2, away)
+            now += away
+    for turn, label in enumerate(choices, 1):
+        steps.append((now + gap * turn, "choose", label))
+    steps.append((answer.seconds * 1000, "submit", None))
+    return steps
+
+
+def _absence(start: float, length: float) -> list[Step]:
+    return [(start, "away", None), (start + length, "back", None)]

@@ -4,7 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING, Any
 
 from ..kinds import KINDS
-from ..timeline import timeline
+from ..timeline import PlannedAnswer, timeline
 from .casting import Answer
 from .field import Field, Question
 from .hands import HANDS
@@ -37,7 +37,7 @@ class Performer:
         element = self._page.locator(TASK).nth(task.position)
         button, first = element.locator("[data-ct-button]"), task.questions[0]
         now = 0.0
-        for at, action, label in timeline(answers[0], list(first.fields)):
+        for at, action, label in timeline(PlannedAnswer.from_row(answers[0]), list(first.fields)):
             await self._wait(at - now)
             now = at
             match action:

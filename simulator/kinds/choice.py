@@ -29,9 +29,7 @@ class Choice(Kind):
         }
 
     def is_right(self, codes: np.ndarray, truth: np.ndarray) -> np.ndarray:
-        same = codes[:, :, None] == truth[:, None, :]
-        no_extra = (same.any(2) | (codes == NO_LABEL)).all(1)
-        return no_extra & (same.any(1) | (truth == NO_LABEL)).all(1)
+        return _is_subset(codes, truth) & _is_subset(truth, codes)
 
     def draw_traits(self, workers: pd.DataFrame, rng: np.random.Generator) -> Arrays:
         shares, count = self.shares, len(workers)
@@ -92,3 +90,11 @@ class Choice(Kind):
         point = rng.random(len(labels)) * (ends[-1] - own)
         point += own * (point >= ends[labels] - own)
         return np.searchsorted(ends, point, side="right").clip(max=len(weights) - 1)
+
+
+def _is_subset(codes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """By row. It goes column by column, as NumPy is slow to reduce short rows."""
+    subset, columns = np.ones(len(codes), bool), others.T.copy()
+    for column in codes.T.copy():
+        subset &= (column == NO_LABEL) | (columns == column).any(axis=0)
+    return subset

@@ -85,6 +85,8 @@ class Kind(ABC):
     @staticmethod
     def choices(label: Any, changes: int, options: Sequence[str]) -> list[Any]:
         """The states that a field goes through, ending in `label`."""
+        if not changes:
+            return [label]
         other = next((option for option in options if option != label), label)
         return [other if left % 2 else label for left in range(changes, -1, -1)]
 

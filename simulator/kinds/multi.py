@@ -46,9 +46,17 @@ class Multi(Choice):
         return np.where(np.arange(width) < sizes[:, None], truth, NO_LABEL)
 
     def labels(self, codes: np.ndarray) -> list[list[str]]:
+        """Each distinct row is written out once, and then copied."""
+        distinct = np.zeros(len(codes), int)
+        for column in codes.T:
+            distinct = pd.factorize(distinct * (len(self.shares) + 1) + column)[0]
+        examples = np.empty((distinct.max(initial=-1) + 1, codes.shape[1]), int)
+        examples[distinct] = codes
         names = self.options
-        sets = (sorted(set(row) - {NO_LABEL}) for row in codes.tolist())
-        return [[names[code] for code in chosen] for chosen in sets]
+        sets = [
+            [names[code] for code in sorted(set(row) - {NO_LABEL})] for row in examples.tolist()
+        ]
+        return [sets[position].copy() for position in distinct.tolist()]
 
     def perceive(
         self, truth: np.ndarray, error: np.ndarray, wrong: np.ndarray, rng: np.random.Generator

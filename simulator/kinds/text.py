@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.special import expit, logit
 
 from ..crowd.tasks import Tasks
@@ -21,8 +23,9 @@ if TYPE_CHECKING:
 
 NONE = -1
 SYLLABLES = ["".join(letters) for letters in product("bdklmnst", "aeiou")]
-WORDS = np.array(["".join(parts) for parts in product(SYLLABLES, SYLLABLES)], object)
+WORDS = pa.array(["".join(parts) for parts in product(SYLLABLES, SYLLABLES)])
 FREQUENCIES = 1 / np.arange(3, len(WORDS) + 3)  # Zipf's law
+CUMULATIVE_SHARES = FREQUENCIES.cumsum() / FREQUENCIES.cumsum()[-1]
 LEFT_OUT = 0.25  # of errors
 GUESSED_WORDS = 4
 
@@ -39,13 +42,17 @@ class Text(Kind):
     def draw_truth(self, rng: np.random.Generator) -> np.ndarray:
         tasks, most = self.scenario.tasks, self.scenario.words
         lengths = rng.integers((most + 1) // 2, most + 1, (tasks, 1))
-        return np.where(np.arange(most) < lengths, _words((tasks, most), rng), NONE)
+        return np.where(np.arange(most) < lengths, _words(rng.random((tasks, most))), NONE)
 
     def draw_shared_errors(self, truth: np.ndarray, rng: np.random.Generator) -> Arrays:
-        return {"misheard": _words(truth.shape, rng), "sheet": self.draw_truth(rng)}
+        return {"misheard": _words(rng.random(truth.shape)), "sheet": self.draw_truth(rng)}
 
-    def labels(self, codes: np.ndarray) -> list[str]:
-        return [" ".join(WORDS[row[row != NONE]]).capitalize() + "." for row in codes]
+    def labels(self, codes: np.ndarray) -> Any:
+        written = codes != NONE
+        ends = np.append(0, written.sum(axis=1).cumsum())
+        words = pa.LargeListArray.from_arrays(ends, WORDS.take(codes[written]))
+        sentences = pc.ascii_capitalize(pc.binary_join(words, " "))
+        return pc.binary_join_element_wise(sentences, ".", "").to_pandas().array
 
     def is_right(self, codes: np.ndarray, truth: np.ndarray) -> np.ndarray:
         """The share of its words."""
@@ -53,7 +60,7 @@ class Text(Kind):
 
     def draw_traits(self, workers: pd.DataFrame, rng: np.random.Generator) -> Arrays:
         return {
-            "favorite": _words(len(workers), rng),
+            "favorite": _words(rng.random(len(workers))),
             "guesses_favorite": rng.random(len(workers)) < workers["habit"].to_numpy(),
         }
 
@@ -66,22 +73,27 @@ class Text(Kind):
         copied: np.ndarray,
         rng: np.random.Generator,
     ) -> np.ndarray:
-        truth, place = tasks.truth[task], np.arange(self.scenario.words)
+        codes, place = tasks.truth[task], np.arange(self.scenario.words)
         difficulty = self.scenario.difficulty + tasks.difficulty[task]
         error = expit(difficulty - logit(trait("accuracy").clip(1e-3, 1 - 1e-3)))[:, None]
-        shares_error = rng.random(truth.shape) < self.scenario.lure
-        wrong = np.where(
-            shares_error, tasks.shared_errors["misheard"][task], _words(truth.shape, rng)
-        )
-        wrong[(rng.random(truth.shape) < LEFT_OUT) & (place > 0)] = NONE
-        heard = np.where((rng.random(truth.shape) < error) & (truth != NONE), wrong, truth)
+        shares_error = rng.random(codes.shape) < self.scenario.lure
+        own_error = rng.random(codes.shape)
+        left_out = (rng.random(codes.shape) < LEFT_OUT) & (place > 0)
+        erred = np.nonzero((rng.random(codes.shape) < error) & (codes != NONE))
+        misheard = tasks.shared_errors["misheard"][task[erred[0]], erred[1]]
+        wrong = np.where(shares_error[erred], misheard, _words(own_error[erred]))
+        codes[erred] = np.where(left_out[erred], NONE, wrong)
         # One who misunderstands writes down only how it begins.
-        heard[(trait("confuses") > 0.5)[:, None] & (place > self.scenario.words / 3)] = NONE
-        stock = (trait("favorite")[:, None] + place) % len(WORDS)
-        guess = np.where(trait("guesses_favorite")[:, None], stock, _words(truth.shape, rng))
+        codes[np.ix_(trait("confuses") > 0.5, place > self.scenario.words / 3)] = NONE
+
+        unread = ~read
+        stock = (trait("favorite")[unread, None] + place) % len(WORDS)
+        at_random = _words(rng.random(codes.shape)[unread])
+        guess = np.where(trait("guesses_favorite")[unread, None], stock, at_random)
         guess[:, GUESSED_WORDS:] = NONE
-        unread = np.where(copied[:, None], tasks.shared_errors["sheet"][task], guess)
-        return np.where(read[:, None], heard, unread)
+        sheet = tasks.shared_errors["sheet"][task[unread]]
+        codes[unread] = np.where(copied[unread, None], sheet, guess)
+        return codes
 
     @staticmethod
     def recognizes(pilot: pd.DataFrame) -> bool:
@@ -110,5 +122,6 @@ class Text(Kind):
         await field.fill(label)
 
 
-def _words(shape: int | tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
-    return rng.choice(len(WORDS), shape, p=FREQUENCIES / FREQUENCIES.sum())
+def _words(uniform: np.ndarray) -> np.ndarray:
+    """A word for each uniform random number, with each word as likely as it is frequent."""
+    return CUMULATIVE_SHARES.searchsorted(uniform, side="right").astype(np.int16)
