@@ -1,4 +1,4 @@
-"""A throwaway hosted job for a simulated crowd to work through."""
+"""A temporary hosted job for a simulated crowd to work through."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +14,7 @@ from crowdtell.jobs.definition import define_job
 from crowdtell.outputs.tables import write_table
 from crowdtell.server import running
 from crowdtell.simulator import Simulation
+from crowdtell.simulator.kinds import kind_of
 
 PROJECT = "rehearsal"
 
@@ -28,10 +29,9 @@ def hosted_job(crowd: Simulation, **settings: Any) -> Iterator[tuple[str, str, s
         job, items = define_job(
             None,
             items=file,
-            labels=None if scenario.bounds else list(scenario.labels),
-            range=scenario.bounds,
             kind=scenario.kind,
             answers_per_task=scenario.answers_per_task,
+            **kind_of(scenario).hosted_settings(),
             **settings,
         )
         with Store(db, create=True) as store, running(db) as collector:

@@ -1,5 +1,6 @@
 """A scenario that resembles a pilot, for planning the job that follows it."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,15 @@ import pandas as pd
 from crowdtell.schema import REQUIRED, InputError
 from crowdtell.schema.columns import require_columns
 
+from .factory import simulate
 from .kinds import KINDS, kind_of
 from .loading import load_scenario
 from .scenario import Scenario
-from .simulation import simulate
 
 TRIAL_ANSWERS = 5_000
 ROUNDS, HALVINGS = 2, 6
-# Agreement cannot tell an easy task from one that fools everybody. A weak lure and a narrow range
-# of difficulty settle it: the majority is taken to be mostly right.
+# Agreement cannot tell an easy task from one that everybody gets wrong. With few shared errors and
+# a narrow range of difficulty, the majority is taken to be mostly right.
 LURE = 0.3
 
 
@@ -35,7 +36,7 @@ def fit_scenario(pilot: pd.DataFrame) -> Scenario:
     >>> scenario.tasks, scenario.workers, scenario.answers_per_task
     (20, 6, 3)
     """
-    pilot = _one_question(pilot)
+    pilot = main_question(pilot).drop_duplicates(["task", "worker"])
     kind = next(name for name in KINDS if KINDS[name].recognizes(pilot))
     pilot = KINDS[kind].usable(pilot)
     task, worker = (pd.factorize(pilot[name], sort=True)[0] for name in ("task", "worker"))
@@ -57,21 +58,21 @@ def fit_scenario(pilot: pd.DataFrame) -> Scenario:
     return scenario
 
 
-def _one_question(pilot: pd.DataFrame) -> pd.DataFrame:
-    """People's first answers to the most answered question that has choices."""
+def main_question(pilot: pd.DataFrame) -> pd.DataFrame:
+    """People's answers to the most answered question. Text comes last."""
     require_columns(pilot.columns)
     pilot = pilot.dropna(subset=list(REQUIRED))
     if "machine" in pilot:
         pilot = pilot[~pilot["machine"].isin([True])]
     if "kind" in pilot:
         pilot = pilot[pilot["kind"].isin(KINDS) | pilot["kind"].isna()]
-        aside = pilot["kind"].isin([name for name, kind in KINDS.items() if kind.ASIDE])
-        pilot = pilot if aside.all() else pilot[~aside]
+        last = pilot["kind"].isin([name for name, kind in KINDS.items() if kind.LOW_PRIORITY])
+        pilot = pilot if last.all() else pilot[~last]
     if pilot.empty:
-        raise InputError("the pilot has no answers that choose a label")
+        raise InputError("the pilot has no answers by people")
     if "question" in pilot and pilot["question"].notna().any():
         pilot = pilot[pilot["question"] == pilot["question"].mode()[0]]
-    return pilot.drop_duplicates(["task", "worker"])
+    return pilot
 
 
 def _size(task: np.ndarray, worker: np.ndarray) -> dict[str, Any]:
@@ -80,7 +81,7 @@ def _size(task: np.ndarray, worker: np.ndarray) -> dict[str, Any]:
     return {
         "tasks": tasks,
         "workers": len(loads),
-        "answers_per_task": max(round(len(task) / tasks), -(-len(loads) // tasks)),
+        "answers_per_task": max(round(len(task) / tasks), ceil(len(loads) / tasks)),
         "workload": {"stay": loads.min(), "dropout": 0, "bounce": 0, "tail": tail},
     }
 
@@ -95,28 +96,33 @@ def _quality(
     task, worker = pd.factorize(task[kept])[0], pd.factorize(worker[kept])[0]
     kind = kind_of(scenario)
     wanted = kind.statistics(task, worker, labels.iloc[kept])
-    copies = np.arange(-(-TRIAL_ANSWERS // len(task)))[:, None]
+    copies = np.arange(ceil(TRIAL_ANSWERS / len(task)))[:, None]
     task, worker = ((codes + copies * (codes.max() + 1)).ravel() for codes in (task, worker))
     size = {"tasks": len(task), "workers": worker.max() + 1, "answers_per_task": 1}
 
-    def trial(knobs: dict[str, float]) -> list[float]:
-        crowd = simulate(scenario, **size, **_settings(**knobs))
+    def trial(settings: dict[str, float]) -> list[float]:
+        crowd = simulate(scenario, **size, **_settings(**settings))
         answers = crowd.ask(crowd.worker_ids[worker], crowd.task_ids[task])
         return kind.statistics(task, worker, answers["label"])
 
-    knobs = {name: start for name, (_, _, start) in kind.SEARCHED.items()}
-    searches = [*enumerate(knobs)] * ROUNDS + [(0, "difficulty")]
+    # Coordinate search: each setting in turn is bisected until its statistic matches.
+    settings = {name: start for name, (_, _, start) in kind.SEARCH_RANGES.items()}
+    searches = [*enumerate(settings)] * ROUNDS + [(0, "difficulty")]
     for statistic, name in searches:
-        low, high, _ = kind.SEARCHED[name]
+        low, high, _ = kind.SEARCH_RANGES[name]
         for _ in range(HALVINGS):
             middle = (low + high) / 2
-            short = trial(knobs | {name: middle})[statistic] < wanted[statistic]
+            short = trial(settings | {name: middle})[statistic] < wanted[statistic]
             low, high = (middle, high) if short else (low, middle)
-        knobs[name] = (low + high) / 2
-    return _settings(**knobs)
+        settings[name] = (low + high) / 2
+    return _settings(**settings)
 
 
-def _settings(bad: float, **others: float) -> dict[str, Any]:
-    good = {"careful": 0.75 * (1 - bad), "expert": 0.25 * (1 - bad)}
-    poor = {"hasty": 0.4 * bad, "spammer": 0.4 * bad, "misunderstanding": 0.2 * bad}
+def _settings(poor_share: float, **others: float) -> dict[str, Any]:
+    good = {"careful": 0.75 * (1 - poor_share), "expert": 0.25 * (1 - poor_share)}
+    poor = {
+        "hasty": 0.4 * poor_share,
+        "spammer": 0.4 * poor_share,
+        "misunderstanding": 0.2 * poor_share,
+    }
     return others | {"mix": good | poor, "lure": LURE}

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -108,7 +109,7 @@ def _sizes(settings: Table, changes: Table) -> Table:
         return {}
     if "tasks" not in changes:
         return {"tasks": max(size.workers * size.answers_per_worker // size.answers_per_task, 1)}
-    workers = -(-size.tasks * size.answers_per_task // size.answers_per_worker)
+    workers = ceil(size.tasks * size.answers_per_task / size.answers_per_worker)
     if changes.get("workers", workers) != workers:
         raise InputError("with `answers_per_worker`, set `tasks` or `workers` but not both")
     return {"workers": workers}
@@ -117,7 +118,8 @@ def _sizes(settings: Table, changes: Table) -> Table:
 def _persona(name: str, own: Table) -> Table:
     """A user's persona changes its `base`, or else the shipped persona of the same name."""
     changes = msgspec.convert(own.get(name, {}), Table).copy()
-    base = str(changes.pop("base", "careful" if name in own and name not in PERSONAS else name))
+    is_new = name in own and name not in PERSONAS
+    base = str(changes.pop("base", "careful" if is_new else name))
     if base not in PERSONAS:
         raise InputError(f"there is no persona named {base!r} ({', '.join(PERSONAS)})")
     return _merge(_read(PERSONAS[base]), changes)

@@ -13,7 +13,7 @@ Amount = Annotated[float, Meta(ge=0, le=1000)]
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Refuses unknown keys, so that a typing slip is never silently ignored."""
+    """Refuses unknown keys, so that a typing mistake is never silently ignored."""
 
 
 class Reading(Settings, frozen=True):
@@ -45,9 +45,9 @@ class Deciding(Settings, frozen=True):
     accuracy: on a task of middling difficulty, when it was read.
     confuses: how often one label is taken for another, always the same pair.
     habit: guesses that go to a favorite label.
-    zigzags: in a survey, inattentive respondents who answer in a pattern.
+    patterns: in a survey, inattentive respondents who answer in a pattern.
     commonest: in a survey, inattentive respondents who give each item's commonest answer.
-    copies: answers taken from a sheet that all who copy share.
+    copies: answers taken from guesses that all who copy share.
     asks: tasks passed to a chatbot, which is as accurate as such a worker.
     changes: changes of mind for each task.
     bias: added to ratings, as a share of the range.
@@ -61,7 +61,7 @@ class Deciding(Settings, frozen=True):
     accuracy: Share = 0.95
     confuses: Share = 0
     habit: Share = 0.5
-    zigzags: Share = 0
+    patterns: Share = 0
     commonest: Share = 0
     copies: Share = 0
     asks: Share = 0

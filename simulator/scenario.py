@@ -1,8 +1,11 @@
 """A job and its crowd, as settings. Presets and users' TOML files have this shape."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from msgspec import Meta, field
+
+from crowdtell.schema.events import Kind
+from crowdtell.schema.kinds import DEFAULT_KIND
 
 from .persona import Amount, Persona, Settings, Share
 
@@ -28,7 +31,9 @@ class Survey(Settings, frozen=True):
     traits: Annotated[int, Meta(ge=1, le=100)] = 5
     items_per_page: Count = 10
     reversed: Share = 0.4  # items on which more of the trait means a lower answer
-    lean: Annotated[float, Meta(ge=-3, le=3)] = 0.3  # the traits' mean; near -1.5 for symptoms
+    trait_mean: Annotated[float, Meta(ge=-3, le=3)] = (
+        0.3  # the traits' mean; near -1.5 for symptoms
+    )
     checks: Annotated[int, Meta(ge=0)] = 2  # items that say which answer to give
 
 
@@ -53,7 +58,7 @@ class Scenario(Settings, frozen=True, kw_only=True):
     answers_per_worker: Count | None = None  # the same for all, in place of `workload`
     workload: Workload = Workload()
 
-    kind: Literal["single", "multi", "rating", "pair", "text"] = "single"
+    kind: Kind = cast(Kind, DEFAULT_KIND)
     labels: dict[str, Weight] = field(default_factory=lambda: {"yes": 1.0, "no": 1.0})
     labels_per_task: Amount = 1.5  # the mean, in a multi-select
     bounds: tuple[float, float] | None = None  # a rating is a number in these, not one of `labels`
@@ -90,8 +95,8 @@ class Scenario(Settings, frozen=True, kw_only=True):
             raise ValueError("a label cannot be blank")
         if not any(self.mix.values()):
             raise ValueError("`mix` needs a persona with a share above 0")
-        if self.survey and (self.kind != "rating" or self.bounds or self.variant != "none"):
-            raise ValueError('a `survey` needs kind="rating", variant="none" and no `bounds`')
+        if self.survey and (self.bounds or self.variant != "none"):
+            raise ValueError('a `survey` needs variant="none" and no `bounds`')
         if self.survey and self.survey.checks >= self.tasks:
             raise ValueError("a `survey` needs more items than attention checks")
         if self.answers > MAX_ANSWERS:

@@ -2,15 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from crowdtell.schema import Batch, InputError
 
-from .crowd.acting import act
+from .crowd.acting import draw_behavior
 from .crowd.assignment import assign, draw_workloads
 from .crowd.chatbot import asking_a_chatbot
 from .crowd.deciding import decide
@@ -19,33 +17,12 @@ from .crowd.trait import Trait
 from .crowd.workers import draw_workers, ids
 from .events import render_events
 from .kinds import kind_of
-from .loading import load_scenario
 from .scenario import Scenario
 
 START = pd.Timestamp("2025-01-06 09:00", tz="UTC")
 ARRIVAL_MILLISECONDS = 6 * 3600 * 1000
 LOADING_MILLISECONDS = 400
 FILLER = "This text stands in for the content of a simulated task. "
-
-
-def simulate(preset: str | Path | Scenario = "demo", seed: int = 0, **changes: Any) -> "Simulation":
-    """Simulate a crowd whose true labels and accuracies are known.
-
-    preset: a name in `PRESETS`, a TOML file or a `Scenario`.
-    seed: the same seed gives the same crowd.
-    changes: new values for any settings of `Scenario`.
-
-    Returns a `Simulation`.
-
-    >>> from crowdtell.simulator import simulate
-    >>> crowd = simulate("demo", seed=1, tasks=10, workers=5, answers_per_task=3)
-    >>> len(crowd.answers)
-    30
-    """
-    from .survey import SurveySimulation
-
-    scenario = load_scenario(preset, **changes)
-    return (SurveySimulation if scenario.survey else Simulation)(scenario, seed)
 
 
 class Simulation:
@@ -87,17 +64,17 @@ class Simulation:
     def answers(self) -> pd.DataFrame:
         """The plan: an answers table, in the order of submission."""
         rng = self._rng("answers")
-        seats = assign(self._loads, self.scenario.tasks, rng).ravel()
-        order = rng.permutation(len(seats))
-        order = order[seats[order].argsort(kind="stable")]
-        worker, task = seats[order], order // self.scenario.answers_per_task
+        slots = assign(self._loads, self.scenario.tasks, rng).ravel()
+        order = rng.permutation(len(slots))
+        order = order[slots[order].argsort(kind="stable")]
+        worker, task = slots[order], order // self.scenario.answers_per_task
         first = (self._loads.cumsum() - self._loads)[worker]
         table = self._respond(worker, task, np.arange(len(worker)) - first, rng)
 
         spans = np.rint(table["seconds"].to_numpy() * 1000).astype(int) + LOADING_MILLISECONDS
-        clock = spans.cumsum()
-        clock += rng.integers(ARRIVAL_MILLISECONDS, size=len(self._loads))[worker]
-        clock -= (spans.cumsum() - spans)[first]
+        arrival = rng.integers(ARRIVAL_MILLISECONDS, size=len(self._loads))[worker]
+        ends = spans.cumsum()
+        clock = arrival + ends - (ends - spans)[first]
         table.insert(4, "submitted_at", START + pd.to_timedelta(clock, unit="ms"))
         return table.take(clock.argsort(kind="stable")).reset_index(drop=True)
 
@@ -120,10 +97,11 @@ class Simulation:
         """Each worker's persona, number of answers, and true accuracy.
 
         `accuracy` is the chance of a wholly right answer to a random task of this job. It is
-        measured on many further tasks, so it is free of the luck in a worker's few answers.
+        measured on many further tasks, so it does not depend on chance in a worker's few answers.
         """
         rng, count = self._rng("accuracy"), self.scenario.workers
-        trials = int(np.clip(4_000_000 // (count * self._tasks.truth.shape[1] ** 2), 200, 4000))
+        cost = count * self._tasks.truth.shape[1] ** 2  # of one more task for every worker
+        trials = int(np.clip(4_000_000 // cost, 200, 4000))
         accuracy = []
         for group in np.array_split(np.arange(count), 1 + count * trials // 100_000):
             worker = group.repeat(trials)
@@ -198,7 +176,9 @@ class Simulation:
             "variant": scenario.variant,
             "input_mode": self._people["input_mode"].array.take(worker),
         }
-        behavior = act(scenario, trait, read, tasks.chars[task], tasks.difficulty[task], rng)
+        behavior = draw_behavior(
+            scenario, trait, read, tasks.chars[task], tasks.difficulty[task], rng
+        )
         if self._traits["asks"].any():
             behavior |= asking_a_chatbot(behavior, asked, scenario.pace, rng)
         return pd.DataFrame(columns | behavior | self._kind.columns(codes, behavior))

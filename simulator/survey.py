@@ -12,7 +12,7 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
-from .crowd.acting import act
+from .crowd.acting import draw_behavior
 from .crowd.workers import ids
 from .scenario import Scenario
 from .simulation import ARRIVAL_MILLISECONDS, LOADING_MILLISECONDS, START, Simulation
@@ -22,9 +22,9 @@ LOADINGS = (0.5, 0.85)
 LOCATION_SPREAD = 0.5
 ACQUIESCENCE = 0.15  # how far respondents differ in agreeing, whatever the item says
 EXTREMITY = 0.2  # and in the log of how widely they use the scale
-REACH = 2.2  # in standard deviations, from the middle of the scale to the far side of its end
-SLIPS = 0.02  # attention checks that an attentive respondent fails
-STRAYS = 0.05  # answers that break a line or a pattern
+HALF_RANGE = 2.2  # in standard deviations, from the middle of the scale to the far side of its end
+FAILED_CHECKS = 0.02  # attention checks that an attentive respondent fails
+PATTERN_BREAKS = 0.05  # answers that break a line or a pattern
 PAGE_JITTER = 0.6  # the spread of a respondent's log times between pages, in their `jitter`
 
 
@@ -46,7 +46,9 @@ class SurveySimulation(Simulation):
         rng, scenario = self._rng("answers"), self.scenario
         worker, item = np.divmod(np.arange(scenario.answers), scenario.tasks)
         trait, read = self._trait(worker), self._read.ravel()
-        behavior = act(scenario, trait, read, self._tasks.chars[item], np.zeros(len(item)), rng)
+        behavior = draw_behavior(
+            scenario, trait, read, self._tasks.chars[item], np.zeros(len(item)), rng
+        )
 
         page = worker * (self._page[-1] + 1) + self._page[item]
         sizes = np.bincount(page)
@@ -104,7 +106,7 @@ class SurveySimulation(Simulation):
         check[((np.arange(survey.checks) + 0.6) * count / max(survey.checks, 1)).astype(int)] = True
         trait = (np.cumsum(~check) - 1) % survey.traits + 1
         key = np.where(rng.permutation(count) < survey.reversed * count, -1, 1)
-        location = key * survey.lean + rng.normal(0, LOCATION_SPREAD, count)
+        location = key * survey.trait_mean + rng.normal(0, LOCATION_SPREAD, count)
         columns = {
             "page": np.arange(count) // survey.items_per_page + 1,
             "trait": pd.Series(trait, dtype="Int64").mask(check).array,
@@ -124,7 +126,7 @@ class SurveySimulation(Simulation):
         later = rng.integers(2, max(pages, 2) + 1, len(people))
         stops = np.select([has("skips"), has("tires") & (pages > 1)], [1, later], 0)
         style = np.select(
-            [stops == 0, has("commonest"), has("zigzags"), has("habit")],
+            [stops == 0, has("commonest"), has("patterns"), has("habit")],
             ["attentive", "commonest", "pattern", "line"],
             "random",
         )
@@ -150,7 +152,7 @@ class SurveySimulation(Simulation):
         rng = self._rng("responses")
         attentive, asks_for = self._attentive(rng), self._items["asks_for"].to_numpy()
         unread = self._inattentive(attentive, rng)
-        passes = np.isfinite(asks_for) & (rng.random(attentive.shape) > SLIPS)
+        passes = np.isfinite(asks_for) & (rng.random(attentive.shape) > FAILED_CHECKS)
         return np.where(self._read, np.where(passes, asks_for, attentive), unread).astype(int)
 
     def _attentive(self, rng: np.random.Generator) -> np.ndarray:
@@ -160,23 +162,23 @@ class SurveySimulation(Simulation):
         noise = rng.normal(size=self._read.shape) * np.sqrt(1 - loading**2)
         value = items["location"].to_numpy() + loading * levels[:, trait] + noise
         value = value * rng.lognormal(0, EXTREMITY, people) + rng.normal(0, ACQUIESCENCE, people)
-        return np.digitize(value, np.linspace(-REACH, REACH, self._points + 1)[1:-1])
+        return np.digitize(value, np.linspace(-HALF_RANGE, HALF_RANGE, self._points + 1)[1:-1])
 
     def _inattentive(self, attentive: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         points, (people, items) = self._points, attentive.shape
         at_random = rng.integers(points, size=attentive.shape)
         start = rng.integers(points, size=(people, 1))
         step, period = start + np.arange(items), 2 * points - 2
-        patterns = [
+        shapes = [
             np.minimum(step % period, -step % period),  # up and down
             step % points,  # diagonals
             np.where(step % 2, start, (start + 1) % points),  # two points in turn
         ]
         ways = {
             "line": start,
-            "pattern": np.choose(rng.integers(len(patterns), size=(people, 1)), patterns),
+            "pattern": np.choose(rng.integers(len(shapes), size=(people, 1)), shapes),
             "commonest": np.array([np.bincount(column).argmax() for column in attentive.T]),
         }
         style = self._respondents["style"].to_numpy(str)[:, None]
         given = np.select([style == name for name in ways], list(ways.values()), at_random)
-        return np.where(rng.random(attentive.shape) < STRAYS, at_random, given)
+        return np.where(rng.random(attentive.shape) < PATTERN_BREAKS, at_random, given)

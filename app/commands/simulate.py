@@ -86,11 +86,13 @@ def command(
         raise InputError("--project checks what a page recorded, so it needs --browser URL")
     if events and url is not None:
         raise InputError("in a browser the page sends the events: `crowdtell export` writes them")
-    _protect(out)
+    _refuse_to_overwrite(out)
     sizes = {name: options.pop(name) for name in ("tasks", "workers", "answers_per_task")}
-    changes = _parse(settings) | {name: size for name, size in sizes.items() if size}
+    changes = _parse_settings(settings) | {name: size for name, size in sizes.items() if size}
     if like:
-        crowd = simulate(fit_scenario(read_people(like)), seed, **changes)
+        from crowdtell.estimators.preparation import prepare
+
+        crowd = simulate(fit_scenario(prepare(read_people(like)).answers), seed, **changes)
     else:
         crowd = simulate(preset or "demo", seed, **changes)
 
@@ -100,7 +102,7 @@ def command(
         _play(crowd, url, project, db, out, options)
 
 
-def _protect(out: Path) -> None:
+def _refuse_to_overwrite(out: Path) -> None:
     """Real answers go by the same names, so only an earlier simulation may be overwritten."""
     workers = out / "workers.csv"
     if workers.exists() and b"worker,persona," in workers.read_bytes()[:20]:
@@ -111,7 +113,7 @@ def _protect(out: Path) -> None:
         )
 
 
-def _parse(settings: tuple[str, ...]) -> dict[str, Any]:
+def _parse_settings(settings: tuple[str, ...]) -> dict[str, Any]:
     """Each is a line of TOML, except that a word or a list of names needs no quotes."""
     lines = []
     for setting in settings:

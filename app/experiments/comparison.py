@@ -78,7 +78,7 @@ class Comparison:
         return scores.dropna(axis="columns", how="all")
 
     def _method_names(self) -> list[str]:
-        usual = (DEFAULT, *(RAKEL_PAPER if self.crowd(0).multi else AGGREGATORS))
+        usual = (DEFAULT, *(RAKEL_PAPER if self.crowd(0).has_sets else AGGREGATORS))
         names = (name.strip().lower() for name in self.methods or usual)
         return list(dict.fromkeys(n if n == DEFAULT else method_name(n) for n in names))
 
@@ -97,7 +97,7 @@ def _labels(
 ) -> list[tuple[float, pd.Series]]:
     if method == DEFAULT:
         return [(np.nan, estimators.analyze(crowd.answers).labels["label"])]
-    model = make_aggregator(method, crowd.multi).fit(crowd.answers[list(REQUIRED)])
+    model = make_aggregator(method, crowd.has_sets).fit(crowd.answers[list(REQUIRED)])
     if isinstance(model, RAkEL):
         return [(float(at), model.labels_above(at)) for at in sorted(set(thresholds))]
     return [(np.nan, model.labels_)]

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from crowdtell.estimators.kinds import KINDS
 from crowdtell.estimators.machines import without_machines
 from crowdtell.estimators.phrases import some
 from crowdtell.estimators.preparation import prepare
@@ -15,8 +16,6 @@ from crowdtell.estimators.readers import read_answers, read_gold
 from crowdtell.estimators.sets import holds_sets
 from crowdtell.schema import REQUIRED, InputError
 from crowdtell.simulator import simulate
-
-COMPARED_KINDS = ("single", "multi")  # those that the classic methods serve
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Crowd:
     notes: list[str] = field(default_factory=list)
 
     @property
-    def multi(self) -> bool:
+    def has_sets(self) -> bool:
         return holds_sets(self.truth)
 
     @property
@@ -46,7 +45,7 @@ class Crowd:
 
         Behaviors are left out, or having none would give the spammers away.
         """
-        choices = [[], *([label] for label in self.options)] if self.multi else self.options
+        choices = [[], *([label] for label in self.options)] if self.has_sets else self.options
         rng, tasks = np.random.default_rng(seed), self.answers["task"].unique()
         worker, workers = pd.factorize(self.answers["worker"])
         parts = [self.answers[list(REQUIRED)].assign(worker=worker)]
@@ -58,7 +57,7 @@ class Crowd:
 
 def simulated_crowd(preset: str, seed: int) -> Crowd:
     simulation = simulate(preset, seed)
-    if simulation.scenario.kind not in COMPARED_KINDS:
+    if not _chooses_labels(simulation.scenario.kind):
         raise InputError(f"the methods choose among labels, and {preset!r} is not such a job")
     return Crowd(simulation.answers, simulation.truth, list(simulation.scenario.labels))
 
@@ -81,10 +80,15 @@ def read_crowd(files: Sequence[Path], truth: Path | None, question: str | None =
         raise InputError(". ".join([f"methods are scored against known labels: {cause}", *unused]))
     options = answers["label"].explode().dropna().unique().tolist()
     kind = answers["kind"].iloc[0]
-    if kind not in COMPARED_KINDS and (kind != "rating" or known.isin(options).mean() < 0.5):
+    truth_is_a_point = KINDS[kind].ordered and known.isin(options).mean() >= 0.5
+    if not (_chooses_labels(kind) or truth_is_a_point):
         raise InputError(
             f"the methods choose among labels, and this job's kind is {kind!r}; "
             "`analyze --gold` measures it"
         )
     notes += [note for note in prepared.notes if not note.startswith("Used the gold")]
     return Crowd(answers, known, sorted(options, key=str), notes)
+
+
+def _chooses_labels(kind: str) -> bool:
+    return KINDS[kind].categorical or KINDS[kind].takes_sets

@@ -1,6 +1,7 @@
 """The experiments as figures. Bars and bands are one standard deviation over the seeds."""
 
 from itertools import cycle
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ def curve_plot(summary: pd.DataFrame, level: str, metric: str) -> Figure:
     threshold = summary.reindex(columns=["threshold"])["threshold"]
     panels = threshold.dropna().unique().tolist() or [None]
     columns = min(len(panels), 2)
-    rows = -(-len(panels) // columns)
+    rows = ceil(len(panels) / columns)
     figure = Figure((3 + 4 * columns, 1 + 3 * rows), layout="constrained")
     for place, at in enumerate(panels, 1):
         axes = figure.add_subplot(rows, columns, place)
@@ -71,7 +72,9 @@ def dropout_plot(dropout: pd.DataFrame) -> Figure:
     axes = figure.subplots()
     for (variant, curve), line in zip(dropout.items(), cycle(["-", "--", ":", "-."])):
         axes.step(curve.index, curve * 100, line, where="post", label=variant)
-    axes.set(xscale="log", xlabel="tasks", ylabel="% of workers who did so many", ylim=(0, 102))
+    axes.set(
+        xscale="log", xlabel="tasks", ylabel="% of workers who do this many or more", ylim=(0, 102)
+    )
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.legend(frameon=False)
     return figure

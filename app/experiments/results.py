@@ -32,7 +32,9 @@ class Results:
         if self.name in LEVELS:
             heading, body = self.metric, tables.curve_table(summary, LEVELS[self.name], self.metric)
         elif self.name == "intervention":
-            heading = "Scores" if self.published is None else "Ours (and the paper's)"
+            heading = (
+                "Scores" if self.published is None else "Our scores, with the paper's in brackets"
+            )
             body = tables.intervention_table(summary, self.published)
         else:
             heading, body = "Scores", tables.scores_table(summary)

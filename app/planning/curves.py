@@ -1,57 +1,66 @@
 """A job's quality against answers a task, by simulating the job."""
 
-from math import ceil
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from crowdtell.estimators import analyze
+from crowdtell.estimators.analysis import Analysis, analyze
 from crowdtell.estimators.spending import MAX_ANSWERS
-from crowdtell.simulator import Scenario, simulate
+from crowdtell.schema import InputError
+from crowdtell.simulator import Scenario, Simulation, simulate
 
-from .kinds import MEASURES
 from .replay import Replay
 
 MAJORITY, FIXED, ADAPTIVE = "majority vote", "crowdtell, fixed", "crowdtell, adaptive"
 MOST_FIXED = 7
 USUAL_ANSWERS = 3
-# Other sizes are simulated at these, with as many answers for each worker.
-FEWEST_TASKS, MOST_TASKS = 200, 2000
-MOST_RUNS = 4
 STEP = 0.25
+COARSE_FROM = 4  # answers a task, from which the curve is nearly level
 
 
-def plan(scenario: Scenario, tasks: int, workers: int | None = None, seed: int = 0) -> pd.DataFrame:
-    """The kind's measure by mean answers a task, with a column for each way to spend them.
+class Size(NamedTuple):
+    """Of the planned job. Without `workers`, each does about as many tasks as in the scenario."""
 
-    Without `workers`, each does about as many tasks as in the scenario.
-    """
-    simulated = min(max(tasks, FEWEST_TASKS), MOST_TASKS)
-    if workers is None:
-        load = scenario.answers / scenario.workers
-        workers = max(round(tasks * USUAL_ANSWERS / load), MAX_ANSWERS)
-    supply = min(workers, MAX_ANSWERS)
-    crowd = int(np.clip(round(workers * simulated / tasks), supply, simulated * supply))
-    sizes = {"tasks": simulated, "workers": crowd, "answers_per_task": supply}
-    runs = [
-        _run(scenario, sizes, seed + run)
-        for run in range(min(ceil(MOST_TASKS / simulated), MOST_RUNS))
-    ]
-    return pd.concat(runs).groupby(level=0).mean().rename_axis("answers_per_task")
+    tasks: int
+    workers: int | None = None
 
 
-def _run(scenario: Scenario, sizes: dict[str, int], seed: int) -> pd.DataFrame:
-    crowd = simulate(scenario, seed, **sizes)
-    replay, most = Replay(crowd.answers, seed), min(sizes["answers_per_task"], MOST_FIXED)
-    measure, truth = MEASURES[scenario.kind], crowd.truth
-    curves = pd.DataFrame(index=np.arange(1, most + STEP / 2, STEP))
+def multiples_up_to(most: int) -> pd.Index:
+    return pd.Index(np.arange(1, most + STEP / 2, STEP), name="answers_per_task")
+
+
+def simulate_curves(
+    scenario: Scenario,
+    size: Size,
+    simulated_tasks: int,
+    seed: int,
+    score_result: Callable[[Analysis, pd.Series], float],
+    score_vote: Callable[[pd.DataFrame, pd.Series], float],
+) -> pd.DataFrame:
+    """The score by mean answers a task, with a column for each way to spend them."""
+    if scenario.survey:
+        raise InputError("A survey cannot be planned this way, as everyone answers every item.")
+    crowd = _simulate_job(scenario, size, simulated_tasks, seed)
+    replay, truth = Replay(crowd.answers, seed), crowd.truth
+    most = min(crowd.scenario.answers_per_task, MOST_FIXED)
+    curves = pd.DataFrame(index=multiples_up_to(most))
     for number in range(1, most + 1):
-        if (voted := measure.by_vote(replay.fixed(number), truth)) is not None:
-            curves.loc[number, MAJORITY] = voted
-        curves.loc[number, FIXED] = measure.of(analyze(replay.fixed(number)).labels, truth)
-    rounds = [
-        (len(result.answers) / len(crowd.truth), measure.of(result.labels, truth))
-        for result in replay.adaptive(budget=most * len(crowd.truth), step=STEP)
-    ]
+        answers = replay.fixed(number)
+        curves.loc[number, MAJORITY] = score_vote(answers, truth)
+        curves.loc[number, FIXED] = score_result(analyze(answers), truth)
+    results = replay.adaptive(budget=most * len(truth), step=STEP, coarse_from=COARSE_FROM)
+    rounds = [(len(each.answers) / len(truth), score_result(each, truth)) for each in results]
     # Where the rule stops early, the rest of a budget stays unspent, and the curve level.
-    return curves.assign(**{ADAPTIVE: np.interp(curves.index, *np.transpose(rounds))})
+    curves[ADAPTIVE] = np.interp(curves.index, *np.transpose(rounds))
+    return curves.dropna(axis="columns", how="all")
+
+
+def _simulate_job(scenario: Scenario, size: Size, tasks: int, seed: int) -> Simulation:
+    """With so many `tasks`, and as many answers for each worker as the planned job has."""
+    load = scenario.answers / scenario.workers
+    planned_workers = size.workers or max(round(size.tasks * USUAL_ANSWERS / load), MAX_ANSWERS)
+    supply = min(planned_workers, MAX_ANSWERS)
+    workers = int(np.clip(round(planned_workers * tasks / size.tasks), supply, tasks * supply))
+    return simulate(scenario, seed, tasks=tasks, workers=workers, answers_per_task=supply)

@@ -29,16 +29,20 @@ class Replay:
         max_answers: int = MAX_ANSWERS,
         min_priority: float | None = None,
         step: float = 0.125,
+        coarse_from: float = inf,
     ) -> Iterator[Analysis]:
-        """One answer for every task, then a refit after each round of `step` answers a task."""
+        """One answer for every task, then a refit after each round of `step` answers a task.
+
+        From `coarse_from` answers a task, a round is one answer a task, which saves refits.
+        """
         bought = self._supply.clip(max=1)
-        size = step * len(bought)
         while True:
             result = analyze(self._answers[self._turn < bought[self._task]])
             yield result
             wanted = worth_another_answer(result, target, max_answers, min_priority).index
             chosen = self._tasks.get_indexer(wanted)
             chosen = chosen[bought[chosen] < self._supply[chosen]]
+            size = len(bought) * (step if bought.mean() < coarse_from else 1)
             # Rounds end on multiples of `step`, so that one run gives the whole curve.
             end = min(int(size * floor((bought.sum() + 1) / size + 1)), budget)
             chosen = chosen[: int(max(end - bought.sum(), 0))]

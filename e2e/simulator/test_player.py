@@ -146,7 +146,9 @@ def test_a_hosted_job_is_played_through_consent_and_practice(tmp_path):
     assert played.truth.to_dict() == crowd.truth.to_dict()
 
 
-@pytest.mark.parametrize("preset", ["emotions", "ratings", "ratings --set bounds=[0,100]"])
+@pytest.mark.parametrize(
+    "preset", ["emotions", "transcripts", "ratings", "ratings --set bounds=[0,100]"]
+)
 def test_the_command_hosts_a_job_when_given_no_page(tmp_path, preset):
     sizes = f"--preset {preset} --workers 2 --tasks 2 --answers-per-task 2"
     command = ["simulate", *sizes.split(), "--browser", "--out", str(tmp_path)]

@@ -1,8 +1,8 @@
 """What a variant of the task costs workers: time, dropout and accuracy."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -97,14 +97,12 @@ def compare_variants(
 def _accuracy(prepared: Prepared, by_gold: bool) -> pd.Series:
     try:
         job = Job(prepared)
-    except (
-        InputError
-    ):  # as for a scale in unknown order. Time and dropout can still be compared
+    except InputError:  # as for a scale in unknown order. Time and dropout can still be compared
         return pd.Series(dtype=float)
     return measure_accuracy(job, by_gold)["accuracy"]
 
 
-def _dropout(followed: dict[Hashable, pd.DataFrame]) -> pd.DataFrame:
+def _dropout(followed: dict[Any, pd.DataFrame]) -> pd.DataFrame:
     """A curve is missing beyond the most tasks that any of its workers was followed for."""
     done = pd.concat(followed.values())["tasks"]
     steps = np.unique(np.clip([*done, *(done + 1), 1], 1, done.max()))

@@ -5,25 +5,26 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from .hands import Mouse
+from .devices import Mouse
 
 if TYPE_CHECKING:
     from playwright.async_api import Locator
 
 
-class Question(Struct):
+class ShownQuestion(Struct):
     name: str
     kind: str
     menu: bool
     fields: dict[str, int]  # for each label, the position of its control in the task
     number: tuple[float, float, float] | None  # a slider's or number field's bounds and step
+    typed: bool  # whether it is a text box
 
 
 @dataclass(frozen=True)
 class Field:
-    question: Question
+    question: ShownQuestion
     controls: "Locator"  # all of the task's
-    hands: Mouse
+    device: Mouse
 
     async def choose(self, labels: list[str]) -> None:
         positions = self.question.fields
@@ -46,4 +47,4 @@ class Field:
         now = await self.controls.evaluate_all("(all) => all.map((control) => control.checked)")
         for position in positions:
             if now[position] != checked:
-                await self.hands.activate(self.controls.nth(position))
+                await self.device.activate(self.controls.nth(position))

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from .casting import Answer
+from .answering import Answer
 
 # Lengths, pointer travel and key counts are the page's and the browser's own, not the plan's.
 PLAYED = ["task", "worker", "question", "label", "kind", "seconds", "answer_seconds", "changes"]
@@ -47,8 +47,6 @@ def _matches(played: Any, recorded: Any, tolerance: float) -> bool:
         return isinstance(recorded, list) and set(played) == set(recorded)
     if pd.isna(played):  # the plan does not say
         return True
-    return (
-        played == recorded
-        if isinstance(played, str)
-        else pd.notna(recorded) and abs(played - recorded) <= tolerance
-    )
+    if isinstance(played, str):
+        return played == recorded
+    return pd.notna(recorded) and abs(played - recorded) <= tolerance

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from crowdtell.schema import InputError
 
 from ..simulation import Simulation
-from .casting import Answer, Casting
+from .answering import Answer, AnswerSource
 from .launch import launch_chromium
 from .played import Played
 
 if TYPE_CHECKING:
-    from .visit import Rules
+    from .visit import VisitOptions
 
 
 def play(
@@ -56,28 +56,28 @@ def play(
         raise InputError("playing in a browser needs Playwright: pip install 'crowdtell[browser]'")
     if not url.startswith(("http://", "https://")):
         raise InputError(f"the task page's address must start with http:// or https://: {url}")
-    from .visit import Rules
+    from .visit import VisitOptions
 
-    casting, rows = Casting(crowd), []
+    source, rows = AnswerSource(crowd), []
 
     def record(answers: list[Answer]) -> None:
         rows.extend(answers)
         on_answer()
 
-    rules = Rules(url, until_done, real_time, patience, submit, proceed)
+    options = VisitOptions(url, until_done, real_time, patience, submit, proceed)
     # The caller's thread may have an event loop already, as in a notebook or a Playwright test.
     with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, _run(crowd, casting, rules, at_once, headed, record)).result()
+        thread.submit(asyncio.run, _run(crowd, source, options, at_once, headed, record)).result()
 
     if not rows:
         raise InputError(f"{url} had no task for any worker")
-    return Played.of(rows, casting.truth)
+    return Played.of(rows, source.truth)
 
 
 async def _run(
     crowd: Simulation,
-    casting: Casting,
-    rules: "Rules",
+    source: AnswerSource,
+    options: "VisitOptions",
     at_once: int,
     headed: bool,
     record: Callable[[list[Answer]], None],
@@ -88,25 +88,25 @@ async def _run(
 
     waiting = iter(crowd.answers.groupby("worker", sort=False))
 
-    async def seat(browser: Any) -> None:
+    async def work_through_queue(browser: Any) -> None:
         for worker, plan in waiting:
             mode = plan["input_mode"].iloc[0]
-            async with asyncio.timeout(2 * rules.patience):
+            async with asyncio.timeout(2 * options.patience):
                 page = await browser.new_page(has_touch=mode == "touch")  # in a profile of its own
-            visit = Visit(page, str(worker), rules)
-            async for answers in visit.work(casting, list(plan["task"]), mode):
+            visit = Visit(page, str(worker), options)
+            async for answers in visit.work(source, list(plan["task"]), mode):
                 record(answers)
             with suppress(TimeoutError):  # closing the browser takes the page with it
-                await asyncio.wait_for(page.close(), rules.patience / 2)
+                await asyncio.wait_for(page.close(), options.patience / 2)
 
     try:
         async with (
             async_playwright() as playwright,
             await launch_chromium(playwright, headless=not headed) as browser,
-            asyncio.TaskGroup() as seats,
+            asyncio.TaskGroup() as running,
         ):
             for _ in range(at_once):
-                seats.create_task(seat(browser))
+                running.create_task(work_through_queue(browser))
     except* (InputError, TimeoutError, Error) as errors:
         first = errors.exceptions[0]
         if isinstance(first, InputError):

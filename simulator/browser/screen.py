@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from ..kinds import KINDS
-from .field import Question
+from .field import ShownQuestion
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -34,10 +34,11 @@ READ_TASK = """(elements, [done, fieldSelector, kinds, stopSelector]) => {
     const [kind] = kinds.find(([, selector]) => field.matches(selector));
     const menu = Boolean(field.options);
     const number = /range|number/.test(field.type) ? boundsOf(field) : null;
-    if (!questions.has(name)) questions.set(name, { name, kind, menu, number, fields: {} });
+    const typed = /text/.test(field.type);
+    if (!questions.has(name)) questions.set(name, { name, kind, menu, number, typed, fields: {} });
     for (const { value } of field.options ?? [field]) {
       const label = (field.type === "checkbox" && value === "on" && field.name) || value;
-      if (label || number) questions.get(name).fields[label] = position;
+      if (label || number || typed) questions.get(name).fields[label] = position;
     }
   });
   const form = task.closest("form");
@@ -57,7 +58,7 @@ READ_TASK = """(elements, [done, fieldSelector, kinds, stopSelector]) => {
 class ShownTask(Struct):
     id: str
     position: int
-    questions: list[Question]
+    questions: list[ShownQuestion]
     button: bool
     last: bool  # of the tasks that one form submits together
     practice: bool  # the snippet is in preview, so nothing here is an answer

@@ -12,8 +12,8 @@ from playwright.async_api import Error, Page
 
 from crowdtell.schema import InputError
 
-from .casting import Answer, Casting
-from .performer import SKIPPING_CLOCK, Performer
+from .answering import Answer, AnswerSource
+from .entering import SKIPPING_CLOCK, AnswerEntry
 from .screen import STOP, ShownTask, read_task
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ FLUSH = """() =>
 
 
 @dataclass(frozen=True)
-class Rules:
+class VisitOptions:
     url: str
     until_done: bool
     real_time: bool
@@ -41,35 +41,39 @@ class Rules:
 
 
 class Visit:
-    def __init__(self, page: Page, worker: str, rules: Rules) -> None:
-        self._page, self._worker, self._rules = page, worker, rules
+    def __init__(self, page: Page, worker: str, options: VisitOptions) -> None:
+        self._page, self._worker, self._options = page, worker, options
         self._done: list[str] = []
         self._untracked = False
 
     async def work(
-        self, casting: Casting, planned: list[str], input_mode: str
+        self, source: AnswerSource, planned: list[str], input_mode: str
     ) -> AsyncIterator[list[Answer]]:
         """Yields each task's answers once they are given."""
-        rules = self._rules
-        self._page.set_default_timeout(rules.patience * 1000)
+        options = self._options
+        self._page.set_default_timeout(options.patience * 1000)
         await self._page.add_init_script(WATCH_LEAVING)
-        if not rules.real_time:
+        if not options.real_time:
             await self._page.add_init_script(SKIPPING_CLOCK)
-        performer = Performer(self._page, input_mode, rules.real_time, rules.submit)
-        by_address = "{task}" in rules.url
+        entry = AnswerEntry(self._page, input_mode, options.real_time, options.submit)
+        by_address = "{task}" in options.url
         for start in planned if by_address else planned[:1]:
             await self._open(start)
             quota = len(self._done) + (1 if by_address else len(planned))
-            while isinstance(task := await self._poll(self._look), ShownTask):
-                answers = casting.answers(self._worker, task)
-                allowed = 2 * rules.patience + answers[0]["seconds"] * rules.real_time
-                await asyncio.wait_for(performer.perform(task, answers), allowed)
+            while isinstance(task := await self._poll(self._next_task), ShownTask):
+                answers = source.answers(self._worker, task)
+                allowed = 2 * options.patience + answers[0]["seconds"] * options.real_time
+                await asyncio.wait_for(entry.enter(task, answers), allowed)
                 if task.practice:
                     continue
                 self._done.append(task.id)
                 yield answers
-                if task.last and len(self._done) >= quota and (by_address or not rules.until_done):
-                    if task.stoppable and isinstance(await self._poll(self._look), ShownTask):
+                if (
+                    task.last
+                    and len(self._done) >= quota
+                    and (by_address or not options.until_done)
+                ):
+                    if task.stoppable and isinstance(await self._poll(self._next_task), ShownTask):
                         await self._page.locator(STOP).click()  # or the next task stays reserved
                     break
             if self._untracked:
@@ -80,7 +84,7 @@ class Visit:
                 raise InputError(f"no [data-ct-task] element appeared on {self._page.url}")
 
     async def _open(self, task: str) -> None:
-        url = self._rules.url.replace("{task}", quote(task))
+        url = self._options.url.replace("{task}", quote(task))
         if "{worker}" in url:
             url = url.replace("{worker}", quote(self._worker))
         else:
@@ -93,7 +97,7 @@ class Visit:
         if not response.ok:
             raise InputError(f"{url} answered with status {response.status}")
 
-    async def _look(self) -> ShownTask | bool | None:
+    async def _next_task(self) -> ShownTask | bool | None:
         """The next task; False if the page says that there is none; None while it may yet come."""
         task = await read_task(self._page, self._done)
         self._untracked = task is not None and not task.tracked
@@ -101,7 +105,7 @@ class Visit:
             return task if task.tracked else None
         if await self._page.locator("[data-ct-done]").count():
             return False
-        onward = self._page.locator(self._rules.proceed).filter(visible=True)
+        onward = self._page.locator(self._options.proceed).filter(visible=True)
         if await onward.count():
             await onward.first.click()
         return None
@@ -121,11 +125,11 @@ class Visit:
             )
 
     async def _poll(self, ask: Callable[[], Awaitable[T | None]]) -> T | None:
-        deadline = time.monotonic() + self._rules.patience
+        deadline = time.monotonic() + self._options.patience
         while time.monotonic() < deadline:
             try:
                 # A question put to a page as it leaves may never be answered, so ask again.
-                found = await asyncio.wait_for(ask(), self._rules.patience / 2)
+                found = await asyncio.wait_for(ask(), self._options.patience / 2)
                 if found is not None:
                     return found
             except TimeoutError:

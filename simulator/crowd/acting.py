@@ -7,11 +7,11 @@ from .trait import Trait
 
 BEFORE_CHOICE = 0.65  # of the handling time; the rest goes to submitting
 PRESS_COST = 0.8  # of the handling time, added for each reveal
-REVEAL_DRAG = 1.35  # reading is slower while the content must be kept open
+REVEAL_SLOWDOWN = 1.35  # reading is slower while the content must be kept open
 PAUSE_SECONDS = 15
 
 
-def act(
+def draw_behavior(
     scenario: Scenario,
     trait: Trait,
     read: np.ndarray,
@@ -32,7 +32,7 @@ def act(
     effort = np.where(read, (0.3 + 0.007 * chars) * difficulty_factor, 0.7)
     looks = looked * (1 + rng.poisson(trait("rereads") * np.where(read, difficulty_factor**2, 1)))
     reading = vary(trait("reading_seconds") * effort * np.sqrt(looks))
-    reading = _milliseconds(reading * (REVEAL_DRAG if button else 1)) + 20 * looks
+    reading = _milliseconds(reading * (REVEAL_SLOWDOWN if button else 1)) + 20 * looks
     changes = rng.poisson(trait("changes") * np.where(read, difficulty_factor**3, 1))
 
     handling = trait("handling_seconds")

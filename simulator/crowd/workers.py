@@ -28,7 +28,7 @@ AMOUNT_SPREADS = {
     "stamina": 1.0,
 }
 INPUT_MODES = {"mouse": 0.75, "touch": 0.18, "keyboard": 0.07}
-CHANGED_WAYS = 0.1  # regulars who work like someone else in a given run
+CHANGED_TRAITS = 0.1  # regulars who work like someone else in a given run
 
 
 def draw_workers(kind: Kind, seed: int) -> pd.DataFrame:
@@ -43,7 +43,7 @@ def draw_workers(kind: Kind, seed: int) -> pd.DataFrame:
     names = ids("w", regulars)
     if scenario.regulars:
         rng = np.random.default_rng([seed, *variant.encode()])
-        changed = rng.random(regulars) < CHANGED_WAYS
+        changed = rng.random(regulars) < CHANGED_TRAITS
         today, newcomers = (_draw(kind, size, rng) for size in (regulars, count - regulars))
         workers = pd.concat(
             [pd.concat([workers[~changed], today[changed]]).sort_index(), newcomers]
@@ -80,7 +80,7 @@ def _draw(kind: Kind, count: int, rng: np.random.Generator) -> pd.DataFrame:
 
 
 def _ranks(persona: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Uniform draws, spread evenly within each persona so that no seed gives a freak crowd."""
+    """Uniform draws, stratified within each persona so that no seed gives an unusual crowd."""
     order = np.lexsort((rng.random(len(persona)), persona))
     sizes = np.bincount(persona)
     place = order.argsort() - (sizes.cumsum() - sizes)[persona]

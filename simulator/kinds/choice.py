@@ -9,7 +9,7 @@ import pandas as pd
 from ..crowd.tasks import Tasks
 from ..crowd.trait import Trait
 from ..scenario import Scenario
-from .kind import Arrays, Kind, mean_and_spreads
+from .base import Arrays, Kind, mean_and_spreads, peer_agreement
 
 NO_LABEL = -1  # pads a row of codes
 
@@ -25,7 +25,7 @@ class Choice(Kind):
     def draw_shared_errors(self, truth: np.ndarray, rng: np.random.Generator) -> Arrays:
         return {
             "lure": self._other_label(truth[:, 0], rng),
-            "sheet": rng.choice(len(self.shares), len(truth), p=self.shares),
+            "copied": rng.choice(len(self.shares), len(truth), p=self.shares),
         }
 
     def is_right(self, codes: np.ndarray, truth: np.ndarray) -> np.ndarray:
@@ -50,13 +50,13 @@ class Choice(Kind):
         copied: np.ndarray,
         rng: np.random.Generator,
     ) -> np.ndarray:
-        # Hard tasks raise everyone's odds of an error, and most errors fall for the same lure.
+        # Hard tasks raise everyone's odds of an error, and most errors on a task are the same.
         count, truth, accuracy = len(task), tasks.truth[task], trait("accuracy")
         odds = (1 - accuracy) * np.exp(self.scenario.difficulty + tasks.difficulty[task])
         error = odds / (odds + accuracy)
-        stray = self._other_label(truth[:, 0], rng)
+        own_error = self._other_label(truth[:, 0], rng)
         shares_error = rng.random(count) < self.scenario.lure
-        wrong = np.where(shares_error, tasks.shared_errors["lure"][task], stray)
+        wrong = np.where(shares_error, tasks.shared_errors["lure"][task], own_error)
         codes = self.perceive(truth, error[:, None], wrong[:, None], rng)
 
         confusing = rng.random(count) < trait("confuses")
@@ -66,24 +66,21 @@ class Choice(Kind):
         guess = rng.integers(self.LOWEST_GUESS, len(self.shares), count)
         guess = np.where(rng.random(count) < trait("habit"), trait("favorite"), guess)
         codes[~read] = NO_LABEL
-        codes[~read, 0] = np.where(copied, tasks.shared_errors["sheet"][task], guess)[~read]
+        codes[~read, 0] = np.where(copied, tasks.shared_errors["copied"][task], guess)[~read]
         return codes
 
     @abstractmethod
     def perceive(
         self, truth: np.ndarray, error: np.ndarray, wrong: np.ndarray, rng: np.random.Generator
     ) -> np.ndarray:
-        """What a reader answers, given the chance of an `error` and the `wrong` label in mind."""
+        """What a reader answers, given the chance of an `error` and the `wrong` label to give."""
 
     def statistics(self, task: np.ndarray, worker: np.ndarray, labels: pd.Series) -> list[float]:
         """How often two answers to a task agree."""
-        codes, names = pd.factorize(labels)
-        option = pd.factorize(task * len(names) + codes)[0]
-        peers = (np.bincount(option)[option] - 1) / (np.bincount(task)[task] - 1).clip(1)
-        return mean_and_spreads(peers, task, worker)
+        return mean_and_spreads(peer_agreement(task, labels), task, worker)
 
     def _other_label(self, labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """For each label a different one; common labels come to mind more often."""
+        """For each label a different one; common labels are drawn more often."""
         weights = self.shares + 1e-6  # even a label that is never true can be chosen
         ends = weights.cumsum()
         own = np.where(labels == NO_LABEL, 0, weights[labels])

@@ -10,17 +10,19 @@ import pandas as pd
 from crowdtell.schema import InputError
 
 from ..scenario import Scenario
+from .base import Arrays
 from .choice import NO_LABEL, Choice
-from .kind import Arrays
 
 if TYPE_CHECKING:
-    from ..browser.field import Field, Question
+    from ..browser.field import Field, ShownQuestion
 
-THEMES = 4  # labels of one theme tend to be true together
+TOPICS = 4  # labels of one topic tend to be true together
+SAME_TOPIC = 6  # times more likely than a label of another topic
 SWAPPED = 0.3  # missed labels that are replaced rather than left out
 
 
 class Multi(Choice):
+    NAME = "multi"
     LOWEST_GUESS = NO_LABEL
     FIELDS = "input[type=checkbox], select[multiple]"
 
@@ -32,16 +34,16 @@ class Multi(Choice):
     def draw_truth(self, rng: np.random.Generator) -> np.ndarray:
         shares, count, mean = self.shares, self.scenario.tasks, self.scenario.labels_per_task
         # Where several labels are the rule, few tasks have none.
-        certain = rng.random(count) < min(0.7 * mean, 0.97)
-        sizes = certain + rng.poisson(mean - min(0.7 * mean, 0.97), count)
+        first_label = min(0.7 * mean, 0.97)
+        sizes = (rng.random(count) < first_label) + rng.poisson(mean - first_label, count)
         sizes = sizes.clip(max=np.count_nonzero(shares))
         width = max(sizes.max(), 1)
         truth = np.empty((count, width), dtype=int)
-        theme = rng.integers(THEMES, size=len(shares))
+        topic_of_label = rng.integers(TOPICS, size=len(shares))
         for rows in np.array_split(np.arange(count), 1 + count * len(shares) // 2**22):
-            topic = theme[rng.choice(len(shares), len(rows), p=shares)]
-            weights = shares * np.where(theme == topic[:, None], 6, 1) + 1e-300
-            # The first to finish in a race of exponential times are a draw without replacement.
+            topic = topic_of_label[rng.choice(len(shares), len(rows), p=shares)]
+            weights = shares * np.where(topic_of_label == topic[:, None], SAME_TOPIC, 1) + 1e-300
+            # Weighted sampling without replacement (Efraimidis and Spirakis, 2006).
             truth[rows] = (rng.exponential(size=weights.shape) / weights).argsort()[:, :width]
         return np.where(np.arange(width) < sizes[:, None], truth, NO_LABEL)
 
@@ -61,7 +63,7 @@ class Multi(Choice):
     def perceive(
         self, truth: np.ndarray, error: np.ndarray, wrong: np.ndarray, rng: np.random.Generator
     ) -> np.ndarray:
-        # A task's first label is its plainest; the later ones are missed more often.
+        # A task's first label is its most obvious; the later ones are missed more often.
         missed = rng.random(truth.shape) < 1 - (1 - error) ** (1 + np.arange(truth.shape[1]) / 2)
         swapped = (missed & (truth != NO_LABEL)).any(1) & (rng.random(len(truth)) < SWAPPED)
         added = swapped[:, None] | (rng.random(error.shape) < error)
@@ -78,8 +80,8 @@ class Multi(Choice):
         first = (label or list(options))[:1]
         return [first, []] * changes + [label[: n + 1] for n in range(len(label))]
 
-    @staticmethod
-    def recognizes(pilot: pd.DataFrame) -> bool:
+    @classmethod
+    def recognizes(cls, pilot: pd.DataFrame) -> bool:
         return isinstance(pilot["label"].iloc[0], list)
 
     @staticmethod
@@ -92,7 +94,7 @@ class Multi(Choice):
         return super().statistics(task, worker, labels.map(frozenset))
 
     @staticmethod
-    def settings_for(question: "Question", scenario: Scenario) -> dict[str, Any]:
+    def settings_for(question: "ShownQuestion", scenario: Scenario) -> dict[str, Any]:
         labels = list(question.fields)
         return {"labels": labels, "labels_per_task": min(scenario.labels_per_task, len(labels) / 2)}
 

@@ -1,9 +1,9 @@
 """Which of two items is better.
 
 A task shows two items, or what two systems made of one prompt. A worker who reads it chooses by
-Davidson's model, from the difference in score, the prompt's effect, their own taste and their bias
-toward one side. A row of codes is the left item, the right item, the prompt, and the left one's
-lead, of which an answer keeps only the sign.
+Davidson's (1970) model, from the difference in score, the prompt's effect, their own taste and
+their bias toward one side. A row of codes is the left item, the right item, the prompt, and the
+left one's lead, of which an answer keeps only the sign.
 """
 
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -13,25 +13,29 @@ import pandas as pd
 from scipy.special import logit
 
 from crowdtell.schema import InputError
+from crowdtell.schema.events import TIE
 
 from ..crowd.tasks import Tasks
 from ..crowd.trait import Trait
 from ..scenario import Scenario
-from .kind import Arrays, Kind, mean_and_spreads
+from .base import Arrays, Kind, mean_and_spreads, peer_agreement
 
 if TYPE_CHECKING:
-    from ..browser.field import Field
+    from ..browser.field import ShownQuestion
 
 LEFT, RIGHT, PROMPT, LEAD = range(4)
-TIE = "tie"
+NOT_PLAYED = "comparisons cannot be played in a browser; simulate them without --browser"
 ASPECTS = 4  # of an item, for each of which a worker has a liking
 SIDE_BIAS = 0.2  # the spread of careful workers' log-odds toward the left
 CAREFUL_ACCURACY = 0.95  # of the persona whose slope is 1
 
 
 class Pair(Kind):
+    NAME = "pair"
     SHOWN_TRAITS = ("reliability", "side_bias")
-    SEARCHED: ClassVar = {"difficulty": Kind.SEARCHED["difficulty"], "bad": Kind.SEARCHED["bad"]}
+    SEARCH_RANGES: ClassVar = {
+        name: Kind.SEARCH_RANGES[name] for name in ("difficulty", "poor_share")
+    }
     FIELDS = "input[type=radio]:is([data-ct-kind=pair], [data-ct-kind=pair] *)"
 
     def __init__(self, scenario: Scenario) -> None:
@@ -61,7 +65,7 @@ class Pair(Kind):
         return np.stack([left, right, prompt, lead], axis=1)
 
     def draw_shared_errors(self, truth: np.ndarray, rng: np.random.Generator) -> Arrays:
-        return {"sheet": rng.choice([-1, 1], len(truth))}
+        return {"copied": rng.choice([-1, 1], len(truth))}
 
     def labels(self, codes: np.ndarray) -> pd.Index:
         return self.items.append(pd.Index([TIE])).take(_chosen(codes))
@@ -96,16 +100,14 @@ class Pair(Kind):
         contrast = (self._aspects[left] - self._aspects[right]).T
         taste = sum(trait(f"liking_{aspect}") * each for aspect, each in enumerate(contrast))
         lead = side * trait("reliability") * (codes[:, LEAD] + taste) + trait("side_bias")
-        odds, tie = (
-            np.exp(lead.clip(-60, 60) / 2),
-            2 * self.scenario.ties / (1 - self.scenario.ties),
-        )
+        odds = np.exp(lead.clip(-60, 60) / 2)
+        tie = 2 * self.scenario.ties / (1 - self.scenario.ties)
         draw = rng.random(len(task)) * (odds + tie + 1 / odds)
         choice = np.select([draw < odds, draw < odds + tie], [1, 0], -1)
         guess = np.where(
             trait("guesses_favorite"), trait("favorite"), rng.choice([-1, 1], len(task))
         )
-        unread = np.where(copied, side * tasks.shared_errors["sheet"][task], guess)
+        unread = np.where(copied, side * tasks.shared_errors["copied"][task], guess)
         shown = np.where(side > 0, [left, right], [right, left])
         return np.stack([*shown, codes[:, PROMPT], np.where(read, choice, unread)], axis=1)
 
@@ -113,10 +115,6 @@ class Pair(Kind):
         left, right, prompt = codes[:, :LEAD].astype(int).T
         columns = {"left": self.items.take(left), "right": self.items.take(right)}
         return columns | {"prompt": prompt} if self.scenario.prompts else columns
-
-    @staticmethod
-    def recognizes(pilot: pd.DataFrame) -> bool:
-        return "kind" in pilot and bool((pilot["kind"] == "pair").any())
 
     @staticmethod
     def settings_like(pilot: pd.DataFrame) -> dict[str, Any]:
@@ -128,13 +126,14 @@ class Pair(Kind):
 
     def statistics(self, task: np.ndarray, worker: np.ndarray, labels: pd.Series) -> list[float]:
         """The share of a task's other answers that are the same, and how workers differ in it."""
-        alike = pd.Series(task).groupby([task, labels.to_numpy()]).transform("size").to_numpy()
-        agreement = (alike - 1) / (np.bincount(task)[task] - 1).clip(1)
-        return mean_and_spreads(agreement, task, worker)[:2]
+        return mean_and_spreads(peer_agreement(task, labels), task, worker)[:2]
+
+    def hosted_settings(self) -> dict[str, Any]:
+        raise InputError(NOT_PLAYED)
 
     @staticmethod
-    async def enter(field: "Field", label: str) -> None:
-        await field.choose([label])
+    def settings_for(question: "ShownQuestion", scenario: Scenario) -> dict[str, Any]:
+        raise InputError(NOT_PLAYED)
 
 
 def _chosen(codes: np.ndarray) -> np.ndarray:

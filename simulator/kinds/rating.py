@@ -14,24 +14,26 @@ from crowdtell.schema import InputError
 from ..crowd.tasks import Tasks
 from ..crowd.trait import Trait
 from ..scenario import Scenario
-from .kind import Arrays, Kind, group_means, mean_and_spreads
+from .base import Arrays, Kind, count_peers, group_means, mean_and_spreads
 
 if TYPE_CHECKING:
-    from ..browser.field import Field, Question
+    from ..browser.field import Field, ShownQuestion
 
 # As shares of the scale's range:
 NOISE = 0.15  # of a rater whose odds of an error are 1 to 19, as a careful worker's are
 TOLERANCE = 0.125  # within which a rating counts as right: half a point of five
 
 NOISE_POWER = 0.25  # noise grows with this power of the odds of an error
-SPREAD_SPREAD = 0.2  # between raters, of the log of how widely they use the scale
+SCALE_USE_SPREAD = 0.2  # between raters, of the log of how widely they use the scale
 MOST_POINTS = 11  # a pilot with more values than this has numbers, not a scale
 
 
 class Rating(Kind):
+    NAME = "rating"
+    IN_SURVEYS = True
     DEFAULTS: ClassVar = {"labels": ["1", "2", "3", "4", "5"]}
     SHOWN_TRAITS = ("bias", "spread", "noise", "reversed")
-    SEARCHED: ClassVar = Kind.SEARCHED | {
+    SEARCH_RANGES: ClassVar = Kind.SEARCH_RANGES | {
         "difficulty": (4.0, -8.0, 0.0),
         "bias_spread": (0.0, 0.4, 0.1),
         "score_spread": (0.02, 0.45, 0.24),
@@ -67,7 +69,7 @@ class Rating(Kind):
         return self._low + self._range * shares
 
     def draw_shared_errors(self, truth: np.ndarray, rng: np.random.Generator) -> Arrays:
-        return {"sheet": self._at_random(len(truth), rng)}
+        return {"copied": self._at_random(len(truth), rng)}
 
     def labels(self, codes: np.ndarray) -> Any:
         values = codes[:, 0]
@@ -91,7 +93,7 @@ class Rating(Kind):
         odds = (1 - accuracy) / accuracy * np.exp(self.scenario.difficulty)
         return {
             "bias": bias * self._range,
-            "spread": workers["spread"].to_numpy() * rng.lognormal(0, SPREAD_SPREAD * variety),
+            "spread": workers["spread"].to_numpy() * rng.lognormal(0, SCALE_USE_SPREAD * variety),
             "noise": NOISE * self._range * (19 * odds) ** NOISE_POWER,
             "reversed": workers["confuses"].to_numpy() > 0.5,
             "favorite": self._at_random(count, rng),
@@ -113,16 +115,12 @@ class Rating(Kind):
         rating = np.where(trait("reversed"), self._low + self._high - rating, rating)
         at_random = self._at_random(len(task), rng)
         guess = np.where(trait("guesses_favorite"), trait("favorite"), at_random)
-        unread = np.where(copied, tasks.shared_errors["sheet"][task], guess)
+        unread = np.where(copied, tasks.shared_errors["copied"][task], guess)
         return np.where(read, self._allowed(rating), unread)[:, None]
 
     @staticmethod
     def as_sent(label: Any) -> str:
         return label if isinstance(label, str) else f"{label:.15g}"
-
-    @staticmethod
-    def recognizes(pilot: pd.DataFrame) -> bool:
-        return "kind" in pilot and bool((pilot["kind"] == "rating").any())
 
     @staticmethod
     def usable(pilot: pd.DataFrame) -> pd.DataFrame:
@@ -156,14 +154,18 @@ class Rating(Kind):
     def statistics(self, task: np.ndarray, worker: np.ndarray, labels: pd.Series) -> list[float]:
         """Closeness to the task's other ratings; raters' offsets; and how much tasks differ."""
         values = _numbers(labels)
-        peers = (np.bincount(task, values)[task] - values) / (np.bincount(task)[task] - 1).clip(1)
+        peers = (np.bincount(task, values)[task] - values) / count_peers(task)
         offsets = group_means(values - peers, worker)
         closeness = -abs(values - peers - offsets)
         covariance = np.mean((values - values.mean()) * (peers - values.mean()))
         return [*mean_and_spreads(closeness, task, worker), abs(offsets).mean(), covariance]
 
+    def hosted_settings(self) -> dict[str, Any]:
+        bounds = self.scenario.bounds
+        return {"range": bounds} if bounds else {"labels": list(self.scenario.labels)}
+
     @staticmethod
-    def settings_for(question: "Question", scenario: Scenario) -> dict[str, Any]:
+    def settings_for(question: "ShownQuestion", scenario: Scenario) -> dict[str, Any]:
         if not question.number:
             # Among numbers, a word such as "Don't know" is no point of the scale.
             numbers = [option for option in question.fields if np.isfinite(_number(option))]
@@ -173,7 +175,7 @@ class Rating(Kind):
         return {"bounds": [low, high], "step": step}
 
     @staticmethod
-    def on_page(label: Any, question: "Question") -> str:
+    def on_page(label: Any, question: "ShownQuestion") -> str:
         """A page may write 3 as "3.0" or "+3"."""
         if question.number or isinstance(label, str):
             return Rating.as_sent(label)

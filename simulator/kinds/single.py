@@ -1,17 +1,15 @@
 """One label of several."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .choice import Choice
 
-if TYPE_CHECKING:
-    from ..browser.field import Field
-
 
 class Single(Choice):
+    NAME = "single"
     LOWEST_GUESS = 0
     FIELDS = "input[type=radio], select"
 
@@ -26,8 +24,8 @@ class Single(Choice):
     ) -> np.ndarray:
         return np.where(rng.random(truth.shape) < error, wrong, truth)
 
-    @staticmethod
-    def recognizes(pilot: pd.DataFrame) -> bool:
+    @classmethod
+    def recognizes(cls, pilot: pd.DataFrame) -> bool:
         return True
 
     @staticmethod
@@ -35,7 +33,3 @@ class Single(Choice):
         counts = pilot.groupby(["task", pilot["label"].astype(str)], observed=True).size()
         leading = counts == counts.groupby("task", observed=True).transform("max")
         return {"labels": leading.groupby("label").sum() + 0.5}
-
-    @staticmethod
-    async def enter(field: "Field", label: str) -> None:
-        await field.choose([label])

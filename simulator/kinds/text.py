@@ -16,10 +16,10 @@ from scipy.special import expit, logit
 from ..crowd.tasks import Tasks
 from ..crowd.trait import Trait
 from ..scenario import Scenario
-from .kind import Arrays, Kind, mean_and_spreads
+from .base import Arrays, Kind, count_peers, mean_and_spreads
 
 if TYPE_CHECKING:
-    from ..browser.field import Field, Question
+    from ..browser.field import Field, ShownQuestion
 
 NONE = -1
 SYLLABLES = ["".join(letters) for letters in product("bdklmnst", "aeiou")]
@@ -31,9 +31,13 @@ GUESSED_WORDS = 4
 
 
 class Text(Kind):
-    SEARCHED: ClassVar = Kind.SEARCHED | {"difficulty": (4.0, -4.0, 0.0)}
-    ASIDE = True
-    FIELDS = ":is(textarea, input[type=text]):is([data-ct-kind=text], [data-ct-kind=text] *)"
+    NAME = "text"
+    SEARCH_RANGES: ClassVar = Kind.SEARCH_RANGES | {"difficulty": (4.0, -4.0, 0.0)}
+    LOW_PRIORITY = True
+    FIELDS = (
+        "textarea[data-ct-answer], "
+        ":is(textarea, input[type=text]):is([data-ct-kind=text], [data-ct-kind=text] *)"
+    )
 
     @property
     def options(self) -> list[str]:
@@ -45,7 +49,7 @@ class Text(Kind):
         return np.where(np.arange(most) < lengths, _words(rng.random((tasks, most))), NONE)
 
     def draw_shared_errors(self, truth: np.ndarray, rng: np.random.Generator) -> Arrays:
-        return {"misheard": _words(rng.random(truth.shape)), "sheet": self.draw_truth(rng)}
+        return {"misheard": _words(rng.random(truth.shape)), "copied": self.draw_truth(rng)}
 
     def labels(self, codes: np.ndarray) -> Any:
         written = codes != NONE
@@ -87,17 +91,13 @@ class Text(Kind):
         codes[np.ix_(trait("confuses") > 0.5, place > self.scenario.words / 3)] = NONE
 
         unread = ~read
-        stock = (trait("favorite")[unread, None] + place) % len(WORDS)
+        favorite = (trait("favorite")[unread, None] + place) % len(WORDS)
         at_random = _words(rng.random(codes.shape)[unread])
-        guess = np.where(trait("guesses_favorite")[unread, None], stock, at_random)
+        guess = np.where(trait("guesses_favorite")[unread, None], favorite, at_random)
         guess[:, GUESSED_WORDS:] = NONE
-        sheet = tasks.shared_errors["sheet"][task[unread]]
-        codes[unread] = np.where(copied[unread, None], sheet, guess)
+        shared = tasks.shared_errors["copied"][task[unread]]
+        codes[unread] = np.where(copied[unread, None], shared, guess)
         return codes
-
-    @staticmethod
-    def recognizes(pilot: pd.DataFrame) -> bool:
-        return "kind" in pilot and bool((pilot["kind"] == "text").any())
 
     @staticmethod
     def settings_like(pilot: pd.DataFrame) -> dict[str, Any]:
@@ -111,10 +111,13 @@ class Text(Kind):
         words = words.drop_duplicates()
         others = words.groupby(["task", "word"], dropna=False)["index"].transform("size") - 1
         shared = others.groupby(words["index"]).mean().to_numpy()
-        return mean_and_spreads(shared / (np.bincount(task)[task] - 1).clip(1), task, worker)
+        return mean_and_spreads(shared / count_peers(task), task, worker)
+
+    def hosted_settings(self) -> dict[str, Any]:
+        return {}
 
     @staticmethod
-    def settings_for(question: "Question", scenario: Scenario) -> dict[str, Any]:
+    def settings_for(question: "ShownQuestion", scenario: Scenario) -> dict[str, Any]:
         return {}
 
     @staticmethod

@@ -123,3 +123,15 @@ def test_a_named_browser_wins_and_a_wrong_name_is_refused(monkeypatch):
     monkeypatch.setenv("CROWDTELL_BROWSER", "no-such-browser")
     with pytest.raises(InputError, match="no-such-browser"):
         find_chromium()
+
+
+def test_comparisons_are_not_played_in_a_browser(tmp_path):
+    command = ["simulate", "--preset=pairs", "--browser", f"--out={tmp_path}"]
+    assert "cannot be played in a browser" in CliRunner().invoke(main, command).output
+
+
+def test_a_pilot_of_comparisons_needs_no_task_column(tmp_path):
+    pilot = simulate("pairs", tasks=60, prompts=0).answers[["worker", "left", "right", "label"]]
+    pilot.to_csv(tmp_path / "pilot.csv", index=False)
+    command = ["simulate", f"--like={tmp_path / 'pilot.csv'}", f"--out={tmp_path / 'like'}"]
+    assert "Wrote" in CliRunner().invoke(main, command).output

@@ -56,7 +56,9 @@ def test_a_page_shares_its_time_and_goes_faster_once_attention_ends(crowd):
 
 def test_a_scale_may_be_words_and_lean_to_one_end():
     words = ["never", "sometimes", "often", "always"]
-    crowd = simulate("survey", labels=words, survey={"lean": -1.5, "reversed": 0, "checks": 0})
+    crowd = simulate(
+        "survey", labels=words, survey={"trait_mean": -1.5, "reversed": 0, "checks": 0}
+    )
     assert crowd.answers["label"].value_counts().index[0] == "never"
     assert crowd.truth.empty
 

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from crowdtell.schema import InputError
+
 from ..crowd.tasks import Tasks
 from ..crowd.trait import Trait
 from ..scenario import Scenario
 
 if TYPE_CHECKING:
-    from ..browser.field import Field, Question
+    from ..browser.field import Field, ShownQuestion
 
 Arrays = dict[str, np.ndarray]
 
@@ -23,11 +25,15 @@ class Kind(ABC):
     The constructor raises InputError for settings that do not suit the kind.
     """
 
+    NAME: ClassVar[str]
+    IN_SURVEYS: ClassVar[bool] = False  # whether a questionnaire's items can be of this kind
     DEFAULTS: ClassVar[dict[str, Any]] = {}  # settings that a change to this kind brings with it
     SHOWN_TRAITS: ClassVar[tuple[str, ...]] = ()  # those in the table of workers
     scores: pd.Series | None = None  # of the items, once the truth is drawn, where tasks compare
 
     def __init__(self, scenario: Scenario) -> None:
+        if scenario.survey and not self.IN_SURVEYS:
+            raise InputError(f'a `survey` needs kind="rating", not "{self.NAME}"')
         self.scenario = scenario
 
     # Its truth
@@ -38,7 +44,7 @@ class Kind(ABC):
 
     @abstractmethod
     def draw_shared_errors(self, truth: np.ndarray, rng: np.random.Generator) -> Arrays:
-        """For every task, what workers get wrong together, such as the colluders' sheet."""
+        """For every task, what workers get wrong together, such as what colluders copy."""
 
     @abstractmethod
     def labels(self, codes: np.ndarray) -> Any:
@@ -88,23 +94,23 @@ class Kind(ABC):
         if not changes:
             return [label]
         other = next((option for option in options if option != label), label)
-        return [other if left % 2 else label for left in range(changes, -1, -1)]
+        return [other if remaining % 2 else label for remaining in range(changes, -1, -1)]
 
     # How it is fitted from a pilot
 
     # Each setting is searched within its range, from where its statistic is low to where it is
     # high, until that statistic matches the pilot's. The third number is its start.
-    SEARCHED: ClassVar[dict[str, tuple[float, float, float]]] = {
+    SEARCH_RANGES: ClassVar[dict[str, tuple[float, float, float]]] = {
         "difficulty": (2.5, -4.0, 0.0),
-        "bad": (0.0, 0.6, 0.15),
+        "poor_share": (0.0, 0.6, 0.15),
         "difficulty_spread": (0.8, 1.8, 1.3),
     }
 
-    ASIDE: ClassVar[bool] = False  # whether a pilot's other questions go first, as before comments
+    LOW_PRIORITY: ClassVar[bool] = False  # fitted only if a pilot has no question of another kind
 
-    @staticmethod
-    @abstractmethod
-    def recognizes(pilot: pd.DataFrame) -> bool: ...
+    @classmethod
+    def recognizes(cls, pilot: pd.DataFrame) -> bool:
+        return "kind" in pilot and bool((pilot["kind"] == cls.NAME).any())
 
     @staticmethod
     def usable(pilot: pd.DataFrame) -> pd.DataFrame:
@@ -118,26 +124,42 @@ class Kind(ABC):
 
     @abstractmethod
     def statistics(self, task: np.ndarray, worker: np.ndarray, labels: pd.Series) -> list[float]:
-        """One for each of `SEARCHED`, from tasks with two answers or more."""
+        """One for each of `SEARCH_RANGES`, from tasks with two answers or more."""
 
     # How its field is played in a browser
 
     FIELDS: ClassVar[str]  # a CSS selector
 
+    def hosted_settings(self) -> dict[str, Any]:
+        """Those of a hosted job that asks this question."""
+        return {"labels": self.options}
+
     @staticmethod
-    def settings_for(question: "Question", scenario: Scenario) -> dict[str, Any]:
+    def settings_for(question: "ShownQuestion", scenario: Scenario) -> dict[str, Any]:
         """The changes that fit `scenario` to a page's question."""
         return {"labels": list(question.fields)}
 
     @staticmethod
-    def on_page(label: Any, question: "Question") -> Any:
+    def on_page(label: Any, question: "ShownQuestion") -> Any:
         """A label of the answers table as this page spells it."""
         return label
 
     @staticmethod
-    @abstractmethod
     async def enter(field: "Field", label: Any) -> None:
         """Make the field hold `label`."""
+        await field.choose([label])
+
+
+def peer_agreement(task: np.ndarray, labels: pd.Series) -> np.ndarray:
+    """For each answer, the share of its task's other answers that are the same."""
+    codes, names = pd.factorize(labels)
+    alike = pd.factorize(task * len(names) + codes)[0]
+    return (np.bincount(alike)[alike] - 1) / count_peers(task)
+
+
+def count_peers(task: np.ndarray) -> np.ndarray:
+    """For each answer, the other answers to its task, and at least 1."""
+    return (np.bincount(task)[task] - 1).clip(1)
 
 
 def mean_and_spreads(values: np.ndarray, task: np.ndarray, worker: np.ndarray) -> list[float]:

@@ -1,13 +1,13 @@
-"""Acts out one planned answer on a page."""
+"""Enters one planned answer on a page."""
 
 import asyncio
 from typing import TYPE_CHECKING, Any
 
 from ..kinds import KINDS
 from ..timeline import PlannedAnswer, timeline
-from .casting import Answer
-from .field import Field, Question
-from .hands import HANDS
+from .answering import Answer
+from .devices import DEVICES
+from .field import Field, ShownQuestion
 from .screen import FIELD, TASK, ShownTask
 
 if TYPE_CHECKING:
@@ -27,13 +27,13 @@ SUBMIT = ":is(button:not([type=button], [type=reset]), input[type=submit]):visib
 REQUIRED_TEXT = ":is(textarea, input[type=text], input:not([type]))[required]:visible"
 
 
-class Performer:
+class AnswerEntry:
     def __init__(self, page: "Page", input_mode: str, real_time: bool, submit: str | None) -> None:
-        self._page, self._hands = page, HANDS[input_mode](page)
+        self._page, self._device = page, DEVICES[input_mode](page)
         self._real_time, self._submit = real_time, submit
         self._holding = False
 
-    async def perform(self, task: ShownTask, answers: list[Answer]) -> None:
+    async def enter(self, task: ShownTask, answers: list[Answer]) -> None:
         element = self._page.locator(TASK).nth(task.position)
         button, first = element.locator("[data-ct-button]"), task.questions[0]
         now = 0.0
@@ -57,10 +57,11 @@ class Performer:
         for question, answer in zip(task.questions, answers, strict=True):
             await self._choose(element, question, answer["label"])
         for field in await element.locator(REQUIRED_TEXT).all():
-            await field.fill("simulated")
+            if not await field.input_value():
+                await field.fill("simulated")
         await element.evaluate("(task) => { task.crowdtellPlayed = task.dataset.ctTask; }")
         if task.last:
-            await self._hands.activate(self._submit_button(element))
+            await self._device.activate(self._submit_button(element))
 
     async def _wait(self, milliseconds: float) -> None:
         if self._real_time:
@@ -69,19 +70,19 @@ class Performer:
             await self._page.evaluate(SKIP, milliseconds)
 
     async def _reveal(self, button: "Locator") -> None:
-        await self._hands.press(button)
+        await self._device.press(button)
         self._holding = await _is_open(button)
         if not self._holding:  # a toggle opens when it is let go
-            await self._hands.release()
+            await self._device.release()
 
     async def _conceal(self, button: "Locator") -> None:
         if self._holding:
-            await self._hands.release()
+            await self._device.release()
         if await _is_open(button):
-            await self._hands.activate(button)
+            await self._device.activate(button)
 
-    async def _choose(self, element: "Locator", question: Question, label: Any) -> None:
-        field = Field(question, element.locator(FIELD), self._hands)
+    async def _choose(self, element: "Locator", question: ShownQuestion, label: Any) -> None:
+        field = Field(question, element.locator(FIELD), self._device)
         await KINDS[question.kind].enter(field, label)
 
     def _submit_button(self, element: "Locator") -> "Locator":

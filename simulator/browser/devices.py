@@ -19,7 +19,7 @@ class Mouse:
         await self.page.mouse.move(0, 0)  # ends a view by hovering, too
 
     async def activate(self, control: "Locator") -> None:
-        await (await _face(control)).click()
+        await (await _click_target(control)).click()
 
 
 class Touch(Mouse):
@@ -40,7 +40,7 @@ class Touch(Mouse):
         await self._session.send("Input.dispatchTouchEvent", touch)
 
     async def activate(self, control: "Locator") -> None:
-        await (await _face(control)).tap()
+        await (await _click_target(control)).tap()
 
 
 class Keyboard(Mouse):
@@ -56,9 +56,9 @@ class Keyboard(Mouse):
         await (control.press("Space") if await control.is_visible() else super().activate(control))
 
 
-HANDS = {"mouse": Mouse, "touch": Touch, "keyboard": Keyboard}
+DEVICES = {"mouse": Mouse, "touch": Touch, "keyboard": Keyboard}
 
 
-async def _face(control: "Locator") -> "ElementHandle":
+async def _click_target(control: "Locator") -> "ElementHandle":
     """Pages often hide a field behind its label."""
     return await control.evaluate_handle("(c) => c.labels?.[0] ?? c")  # type: ignore[return-value]
