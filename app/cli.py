@@ -31,7 +31,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        module = cmd_name + "_" * keyword.iskeyword(cmd_name)
+        module = f"{cmd_name}_" if keyword.iskeyword(cmd_name) else cmd_name
         return import_module(f"{commands.__name__}.{module}").command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -14,9 +14,9 @@ _MODULES = {
     "next_pairs": "kinds.pair.choosing",
     "read_answers": "readers",
     "read_gold": "readers",
-    "BehaviorClassifier": "intervention",
-    "compare_variants": "intervention",
-    "worker_features": "intervention",
+    "BehaviorClassifier": "intervention.classifier",
+    "compare_variants": "intervention.burden",
+    "worker_features": "intervention.features",
 } | {
     name: f"aggregators.{module}"
     for module, name in (path.rsplit(".", 1) for path in (AGGREGATORS | WRAPPERS | OTHERS).values())

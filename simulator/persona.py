@@ -20,8 +20,8 @@ class Reading(Settings, frozen=True):
     """How a persona reads a task. A `Share` is from 0 to 1.
 
     reading_seconds: for 100 characters.
-    skips: tasks answered unread.
-    tires: further tasks skipped, once fatigue has set in.
+    skips: tasks answered without reading.
+    tires: further tasks skipped, once the worker is tired.
     pretends: skipped tasks on which the button is held all the same.
     from_page: tasks read from the page's source, with no press of the button.
     rereads: further looks at a task.
@@ -42,7 +42,7 @@ class Reading(Settings, frozen=True):
 class Deciding(Settings, frozen=True):
     """How a persona chooses an answer. A `Share` is from 0 to 1.
 
-    accuracy: on a task of middling difficulty, when it was read.
+    accuracy: on a task of difficulty 0, when it was read.
     confuses: how often one label is taken for another, always the same pair.
     habit: guesses that go to a favorite label.
     patterns: in a survey, inattentive respondents who answer in a pattern.

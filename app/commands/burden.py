@@ -26,7 +26,7 @@ def command(files: tuple[Path, ...], out: Path | None, gold: Path | None, stay: 
     Example:
       crowdtell burden hold.csv none.csv --out burden
     """
-    from crowdtell.estimators.intervention import compare_variants
+    from crowdtell.estimators import compare_variants
     from crowdtell.estimators.readers import read_gold
     from crowdtell.outputs.tables import write_table
 

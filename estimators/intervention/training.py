@@ -16,9 +16,11 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from crowdtell.schema import InputError
 
 # The paper gives no grid. It says that missing a bad worker is the costly error, hence F2.
-GRID = {"forest__min_samples_leaf": [0.25, 0.15, 0.05]}
+LEAF_SHARES = np.array([0.25, 0.15, 0.05])
 SCORE = make_scorer(fbeta_score, beta=2, zero_division=0)
-SEARCH_FOLDS, SEARCH_TREES, TREES, FOLDS = 3, 25, 150, 5
+SEARCH_FOLDS, SEARCH_TREES = 3, 25
+FOLDS, TREES = 5, 150
+MOST_FOR_A_TREE = 2000  # examples drawn. A tree has at most 20 leaves, and needs no more
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,13 @@ def train(features: pd.DataFrame, low: pd.Series, seed: int | None) -> RandomFor
     x, y = features.to_numpy(), low.to_numpy()
     fewest = min(y.sum(), (~y).sum()) * (SEARCH_FOLDS - 1) // SEARCH_FOLDS
     smote = SMOTE(k_neighbors=int(min(5, fewest - 1)), random_state=seed)
-    forest = RandomForestClassifier(SEARCH_TREES, random_state=seed)
+    drawn = min(MOST_FOR_A_TREE / (2 * max(y.sum(), (~y).sum())), 1.0)
+    forest = RandomForestClassifier(SEARCH_TREES, max_samples=drawn, random_state=seed)
+    # A leaf's size counts distinct examples, of which a smaller bootstrap sample has fewer.
+    grid = {"forest__min_samples_leaf": LEAF_SHARES * (np.expm1(-drawn) / np.expm1(-1))}
     pipeline = Pipeline([("smote", smote), ("forest", forest)])
     folds = StratifiedKFold(SEARCH_FOLDS, shuffle=True, random_state=seed)
-    search = GridSearchCV(pipeline, GRID, scoring=SCORE, cv=folds, refit=False, error_score="raise")
+    search = GridSearchCV(pipeline, grid, scoring=SCORE, cv=folds, refit=False, error_score="raise")
     best = search.fit(x, y).best_params_
     return pipeline.set_params(forest__n_estimators=TREES, **best).fit(x, y)["forest"]
 

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from crowdtell.estimators import BehaviorClassifier
-from crowdtell.estimators.intervention import compare_variants
+from crowdtell.estimators import BehaviorClassifier, compare_variants
 from crowdtell.estimators.intervention.targets import lowest, measure_accuracy
 from crowdtell.estimators.job import Job
 from crowdtell.estimators.preparation import prepare
