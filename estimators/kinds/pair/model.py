@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import expit, log_ndtr, logit
 
 from ...aggregators.pair.graph import Meetings
 from ...phrases import count
 from ..base import Labelling
-from ..fitting import CAREFUL, MISTAKEN, Estimate, Prior
+from ..fitting import CAREFUL, CERTAIN, MISTAKEN, Estimate, Prior
+from .guessing import all_guess
 from .intervals import Uncertainty
 from .judges import Judges
 from .ranker import Ranker
@@ -20,9 +20,7 @@ if TYPE_CHECKING:
     from .question import Pair
 
 OUTCOME_OF_CODE = np.array([1, -1, 0, np.nan])  # the last is for no gold
-CERTAIN = 100  # a log likelihood ratio
 NEARLY_ALWAYS = 0.85
-ALL_GUESS = 0.2  # the prior chance that a crowd cannot tell the items apart
 
 
 class PairModel:
@@ -51,7 +49,8 @@ class PairModel:
         credit = chances[question.task, question.answer]
         record = _Record(judges, np.sign(ranker.expected.round(9)) * question.comparisons.outcome)
         either = chances[~known, :TIED]
-        chances[~known, :TIED] += record.all_guess() * (either.mean(axis=1)[:, None] - either)
+        guessing = all_guess(question.comparisons, question.task, prior.weight)
+        chances[~known, :TIED] += guessing * (either.mean(axis=1)[:, None] - either)
         left, right = question.comparisons.names(question.options.pair)
         labelling = Labelling(
             question,
@@ -119,18 +118,6 @@ class _Record:
         """Two answers that agree count for each other, which doubles the variance."""
         decided = float(self.same.sum() + self.other.sum())
         return float(self.same.sum() - self.other.sum()) / 2, decided / 2, decided / 2
-
-    def all_guess(self) -> float:
-        """The probability that agreement is by chance, against a kappa anywhere from 0 to 1."""
-        excess, room, variance = self.agreement()
-        if not room:
-            return 0.0
-        deviation = np.sqrt(variance) / room
-        z = excess / room / deviation
-        by_chance = -(z**2) / 2 - np.log(deviation * np.sqrt(2 * np.pi))
-        above_zero, above_one = log_ndtr(z), log_ndtr(z - 1 / deviation)
-        real = above_zero + np.log1p(-np.exp(above_one - above_zero))
-        return float(expit(logit(ALL_GUESS) + by_chance - real))
 
     def describe(self, worker: int, verdict: str) -> str:
         judges = self.judges

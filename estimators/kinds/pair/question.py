@@ -107,6 +107,10 @@ class Pair(Question):
         kept = taken[self.task]
         if kept.any():
             kept[kept] = count_alike(self.task[kept], self.worker[kept]) == 0
+        # Workers are numbered without gaps, so one who has no answer left gets one back.
+        rows = np.flatnonzero(np.bincount(self.worker, kept)[self.worker] == 0)
+        rows = rows[np.lexsort((self.answer[rows], self.task[rows]))]
+        kept[rows[np.unique(self.worker[rows], return_index=True)[1]]] = True
         return self.with_only(kept)
 
     def with_only(self, kept: np.ndarray) -> Self:

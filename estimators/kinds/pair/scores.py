@@ -103,3 +103,9 @@ class Scores:
 def predictive(mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
     """The log-odds of a choice, where the difference is uncertain (MacKay, 1992)."""
     return mean / np.sqrt(1 + np.pi / 8 * variance)
+
+
+def log_bayes_factor(residual: np.ndarray, information: np.ndarray, variance: float) -> np.ndarray:
+    """For a normal random effect of this variance against none, by Laplace's approximation."""
+    spread = 1 + variance * information
+    return (variance * residual**2 / spread - np.log(spread)) / 2

@@ -8,7 +8,7 @@ from scipy.special import log_expit
 from ...aggregators.pair.comparisons import Comparisons
 from ...aggregators.pair.graph import Meetings
 from ...constants import SIGNIFICANT
-from .scores import Response, Scores, predictive
+from .scores import Response, Scores, log_bayes_factor, predictive
 
 OWN_VARIANCE = 1.0  # of the scores that one worker gives to the items
 ROUNDS = 3
@@ -28,8 +28,9 @@ def own_taste(comparisons: Comparisons, worker: np.ndarray, met: Meetings) -> np
     residual = decided * (comparisons.outcome - leaning[worker] * side) / 2
     information = decided * (1 - leaning[worker] ** 2) / 4
     # Each answer's own share is taken out, since one answer shows no consistency.
-    ratios = _variance_test(met.net(residual), met.total(information))
-    ratios -= met.total(_variance_test(residual, information)) * (met.total(decided) == 1)
+    ratios = log_bayes_factor(met.net(residual), met.total(information), OWN_VARIANCE)
+    alone = met.total(log_bayes_factor(residual, information, OWN_VARIANCE))
+    ratios -= alone * (met.total(decided) == 1)
     items = np.bincount(met.source)
     return np.bincount(met.source, ratios) * (1 - 1 / items)
 
@@ -52,9 +53,3 @@ def shared_taste(
     ratios = np.bincount(worker, gain, len(bias))
     shown = (np.logaddexp(ratios, 0) - np.log(2)).sum() > 2 * SIGNIFICANT
     return ratios * shown
-
-
-def _variance_test(residual: np.ndarray, information: np.ndarray) -> np.ndarray:
-    """The log Bayes factor of a normal random effect, by Laplace's approximation."""
-    spread = 1 + OWN_VARIANCE * information
-    return (OWN_VARIANCE * residual**2 / spread - np.log(spread)) / 2
