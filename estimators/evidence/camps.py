@@ -7,6 +7,8 @@ from ..kinds import Question
 
 ROUNDS = 8
 STARTS = 3
+# The smaller side's share. Being taken for a ring costs more than being asked to retrain.
+NEARLY_EVEN, EVEN = 0.4, 0.45
 
 
 def find_camps(question: Question, weight: np.ndarray, careful: np.ndarray) -> np.ndarray:
@@ -60,10 +62,12 @@ class _Agreement:
         within, between = self._mean(with_camp, camp), self._mean(with_rest, camp)
         needed = SIGNIFICANT / np.sqrt((camp / error**2).sum())
         distinct = min(within, usual) - between > 2 * needed
-        distinct &= between**2 < (1 - FAIR_SHARE) * within * usual
-        # Of two unrelated sides, one is a ring. But which, unless it is clearly the smaller?
-        related = between > (needed if share < 0.45 else -2 * needed)
-        confirmed = distinct and related and share >= FAIR_SHARE
+        own_view = between**2 < (1 - FAIR_SHARE) * within * usual
+        # A side that mirrors the other is mistaken, and one that is unrelated to it is a ring.
+        # But between sides of about one size, nothing shows which of them that is.
+        even = share >= NEARLY_EVEN if own_view else share >= EVEN and between < 0
+        related = own_view and abs(between) > needed
+        confirmed = distinct and (even or related) and share >= FAIR_SHARE
         confirmed = confirmed and not self._refuted(camp, rest)
         return members * (with_camp / error) ** 2 / 2 if confirmed else nobody
 

@@ -4,7 +4,9 @@ The crowd is split along its main line of disagreement, and each side again. A s
 
 - on tasks that were not used to find it, the sides' views correlate clearly less than fully once
   their noise is allowed for (Spearman, 1904), which a difference in skill does not give;
-- the workers gather at two poles, so that it is no cut through a range of strictness.
+- each side agrees with itself more than with the other once their thresholds are allowed for,
+  which a difference in strictness does not give;
+- the workers gather at two poles, so that it is no cut through a range of views.
 """
 
 import numpy as np
@@ -12,6 +14,7 @@ from scipy.special import expit
 
 from ..constants import SURE
 from ..kinds import Question
+from .association import covariance, tetrachoric
 from .distances import Points
 
 NO_CAMP = -1
@@ -80,11 +83,11 @@ def _leanings(points: Points, side: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     own = side[points.worker]
     others = (points.by_task()[points.task] - 1).clip(1)
     mean = (points.by_task(own)[points.task] - own) / others
-    covariance = mean * points.total_distances - points.distances(own)
+    products = mean * points.total_distances - points.distances(own)
     variance = points.by_task(own**2)[points.task] - own**2 - others * mean**2
     # An answer is one observation, however many others it is compared with.
     weight = points.by_worker(variance / others)
-    return points.by_worker(covariance / others) / weight.clip(1e-9), weight
+    return points.by_worker(products / others) / weight.clip(1e-9), weight
 
 
 def _main_line(points: Points, side: np.ndarray, rounds: int) -> np.ndarray:
@@ -101,38 +104,19 @@ def _main_line(points: Points, side: np.ndarray, rounds: int) -> np.ndarray:
 
 
 def _views_differ(points: Points, side: np.ndarray) -> bool:
-    """Whether each side has a view, and the two covary less than one shared view would."""
+    """Whether each side has a view, and the two agree less than one shared view would."""
     pairs = (side, side), (~side, ~side), (side, ~side)
-    found, influence = zip(*(_covariance(points, *pair) for pair in pairs), strict=True)
+    found, influence = zip(*(covariance(points, *pair) for pair in pairs), strict=True)
     first, second, between = found
     if not (first > 0 and second > 0):
         return False
     both, balance = np.sqrt(first * second), np.sqrt(second / first)
     error = np.linalg.norm((balance * influence[0] + influence[1] / balance) / 2 - influence[2])
     held = all(found[at] > STANDARD_ERRORS * np.linalg.norm(influence[at]) for at in (0, 1))
-    return held and between < min(SAME_VIEW * both, both - STANDARD_ERRORS * error)
-
-
-def _covariance(points: Points, one: np.ndarray, other: np.ndarray) -> tuple[float, np.ndarray]:
-    """Between answers of these two sets to one task; and each task's part in its error."""
-    others = (points.by_task()[points.task] - 1).clip(1)
-    partners = [
-        mine * (points.by_task(theirs)[points.task] - theirs) / others
-        for mine, theirs in ((one, other), (other, one))
-    ]
-    pairs = points.by_task(partners[0])
-    if not pairs.any():
-        return np.nan, pairs
-    means = [weight @ points.positions / pairs.sum() for weight in partners]
-    # Twice a product of centered positions is their two squares less their distance.
-    squares = sum(
-        weight * (points.squares - 2 * points.positions @ mean)
-        for weight, mean in zip(partners, means[::-1], strict=True)
-    )
-    products = points.by_task(squares - one * points.distances(other * 1.0) / others) / 2
-    products += pairs * (means[0] @ means[1])
-    covariance = products.sum() / pairs.sum()
-    return covariance, (products - covariance * pairs) / pairs.sum()
+    if not (held and between < min(SAME_VIEW * both, both - STANDARD_ERRORS * error)):
+        return False
+    *within, across = (tetrachoric(points, *pair) for pair in pairs)
+    return across < min(within)
 
 
 def _sides(points: Points, side: np.ndarray) -> list[np.ndarray]:

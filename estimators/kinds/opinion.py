@@ -27,6 +27,10 @@ class OpinionModel:
         self.compared = np.bincount(question.worker, question.compared(prior.weight)).astype(int)
         weights = self.compared / (self.compared + FEW) + 1e-9
         self.typical = np.quantile(self.excess, 0.6, weights=weights, method="inverted_cdf")
+        # Two workers who agree count for each other, which doubles the variance.
+        precision = 1 / error**2
+        self.shown = abs(precision @ self.excess) > SIGNIFICANT * np.sqrt(2 * precision.sum())
+        self.shown &= self.typical > 0
         following = self.typical * FOLLOWING
         gain = (self.excess[:, None] * following - following**2 / 2) / error[:, None] ** 2
         careless = -logsumexp(gain, b=SHARES, axis=1)
@@ -35,7 +39,7 @@ class OpinionModel:
         careless -= (among / error - SIGNIFICANT).clip(0) ** 2 * 2
 
         log_likelihood = np.zeros((len(question.workers), 3))
-        if self.typical > 0:
+        if self.shown:
             log_likelihood[:, CARELESS] = careless
         log_likelihood = log_likelihood.clip(-CERTAIN, CERTAIN) * (self.compared > 0)[:, None]
         unknown = np.full(len(question.task), np.nan)
@@ -45,7 +49,7 @@ class OpinionModel:
         name = self.question.name
         opinions = count(self.compared[worker], "opinion")
         opinions += "" if name is None else f" on {quote(name)}"
-        if not self.compared[worker] or self.typical <= 0:
+        if not self.compared[worker] or not self.shown:
             return "Gave only opinions, which cannot be wrong, and which nothing can be set against"
         if verdict == "keep":
             return f"Gave {opinions} that follow the tasks; disagreeing is no error"

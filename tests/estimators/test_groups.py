@@ -133,3 +133,32 @@ def test_a_column_of_groups_is_no_item_of_a_wide_table():
     answers = read_answers(table.assign(q99=np.arange(30) % 3 + 1).reset_index(), group="q99")
     assert answers["task"].nunique() == 60
     assert answers.groupby("worker")["q99"].first().tolist() == list("123") * 10
+
+
+@pytest.mark.parametrize("kind", ["single", "multi"])
+def test_strict_and_lenient_workers_make_no_camps(kind):
+    rng = np.random.default_rng(0)
+    task, worker = np.divmod(np.arange(3200), 8)
+    seen = rng.normal(0, 1.3, (400, 3))[task] + rng.normal(0, 0.4, (3200, 3))
+    ticked = seen > np.where(worker % 2, 0.8, -0.8)[:, None]
+    labels = ticked[:, 0] if kind == "single" else [np.flatnonzero(x).tolist() for x in ticked]
+    answers = pd.DataFrame({"task": task, "worker": worker, "label": labels, "kind": kind})
+    assert analyze(answers, opinion=True).camps == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "opinion", "other_view"),
+    [("rating", True, "unrelated"), ("single", False, "unrelated"), ("single", False, "opposed")],
+)
+def test_no_one_in_two_camps_of_about_one_size_is_accused(kind, opinion, other_view):
+    rng = np.random.default_rng(0)
+    task = np.arange(300).repeat(6)
+    worker = np.concatenate([rng.choice(36, 6, replace=False) for _ in range(300)])
+    views = rng.normal(0, 1.3, (2, 300))
+    if other_view == "opposed":
+        views[1] = views[0] * np.where(np.arange(300) < 210, -1, 1)
+    seen = views[(worker < 16) * 1, task] + rng.normal(0, 0.5, len(task))
+    labels = (seen + 3).round().clip(1, 5) if kind == "rating" else seen > 0
+    answers = pd.DataFrame({"task": task, "worker": worker, "label": labels, "kind": kind})
+    verdicts = analyze(answers, opinion=opinion).workers["verdict"]
+    assert not verdicts.isin(["exclude", "retrain"]).any()

@@ -234,14 +234,18 @@ def test_next_pairs_are_new_items_and_close_rivals():
     assert (pairs["left"].map(scores) - pairs["right"].map(scores)).abs().mean() < 1
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_guessers_give_no_confident_labels(seed):
-    rng = np.random.default_rng(seed)
-    answers = pd.DataFrame(
-        {"task": np.arange(300) // 5, "worker": np.arange(300) % 10, "left": "x", "right": "y"}
-    )
-    result = analyze(answers.assign(label=rng.choice(["x", "y"], 300)))
-    assert result.summary["expected_accuracy"] < 0.8
+@pytest.mark.parametrize(("items", "workers", "each"), [(2, 5, 10), (5, 5, 10), (10, 5, 20)])
+def test_guessers_give_no_confident_labels(items, workers, each):
+    def confidence(deviation):
+        jobs = (compare(spread(items, s, deviation), workers, each, s) for s in range(8))
+        return np.mean([analyze(job).summary["expected_accuracy"] for job in jobs])
+
+    assert confidence(0) < 0.6 < 0.7 < confidence(2)
+
+
+def test_a_worker_may_give_nothing_but_repeats():
+    table = rows("u a b a", "v a b a", "u a c c", "v b c c", "w a b a", "w b a a")
+    assert analyze(table).summary["workers"] == 3
 
 
 @pytest.mark.parametrize("options", [{}, {"kind": {"tags": "multi"}}])

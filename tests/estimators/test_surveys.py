@@ -218,3 +218,31 @@ def test_a_trait_is_not_taken_for_camps():
     result = analyze(long(sheet(people=80, traits=2, each=12)[0]))
     assert result.summary["survey"]
     assert not result.camps
+
+
+@pytest.mark.parametrize("options", [{}, {"survey": True}, {"scale": [1, 2, 3, 4, 5]}])
+def test_a_survey_of_guessers_says_so_first_and_keeps_no_one(options):
+    table = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (100, 15)))
+    result = analyze(long(table), **options)
+    assert "agree no more than chance" in result.notes[0]
+    assert set(result.workers["verdict"]) == {"unsure"}
+
+
+@pytest.mark.parametrize("kind", ["single", "rating"])
+@pytest.mark.parametrize("seed", range(3))
+def test_guessers_opinions_are_not_said_to_follow_the_tasks(kind, seed):
+    table = pd.DataFrame(np.random.default_rng(seed).integers(1, 6, (20, 60)))
+    workers = analyze(long(table).assign(kind=kind), opinion=True).workers
+    assert set(workers["verdict"]) == {"unsure"}
+
+
+@pytest.mark.parametrize("guessers", [30, 75])
+def test_many_random_responders_do_not_hide_each_other_in_a_short_survey(guessers):
+    table = sheet(traits=3, each=5)[0]
+    table[:guessers] = np.random.default_rng(1).integers(1, 6, (guessers, 15))
+    result = analyze(long(table), survey=True)
+    verdicts = result.workers["verdict"]
+    assert (verdicts[:guessers] == "keep").mean() < 0.25
+    assert (verdicts[:guessers] == "exclude").mean() > 0.2
+    assert (verdicts[guessers:] == "exclude").sum() <= 1
+    assert not any("chance" in note for note in result.notes)

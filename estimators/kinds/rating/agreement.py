@@ -4,6 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ...constants import SIGNIFICANT
 from ...encoding import count_alike
 
 ORDER_LEADS = 1.1
@@ -45,6 +46,10 @@ class Closeness(NamedTuple):
         excess = count_alike(task, point).sum() / total - chance
         equality = excess / np.sqrt(chance + chance**2 - 2 * (shares**3).sum())
         return cls(total / 2, nearness, excess / (1 - chance), equality, shares)
+
+    @property
+    def beyond_chance(self) -> bool:
+        return bool(max(self.correlation, self.equality) * np.sqrt(self.pairs) > SIGNIFICANT)
 
     @property
     def order_leads(self) -> bool:

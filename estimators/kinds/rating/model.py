@@ -11,9 +11,11 @@ from ...constants import FAIR_SHARE
 from ...encoding import count_pairs
 from ..base import Labelling
 from ..fitting import CAREFUL, CARELESS, CERTAIN, MISTAKEN, Estimate, Prior
+from .agreement import Closeness
 from .raters import Raters
 from .transform import Transform
 from .usage import Usage
+from .views import second_view
 
 if TYPE_CHECKING:
     from .question import Rating
@@ -63,7 +65,7 @@ class RatingModel:
             estimated = ndtr((standard - center[task]) / deviation[task])
             return np.where(known[task], self.gold[task] < values, estimated)
 
-        self._reported = self._evidence(usage.one_rating)
+        self._reported = self._evidence(usage.one_rating, weight)
         corrected, close = usage.corrected(), self.scale.tolerance
         near = below(corrected + close, self.task) - below(corrected - close, self.task)
         right = np.full(len(self.rated), near.mean())  # "don't know" is neither right nor wrong
@@ -125,7 +127,7 @@ class RatingModel:
         near = ranked.searchsorted(values + close) - ranked.searchsorted(values - close)
         return near / len(ranked)
 
-    def _evidence(self, one_rating: np.ndarray) -> np.ndarray:
+    def _evidence(self, one_rating: np.ndarray, weight: np.ndarray) -> np.ndarray:
         """Rating the other way round is a view, and no mistake, where a fair share of raters do."""
         evidence, raters = self.raters.log_likelihood.copy(), self.raters.states.sum(axis=0)
         # Nearly always giving one rating is common among the careless. The careful may do it too.
@@ -140,7 +142,17 @@ class RatingModel:
                 evidence[:, MISTAKEN] + np.log(share + 1e-9),
             )
             evidence[:, MISTAKEN] = -np.inf
+        if self.question.opinion:
+            if not self._raters_agree():
+                return np.zeros_like(evidence)
+            shared = self.raters.log_likelihood[:, CARELESS] + second_view(self.raters, weight)
+            evidence[:, CAREFUL] = np.logaddexp(evidence[:, CAREFUL], shared + np.log(FAIR_SHARE))
         return (evidence - evidence.max(axis=1, keepdims=True)).clip(-CERTAIN)
+
+    def _raters_agree(self) -> bool:
+        """Beyond chance. Otherwise no one can be seen to follow the tasks, or not to."""
+        closeness = Closeness.of(self.task, np.unique(self.values, return_inverse=True)[1])
+        return closeness is not None and closeness.beyond_chance
 
 
 class WithClasses(RatingModel):

@@ -15,6 +15,7 @@ CLEAR = 2.0  # standard errors
 MOSTLY_EQUAL, SELDOM_EQUAL = 0.4, 0.1
 LOCAL = 2 / 3  # the squared distance between answers that differ, as a share of chance
 NEARBY = "they are numbers, and workers who disagree choose nearby ones"
+FEW_NUMBERS = "they are numbers, and nothing shows that they stand for classes"
 
 
 def recognize(labels: pd.Series, tasks: pd.Series, workers: pd.Series) -> str | None:
@@ -44,7 +45,8 @@ def recognize(labels: pd.Series, tasks: pd.Series, workers: pd.Series) -> str | 
     if local and _neighbors_are_confused(task, answer):
         return NEARBY
     if len(points) <= MOST_POINTS:
-        return NEARBY if closeness.order_leads else None
+        reason = NEARBY if closeness.beyond_chance else FEW_NUMBERS
+        return reason if closeness.order_leads else None
     return _with_many_values(closeness, points[: answer.max() + 1])
 
 

@@ -5,42 +5,77 @@ random, and somewhat faster, than the rest. Either alone is common among careful
 class is fitted only where the two are seen to go together.
 """
 
+from typing import NamedTuple
+
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit, logit, logsumexp, softmax
 
 from ...constants import FEW, SIGNIFICANT, STATE_SHARES
 from ..fitting import CARELESS
+from .styles import PARTLY, RANDOM
 
-# The attentive model knows nothing of a page's layout or of items that are near copies, so a
-# careless style's log likelihood ratio must pass a margin.
+# The attentive model knows nothing of a page's layout or of items that are near copies, so the
+# log likelihood ratio of a style that is not random must pass a margin.
 MARGIN = 2.0
-FURTHEST = 3.0  # standard deviations, so that neither trait alone can exclude
-HIGHEST = 0.2  # the share of respondents in which the traits are seen to go together
+# Sincere people with unusual views look random too. So against a respondent, the log-odds of
+# random answers count only this much.
+RANDOM_DISCOUNT = 1 / 3
+FURTHEST = 3.0  # standard deviations, so that neither sign alone can exclude
+HIGHEST = 0.2  # the share of respondents in which the signs are seen to go together
 # Where they do not: the half attentive's share, and how far they are from the rest.
 LEAST_SHARE, LEAST_SEPARATION = 0.02, 1.5
 ROUNDS = 50
 
 
-def log_odds_of_inattention(
-    styles: np.ndarray, randomness: np.ndarray, haste: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """By respondent, for the wholly inattentive and the half attentive, against the attentive.
+class Inattention(NamedTuple):
+    """By respondent.
 
-    styles: the log likelihood ratio of the careless styles. haste: NaN where it is not known.
+    log_odds: against being attentive, by the model.
+    held_against: the same, as far as a verdict may rest on it.
+    style: their likeliest careless style.
     """
-    share, ratio = STATE_SHARES[CARELESS], styles - MARGIN
-    for _ in range(ROUNDS):
-        wholly = ratio + logit(share)
-        share = (expit(wholly).sum() + FEW * STATE_SHARES[CARELESS]) / (len(wholly) + FEW)
-    rest = expit(-wholly) + 1e-9
-    randomness, haste = _standardized(randomness, rest), _standardized(haste, rest)
-    score = _standardized(randomness + haste, rest)
-    if _go_together(randomness[rest > 0.5], haste[rest > 0.5]):
-        half = _two_normals(score, rest)
-    else:
-        half = logit(LEAST_SHARE) + LEAST_SEPARATION * (score - LEAST_SEPARATION / 2)
+
+    log_odds: np.ndarray
+    held_against: np.ndarray
+    style: np.ndarray
+
+
+def find_inattention(ratios: np.ndarray, answers: np.ndarray, haste: np.ndarray) -> Inattention:
+    """ratios: respondent by style, log likelihood ratios. haste: NaN where it is not known."""
+    by_style = ratios - MARGIN * (np.arange(ratios.shape[1]) != RANDOM)
+    by_style += _log_prior_odds(by_style)
+    wholly, style = logsumexp(by_style, axis=1), by_style.argmax(axis=1)
+    half = _half_attentive(ratios[:, RANDOM] / answers.clip(1), haste, expit(-wholly) + 1e-9)
+    by_style[:, RANDOM] = np.minimum(by_style[:, RANDOM], RANDOM_DISCOUNT * by_style[:, RANDOM])
+    discounted = logsumexp(by_style, axis=1)
     # A style that is less likely than not says more of the survey's length than of the person.
-    return np.where(wholly > -1, wholly, -np.inf), half
+    shown = wholly > -1
+    return Inattention(
+        np.where(shown, np.logaddexp(wholly, half), half),
+        np.where(shown, np.logaddexp(discounted, half), half),
+        np.where(shown, style, PARTLY),
+    )
+
+
+def _log_prior_odds(ratios: np.ndarray) -> np.ndarray:
+    """Of each style against attending, from their shares in this survey, by EM."""
+    respondents, styles = ratios.shape
+    careless = STATE_SHARES[CARELESS]
+    shares = usual = np.append(1 - careless, np.full(styles, careless / styles))
+    likelihood = softmax(np.column_stack([np.zeros(respondents), ratios]), axis=1)
+    for _ in range(ROUNDS):
+        found = shares * (1 / (likelihood @ shares) @ likelihood)
+        shares = (found + FEW * usual) / (respondents + FEW)
+    return np.log(shares[1:] / shares[0])
+
+
+def _half_attentive(randomness: np.ndarray, haste: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """Log-odds. `weight` is the probability of not being wholly inattentive."""
+    randomness, haste = _standardized(randomness, weight), _standardized(haste, weight)
+    score = _standardized(randomness + haste, weight)
+    if _go_together(randomness[weight > 0.5], haste[weight > 0.5]):
+        return _two_normals(score, weight)
+    return logit(LEAST_SHARE) + LEAST_SEPARATION * (score - LEAST_SEPARATION / 2)
 
 
 def _standardized(values: np.ndarray, weight: np.ndarray) -> np.ndarray:

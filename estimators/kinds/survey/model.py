@@ -4,16 +4,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.special import expit, logit, logsumexp
+from scipy.special import expit, logit
 
-from ...constants import FEW, STATE_SHARES
+from ...constants import FEW, STATE_SHARES, SURE
 from ...phrases import count
 from ..base import Labelling
 from ..fitting import CARELESS, CERTAIN, Estimate, Prior
 from . import styles
 from .attentive import attentive_log_likelihood
 from .indices import indices
-from .mixture import log_odds_of_inattention
+from .mixture import Inattention, find_inattention
 from .speed import fastest_page
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ STYLES = {
 class SurveyModel:
     def __init__(self, question: "Survey") -> None:
         self.question, self.sheet = question, question.scales.sheet
-        self.respondents = len(question.workers)
+        self.respondents, self.at_chance = len(question.workers), False
         self.fastest = np.full(self.respondents, np.nan)
         if question.seconds is not None:
             self.fastest = fastest_page(question.seconds)
@@ -43,11 +43,16 @@ class SurveyModel:
     def fit(self, prior: Prior) -> Estimate:
         attentive = np.ones(self.respondents)
         evidence, self.style = np.zeros(self.respondents), np.zeros(self.respondents, int)
-        for _ in range(ROUNDS * (self.respondents >= FEWEST_RESPONDENTS)):
-            log_odds = self._log_odds(attentive)
-            attentive = expit(-log_odds) + 1e-6
-            usual = (expit(log_odds).sum() + FEW * STATE_SHARES[CARELESS]) / (len(log_odds) + FEW)
-            evidence = log_odds - logit(usual)
+        if self.respondents >= FEWEST_RESPONDENTS:
+            for _ in range(ROUNDS):
+                found = self._inattention(attentive)
+                attentive = expit(-found.log_odds) + 1e-6
+            careless = expit(found.log_odds).sum() + FEW * STATE_SHARES[CARELESS]
+            evidence = found.held_against - logit(careless / (self.respondents + FEW))
+            self.style = found.style
+            self.at_chance = self.sheet.at_chance(attentive)
+        if self.at_chance:  # then attending looks like guessing, and only patterns stand out
+            evidence *= (attentive < 1 - SURE) & (self.style != styles.RANDOM)
         log_likelihood = np.zeros((self.respondents, 3))
         log_likelihood[:, CARELESS] = evidence.clip(-CERTAIN, CERTAIN)
 
@@ -66,6 +71,8 @@ class SurveyModel:
         items = count(int(self.sheet.answered[respondent].sum()), "item")
         if self.respondents < FEWEST_RESPONDENTS:
             return f"Answered {items}, but there are too few respondents to compare with"
+        if self.at_chance and verdict != "exclude":
+            return f"Answered {items}, but the respondents' answers cannot be told from guesses"
         if verdict == "keep":
             return f"Answers to {items} fit together as attentive respondents' do"
         reason = STYLES[self.style[respondent]].format(
@@ -77,17 +84,11 @@ class SurveyModel:
             reason += f"; their fastest page took {fastest:.0%} of the usual time"
         return reason
 
-    def _log_odds(self, attentive: np.ndarray) -> np.ndarray:
-        """Of inattention, given each respondent's chance of attending so far."""
+    def _inattention(self, attentive: np.ndarray) -> Inattention:
+        """Given each respondent's chance of attending so far."""
         own = attentive_log_likelihood(self.sheet, attentive)
         ratios = styles.log_likelihood_ratios(self.sheet, own, attentive)
-        wholly, half = log_odds_of_inattention(
-            logsumexp(ratios, axis=1) - np.log(ratios.shape[1]),
-            ratios[:, styles.RANDOM] / self.sheet.answered.sum(axis=1).clip(1),
-            -np.log(self.fastest),
-        )
-        self.style = np.where(np.isfinite(wholly), ratios.argmax(axis=1), styles.PARTLY)
-        return np.logaddexp(wholly, half)
+        return find_inattention(ratios, self.sheet.answered.sum(axis=1), -np.log(self.fastest))
 
     def _labelling(self, attentive: np.ndarray) -> Labelling:
         """An item's score is the mean of the attentive, with the interval of a sample's mean."""

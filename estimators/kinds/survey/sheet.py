@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import chdtri
 
 MISSING = -1
+LEVEL = 0.001  # of a test that answers are more than guesses
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,24 @@ class Sheet:
         counts = weight @ self.answered + 1e-9
         centered = (self.points - weight @ (self.points * self.answered) / counts) * self.answered
         return centered / np.sqrt(weight @ centered**2 / counts + 1e-3)
+
+    def at_chance(self, weight: np.ndarray) -> bool:
+        """Whether the items are neither correlated (Bartlett, 1950) nor different in their means.
+
+        Each statistic is chi-squared where answers are guesses.
+        """
+        standard, counts = self.standardized(weight), weight @ self.answered + 1e-9
+        items = len(counts)
+        together = (self.answered.T * weight) @ self.answered + 1e-9
+        products = (standard.T * weight) @ standard
+        correlation = np.tril(products**2 / together, -1).sum()
+
+        relative = self.answered * self.points / (self.sizes - 1)
+        means = weight @ relative / counts
+        variance = (weight @ relative**2 - counts * means**2).sum() / counts.sum() + 1e-9
+        difference = counts @ (means - np.average(means, weights=counts)) ** 2 / variance
+        limits = chdtri([items * (items - 1) / 2, items - 1], LEVEL)
+        return bool(correlation < limits[0] and difference < limits[1])
 
     def at(self, table: np.ndarray) -> np.ndarray:
         """For each answer, its entry in a table of item by point; any entry for a missing one."""
