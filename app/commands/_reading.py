@@ -56,6 +56,9 @@ reading_options = together(
         "--case-sensitive/--ignore-case", default=None, help="Whether a and A are two labels."
     ),
     click.option(
+        "--date-order", type=click.Choice(["dmy", "mdy"]), help="Of dates such as 01/03/2024."
+    ),
+    click.option(
         "--keep-withdrawn", is_flag=True, help="Also those who returned a Prolific study."
     ),
     click.option("--no-header", is_flag=True, help="The columns are column1, column2 and so on."),

@@ -56,7 +56,9 @@ def load_with_pandas(folder: Path) -> None:
 def measure(name: str, folder: Path, size: int, whole: bool) -> None:
     reading, dataset = timed(partial(read_dataset, [folder], Options()), runs=2)
     peer, _ = timed(partial(load_with_pandas, folder), runs=2)
-    line = f"{name:17}{size:8,}  pandas {peer:6.3f}  read {reading:6.3f} ({reading / peer:4.1f} times)"
+    line = (
+        f"{name:17}{size:8,}  pandas {peer:6.3f}  read {reading:6.3f} ({reading / peer:4.1f} times)"
+    )
     if whole:
         fitting, result = timed(partial(analyze, dataset.with_content()), runs=2)
         writing, _ = timed(partial(write_results, result, folder / "out", dataset=dataset), runs=1)

@@ -17,8 +17,8 @@ from .frames import as_frame
 from .gold import Gold, match_gold
 from .kinds import Named, find_comments, settle_kinds
 from .narrowing import NARROWED
+from .repeats import first_answers
 from .spelling import CASE_SENSITIVE, fold, merge_spellings
-from .values.moments import read_moments
 from .values.numbers import settle_behaviors
 
 
@@ -68,7 +68,7 @@ def prepare(table: Any, gold: Gold | None = None, kinds: Named = None) -> Prepar
     commenting = find_comments(answers, notes)
     comments = answers[commenting]
     answers = _renumbered(answers[~commenting]) if len(comments) else answers
-    answers = _merge_spellings(_renumbered(_first_answers(answers, notes)), notes, keep_case)
+    answers = _merge_spellings(_renumbered(first_answers(answers, notes)), notes, keep_case)
     if not narrowed:
         notes += settle_behaviors(answers)
     matched, alternatives = match_gold(answers, gold, notes)
@@ -134,27 +134,3 @@ def _merge_spellings(answers: pd.DataFrame, notes: list[str], keep_case: bool) -
         return answers
     merged = merge_spellings(answers[~verbatim], notes, keep_case)["label"]
     return answers.assign(label=pd.concat([answers["label"][verbatim], merged]))
-
-
-def _first_answers(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    key = np.zeros(len(answers), np.int64)
-    for name in ("task", "question", "worker", SHOWING):
-        if name in answers:
-            codes, distinct = answers[name].factorize()
-            key *= len(distinct)
-            key += codes
-    ordered = np.sort(key)
-    repeats = int((ordered[1:] == ordered[:-1]).sum())
-    if repeats:
-        timed = "submitted_at" in answers
-        times = read_moments(answers["submitted_at"]) if timed else answers.index.to_series()
-        order = times.sort_values(kind="stable").index.to_numpy()
-        answers = answers.take(np.sort(order[np.unique(key[order], return_index=True)[1]]))
-    if "repeats" in answers:  # the reducer has already set these aside
-        repeats += int(pd.to_numeric(answers["repeats"], errors="coerce").sum())
-    if repeats:
-        notes.append(
-            f"Left out {count(repeats, 'repeated answer')}: "
-            "where a worker answered a task again, the first answer stands."
-        )
-    return answers

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import chain, repeat
 from types import NoneType
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -61,14 +62,12 @@ def all_text(table: pd.DataFrame) -> pd.DataFrame:
 def as_text(value: object) -> str:
     if isinstance(value, str):
         return value
-    if isinstance(value, tuple | set | frozenset | np.ndarray):
-        value = list(value)
+    if isinstance(value, (list, dict, tuple, set, frozenset, np.ndarray)):
+        return _as_json(value)
     if value is None or value is pd.NA or value != value:
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return str(int(value))
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=_plain_value)
     if isinstance(value, dt.timedelta):
         return str(value.total_seconds())
     return str(value)
@@ -78,9 +77,14 @@ def text_column(values: Iterable[object], index: pd.Index | None = None) -> pd.S
     values = list(values)
     types = set(map(type, values))
     if types != {str}:
-        few = len(types - {str, NoneType}) == 1 and types <= {str, NoneType, int, float, bool}
-        values = list(map(cache(as_text) if few else as_text, values))  # a cache takes True for 1
-    return pd.Series(values, index, dtype=TEXT)
+        others = types - {str, NoneType}
+        # A cache would take True for 1, so it is used only for one type of number.
+        one_number = len(others) == 1 and others <= {int, float, bool}
+        values = list(map(cache(as_text) if one_number else as_text, values))
+    try:
+        return pd.Series(pa.array(values, pa.large_string()).to_pandas().array, index, TEXT)
+    except UnicodeEncodeError:  # JavaScript cuts text in the middle of an emoji
+        return text_column((value.encode(errors="replace").decode() for value in values), index)
 
 
 def typed_column(values: list, index: pd.Index | None = None) -> pd.Series:
@@ -115,6 +119,14 @@ def concatenated(tables: list[pd.DataFrame]) -> pd.DataFrame:
     ]
     order = list(dict.fromkeys(name for table in tables for name in table.columns))
     return pd.concat(parts, ignore_index=True)[order]
+
+
+def _as_json(value: object) -> str:
+    try:
+        compact = msgspec.json.encode(value, enc_hook=_plain_value)
+    except (TypeError, UnicodeError):  # keys that are not text, or half of an emoji
+        return json.dumps(value, default=_plain_value, skipkeys=True)
+    return msgspec.json.format(compact, indent=0).decode()
 
 
 def _plain_value(value: object) -> object:

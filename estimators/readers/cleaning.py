@@ -5,13 +5,13 @@ import pandas as pd
 from crowdtell.schema import COLUMNS, InputError
 from crowdtell.schema.columns import KNOWN
 
-from ..phrases import count, quote, some
+from ..phrases import quote
 from ..preparation.kinds import settle_file_kinds
 from ..preparation.spelling import fold
-from ..preparation.values.moments import guessed_order, read_moments
 from ..preparation.values.numbers import as_integers, settle_behaviors
 from .cells import as_text, filled, is_bare, is_text, text, unguarded
 from .checks import check_case
+from .dates import read_dates, settle_date_order
 from .options import Options
 from .source import Source
 
@@ -39,7 +39,7 @@ def clean(source: Source, answers: pd.DataFrame) -> pd.DataFrame:
         answers[name] = as_integers(answers[name])
     source.notes += settle_behaviors(answers)
     if "submitted_at" in answers:
-        answers["submitted_at"] = _dates(source, answers)
+        read_dates(source, answers)
     return answers
 
 
@@ -47,6 +47,7 @@ def finish(answers: pd.DataFrame, options: Options, notes: list[str]) -> pd.Data
     """All sources' answers, with kinds and labels settled and the columns in their usual order."""
     if not answers.index.equals(pd.RangeIndex(len(answers))):
         answers = answers.reset_index(drop=True)
+    settle_date_order(answers, notes)
     keep_case = bool(options.case_sensitive)
     return _in_order(settle_file_kinds(answers, notes, options.kind, options.separator, keep_case))
 
@@ -66,23 +67,6 @@ def _without(source: Source, answers: pd.DataFrame, rows: pd.Series, reason: str
         return answers
     source.skipped[reason] += int(rows.sum())
     return answers[~rows].reset_index(drop=True)
-
-
-def _dates(source: Source, answers: pd.DataFrame) -> pd.Series:
-    cells = answers["submitted_at"]
-    moments = read_moments(cells)
-    if moments.hasnans and len(unread := cells[moments.isna() & filled(cells)].dropna()):
-        source.notes.append(
-            f"Could not read {count(len(unread), 'date')}: {some(unread.unique(), 3)}."
-        )
-    keys = [name for name in ("task", "question", "worker") if name in answers]
-    order = guessed_order(cells, moments)
-    if order and (source.own_name or answers.duplicated(keys).any()):
-        source.notes.append(
-            f"Read dates with the {order} first, though both orders fit. That decides which of a "
-            "worker's repeated answers stands; write dates as 2024-03-01 to be sure."
-        )
-    return moments
 
 
 def _refuse_rounded(ids: pd.Series, role: str) -> None:
@@ -107,4 +91,4 @@ def _in_order(answers: pd.DataFrame) -> pd.DataFrame:
 
 
 def _has_values(cells: pd.Series) -> bool:
-    return pd.notna(cells.array[0]) is True or bool(cells.notna().any())
+    return bool(cells.array[:1].isna().sum() == 0 or cells.notna().any())

@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import msgspec
+import pandas as pd
+
 from crowdtell.schema import InputError
 
 ARRAY_ITEM = re.compile(r"'[^']*'|[-\d.]+")
@@ -18,7 +21,11 @@ def parse(cell: str, default: Any = None) -> Any:
     if not cell.strip():
         return default
     try:
-        return json.loads(cell)
+        return msgspec.json.decode(cell)
+    except (msgspec.DecodeError, UnicodeError):
+        pass
+    try:
+        return json.loads(cell)  # slower, but it takes NaN and half of an emoji
     except json.JSONDecodeError as error:
         if ARRAY.fullmatch(cell):
             return [item.strip("'") for item in ARRAY_ITEM.findall(cell)]
@@ -26,6 +33,13 @@ def parse(cell: str, default: Any = None) -> Any:
             return ast.literal_eval(cell)
         except (ValueError, TypeError, SyntaxError, MemoryError):
             raise error from None
+
+
+def parse_all(cells: pd.Series, default: Any = None) -> list[Any]:
+    """Equal cells share one value."""
+    codes, distinct = cells.factorize()
+    values = [parse(cell, default) for cell in distinct.tolist()]
+    return [values[code] for code in codes.tolist()]
 
 
 @contextmanager

@@ -28,6 +28,7 @@ class Options:
     missing: the text, such as `NA`, that stands for no answer.
     separator: what joins the labels of a multi-select.
     case_sensitive: whether `a` and `A` are different labels.
+    date_order: `dmy` or `mdy`, for dates such as 01/03/2024 where both fit.
     keep_withdrawn: keep the answers of participants who returned their Prolific submission.
     no_header: the first row is data. The columns are `column1`, `column2` and so on.
     sheet: the sheet or sheets of a workbook; `*` matches any text.
@@ -52,6 +53,7 @@ class Options:
     case_sensitive: bool | None = None
     keep_withdrawn: bool = False
     group: str | None = None
+    date_order: str | None = None
 
     def listed(self, option: str) -> list[str]:
         """An option's values, as the command line gives them."""

@@ -212,7 +212,7 @@ def _wide(source: Source, families: list[Family]) -> Iterator[Change]:
         whole = whole.only([name for name in whole.names if name not in whole.summaries()])
         across, down = whole.agreement(), whole.agreement(across=False)
         choice = _choice(source, whole.names)
-        by_task = [{"wide": True, "worker": rows} | choice] * (not of_tasks and not whole.named)
+        by_task = [] if of_tasks or whole.named else [{"wide": True, "worker": rows} | choice]
         series = whole.series()
         # Series of numbered columns may be workers of several sorts; others are several questions.
         together = not series or all(name[-1].isdigit() for name in whole.names)
@@ -221,13 +221,14 @@ def _wide(source: Source, families: list[Family]) -> Iterator[Change]:
             for names in [*series[:3], *[whole.names] * together]
             if not (people and not of_tasks and series) and (series or whole.question_like <= 0.5)
         ]
-        by_one = [{"worker": FILE, "task": rows} | choice] * (not whole.named and not series)
+        may_be_one = not series and (not whole.named or whole.may_be_numbered_questions())
+        by_one = [{"worker": FILE, "task": rows} | choice] if may_be_one else []
         if whole.question_like >= 1 / 3 and not people:
             yield from by_one + by_worker + by_task
         elif people or down.kappa > across.kappa:
             yield from by_task + by_worker
         else:
-            yield from by_worker + by_task
+            yield from by_worker + by_task + (by_one if whole.may_be_numbered_questions() else [])
 
 
 def _choice(source: Source, names: list[str]) -> Change:

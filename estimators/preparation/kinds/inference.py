@@ -12,7 +12,7 @@ from ..rarity import is_rare
 from ..values.prose import asks_for_text, often_agreed, reads_as_prose
 from ..values.sets import find_separator, inseparable, is_joined, read_set
 from .groups import ONE_CHOICE, SAMPLE, Group
-from .text import are_retyped, are_sentences_by_task
+from .text import are_sentences_by_task, are_typed
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,8 @@ def _from_cells(
 
 def _typed_or_chosen(cells: pd.Series, tasks: pd.Series) -> Inferred:
     """Transcripts that often match exactly, or each task's own options."""
-    if are_retyped(cells, tasks):
-        note = "Read {} as text, as workers who differ write nearly the same sentence. "
+    if are_typed(cells, tasks):
+        note = "Read {} as text, as workers who differ each write their own sentence. "
         return Inferred("text", note=note + "Pass --kind single if they chose among options.")
     note = "Read {} as choices among each task's own options. "
     return Inferred("single", note=note + "Pass --kind text if workers typed them.")

@@ -18,9 +18,9 @@ ALIKE = 0.2  # the resemblance from which texts are merged
 CLEARLY_ALIKE = 0.6  # the same for reasons, which share words with their task and its label
 FEWEST_COMPARED = 8  # answers, below which the resemblance says little
 MOST_TASKS = 2_000  # that are looked at
-MOSTLY_SAME_WORDS = 0.5  # the similarity of a typical variant to its task's commonest answer
-SELDOM_EQUAL = 0.2  # of pairs of a task's variants; a third of those among four options are
-FEWEST_PAIRS = 3
+MOSTLY_SAME_WORDS = 0.5  # the similarity of a variant to its task's commonest answer
+SELDOM_EQUAL = 1 / 6  # of pairs of wrong answers: half of what four options would give
+FEWEST_PAIRS, ENOUGH_PAIRS = 3, 30
 
 
 def are_sentences_by_task(distinct: Collection[str], cells: pd.Series, tasks: pd.Series) -> bool:
@@ -29,23 +29,34 @@ def are_sentences_by_task(distinct: Collection[str], cells: pd.Series, tasks: pd
         return False
     votes = _votes(cells, tasks)
     several = votes["task"].nunique() > 1 and votes["times"].max() > 1
-    return bool(several and votes["cell"].duplicated(keep=False).mean() < 0.2)
+    return bool(several and (votes["cell"].value_counts() > 1).mean() < 0.2)
 
 
-def are_retyped(cells: pd.Series, tasks: pd.Series) -> bool:
-    """Whether answers that differ from their task's commonest do so a little, each in its own way.
+def are_typed(cells: pd.Series, tasks: pd.Series) -> bool:
+    """Whether the answers that differ from their task's commonest each do so in their own way.
 
-    Among a task's options, workers who are wrong often choose the same one.
+    Among a task's options, workers who are wrong often choose the same one. With few answers a
+    task that cannot show, and the variants must also be close to the commonest answer.
     """
     votes = _votes(cells, tasks)
-    commonest = votes.groupby("task")["cell"].transform("first")
-    variants = votes[votes["cell"] != commonest]
-    by_task = variants.groupby("task")["times"].sum()
-    pairs, equal = ((times * (times - 1)).sum() / 2 for times in (by_task, variants["times"]))
+    commonest = votes.groupby("task").transform("first")
+    variants = votes[votes["cell"] != commonest["cell"]]
+    # Two equal variants would have outvoted a lone answer.
+    pairs, equal = _pairs_within_tasks(variants[commonest["times"][variants.index] > 1])
+    if pairs >= ENOUGH_PAIRS:
+        return equal <= SELDOM_EQUAL * pairs
+    pairs, equal = _pairs_within_tasks(variants)
     if pairs < FEWEST_PAIRS or equal > SELDOM_EQUAL * pairs:
         return False
-    sentences = np.array(Texts([*variants["cell"], *commonest[variants.index]]).sentences, object)
-    return bool(np.median(similarities(*np.split(sentences, 2))) >= MOSTLY_SAME_WORDS)
+    texts = Texts([*variants["cell"], *commonest["cell"][variants.index]])
+    similarity = similarities(*np.split(np.array(texts.sentences, object), 2))
+    return bool((similarity >= MOSTLY_SAME_WORDS).mean() >= 1 / 3)
+
+
+def _pairs_within_tasks(votes: pd.DataFrame) -> tuple[int, int]:
+    """The pairs of answers to one task, and those of them that are equal."""
+    by_task, by_cell = votes.groupby("task")["times"].sum(), votes["times"]
+    return int((by_task * (by_task - 1)).sum()) // 2, int((by_cell * (by_cell - 1)).sum()) // 2
 
 
 def _votes(cells: pd.Series, tasks: pd.Series) -> pd.DataFrame:

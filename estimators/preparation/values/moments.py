@@ -4,49 +4,50 @@ import warnings
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from crowdtell.schema.strings import STR, is_str
+from crowdtell.schema.strings import STR
 
 from .numbers import cast, read_numbers
 
 DTYPE = pd.DatetimeTZDtype("us", "UTC")
 ZONES = {"PST": "-0800", "PDT": "-0700", "EST": "-0500", "EDT": "-0400", "UTC": "+0000"}
-DAY_AND_MONTH = r"^(\d\d?)([-./])(\d\d?)[-./]\d{2,4}\b"
+DAY_AND_MONTH = r"^(?P<first>\d\d?)[-./](?P<second>\d\d?)[-./]\d{2,4}\b"
+ZONE_AND_YEAR = r" ([-+]\d{4}) (\d{4})$"  # as Mechanical Turk ends a date
 EXCEL_EPOCH = -25569  # in days
+MONTH_FIRST, DAY_FIRST = DATE_ORDERS = ("mdy", "dmy")
+
+Readings = dict[str, pd.Series]
 
 
-def read_moments(cells: pd.Series) -> pd.Series:
-    """Timestamps, NaT where unreadable. One without a zone is taken to be in UTC."""
+def read_moments(cells: pd.Series) -> Readings:
+    """Timestamps, NaT where unreadable. One without a zone is taken to be in UTC.
+
+    Returns them by date order: two readings where day and month fit either way, and else one.
+    """
     if cells.dtype.kind == "M":
-        return cells.dt.tz_convert("UTC") if cells.dt.tz else cells.dt.tz_localize("UTC")
+        return {"": cells.dt.tz_convert("UTC") if cells.dt.tz else cells.dt.tz_localize("UTC")}
     if cells.dtype.kind in "iuf":
-        return _from_numbers(cells.astype(float))
+        return {"": _from_numbers(cells.astype(float))}
     text = cells.astype(STR)
     for zone in ("UTC", None):
         try:
             moments = cast(text, pa.timestamp("us", zone))
         except pa.ArrowInvalid:
             continue
-        return moments.cast(pa.timestamp("us", "UTC")).to_pandas().set_axis(cells.index)
+        return {"": moments.cast(pa.timestamp("us", "UTC")).to_pandas().set_axis(cells.index)}
     codes, distinct = text.fillna("").factorize()
-    return _parse(pd.Series(distinct).str.strip()).take(codes).set_axis(cells.index)
-
-
-def guessed_order(cells: pd.Series, moments: pd.Series) -> str | None:
-    """How dates were read where day and month could be either way round, and otherwise None."""
-    if not is_str(cells.head(100)) or not cells.head(100).str.match(DAY_AND_MONTH).any():
-        return None
-    parts = cells.str.extract(DAY_AND_MONTH)[[0, 2]].dropna().astype(int)
-    differing = parts[0][parts[0] != parts[2]]
-    if differing.empty or parts.max().max() > 12:
-        return None
-    return "day" if (moments.dt.day[differing.index] == differing).any() else "month"
+    readings = _parse(pd.Series(distinct).str.strip())
+    return {order: each.take(codes).set_axis(cells.index) for order, each in readings.items()}
 
 
 def seconds_between(start: pd.Series, end: pd.Series) -> pd.Series:
-    both = read_moments(pd.concat([start, end], ignore_index=True))
-    began, ended = (part.set_axis(end.index) for part in (both[: len(start)], both[len(start) :]))
-    return (ended - began).dt.total_seconds()
+    """With day and month the wrong way round, work that passes midnight would take a month."""
+    spans = []
+    for both in read_moments(pd.concat([start, end], ignore_index=True)).values():
+        began, ended = both.array[: len(start)], both.array[len(start) :]
+        spans.append(pd.Series(ended - began, end.index).dt.total_seconds())
+    return spans[0].mask(spans[-1].abs() < spans[0].abs(), spans[-1])
 
 
 def _from_numbers(numbers: pd.Series) -> pd.Series:
@@ -60,23 +61,26 @@ def _from_numbers(numbers: pd.Series) -> pd.Series:
     return pd.to_datetime(millis, unit="ms", utc=True).astype(DTYPE)
 
 
-def _parse(text: pd.Series) -> pd.Series:
+def _parse(text: pd.Series) -> Readings:
     numeric = text.str.fullmatch(r"\d+([.,]\d+)?")
     if numeric.any() and numeric.sum() >= (text != "").sum() / 2:
-        return _from_numbers(read_numbers(text.where(numeric)))
+        return {"": _from_numbers(read_numbers(text.where(numeric)))}
     for name, offset in ZONES.items():
         text = text.str.replace(f" {name}", f" {offset}")
+    text = text.str.replace(ZONE_AND_YEAR, r" \2 \1", regex=True)  # a format that pandas knows
     moments = _to_utc(text, format="ISO8601")
-    parts = text.str.extract(DAY_AND_MONTH).dropna()
-    first, second = parts[0].astype(int), parts[2].astype(int)
-    if (first > 12).any() or (second > 12).any() or parts.empty:
-        orders = [bool((first > 12).any())]
-    else:
-        orders = [False, True]
     rest = text[moments.isna() & text.str.contains(r"\d")]
-    # Where both orders of day and month fit, the job is the one that took fewer months.
-    readings = [_spelled(rest, dayfirst) for dayfirst in orders]
-    return moments.fillna(min(readings, key=lambda read: read.max() - read.min()))
+    return {
+        order: moments.fillna(_spelled(rest, order == DAY_FIRST)) for order in _fitting_orders(rest)
+    }
+
+
+def _fitting_orders(text: pd.Series) -> list[str]:
+    parts = pc.extract_regex(pa.array(text, pa.large_string()), DAY_AND_MONTH).drop_null()
+    first, second = (pc.struct_field(parts, at).cast(pa.int8()).to_numpy() for at in (0, 1))
+    if (first > 12).any():
+        return [DAY_FIRST]
+    return [MONTH_FIRST] if (second > 12).any() or (first == second).all() else list(DATE_ORDERS)
 
 
 def _spelled(text: pd.Series, dayfirst: bool) -> pd.Series:

@@ -2,11 +2,13 @@
 
 import json
 import re
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from types import NoneType
 from typing import Any
 
+import msgspec
 import pandas as pd
 import pyarrow as pa
 from pyarrow import json as arrow_json
@@ -42,7 +44,7 @@ def holds_json(path: Path, data: bytes) -> bool:
 def read_records(data: bytes, options: Options) -> pd.DataFrame:
     if regular := _read_regular(data):
         return read_frame(from_arrow(regular))
-    values = _values(data.decode())
+    values = _values(data)
     if len(values) == 1 and isinstance(values[0], dict):
         values = _unwrap(values[0], options)
     records = [row for value in values for row in (value if isinstance(value, list) else [value])]
@@ -111,9 +113,12 @@ def _is_table(rows: Any) -> bool:
     return isinstance(rows, list) and bool(rows) and all(isinstance(row, dict) for row in rows)
 
 
-def _values(text: str) -> list[Any]:
+def _values(data: bytes) -> list[Any]:
     """Each JSON value in the text, whether there is one or one on each line."""
-    decode = json.JSONDecoder().raw_decode
+    with suppress(msgspec.DecodeError, RecursionError):
+        return msgspec.json.Decoder().decode_lines(data)
+    # Python's parser is slower, but takes NaN and says where an error is.
+    text, decode = data.decode(), json.JSONDecoder().raw_decode
     values, end = [], 0
     try:
         while (start := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]

@@ -27,6 +27,12 @@ A_QUESTION = re.compile(
     r"|\w{3}(ness|ity|[ae]nc[ey]|acy|[st]ion|ment|ism|ive|ful|ous|ic|able|ing|ate)\b"
     r"|\b(anger|joy|fear|disgust|surprise|hate|insult|threat|obscene|grammar|overall|spam|topic)\b"
 )
+NUMBERED_QUESTION = re.compile(
+    r"(label|rating|score|answer|response|class|category|tag|topic|aspect|criterion|feature"
+    r"|dim|dimension|question|item|var|[qvxy])[\W_]*\d+",
+    re.I,
+)
+GENERIC_ANSWER = re.compile(r"-?[\d.]+|yes|no|y|n|true|false")  # that any question may have
 NEVER_OUTVOTED_AFTER = 8  # times that a typical column is
 
 
@@ -62,6 +68,16 @@ class Family:
         shared = set(worded[0]).intersection(*worded) - {"is", "has", "?"}
         own = (" ".join(word for word in each if word not in shared) for each in worded)
         return 0 if self.named else float(np.mean([bool(A_QUESTION.search(x)) for x in own]))
+
+    def may_be_numbered_questions(self) -> bool:
+        """In `label1, label2`, related questions agree just as workers do. What shows workers is
+        agreement, together with skipped tasks or with labels that suit only one question."""
+        if not all(map(NUMBERED_QUESTION.fullmatch, self.names)):
+            return False
+        labels = set(self.cells.ravel()) - {""}
+        skipped = len(labels) > 1 and (self.cells == "").mean() > 0.1
+        generic = all(map(GENERIC_ANSWER.fullmatch, labels))
+        return (generic and not skipped) or self.agreement().doubtful
 
     def series(self) -> list[list[str]]:
         """The parts of a family such as `ann_mood, bob_mood, ann_topic, bob_topic` or `A1 … E5`."""

@@ -50,6 +50,12 @@ def _one_below_another(fields: pd.DataFrame) -> pd.Series:
     return pd.concat([cells for _, cells in fields.items()], ignore_index=True)
 
 
+def with_prefix(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
+    """The columns whose names start with it in any case, under the rest of their names."""
+    names = [name for name in table.columns if name.lower().startswith(prefix.lower())]
+    return table[names].rename(columns=lambda name: name[len(prefix) :])
+
+
 def submissions(source: Source, task: str, worker: str, **context: pd.Series) -> pd.DataFrame:
     """A platform's columns for who did what and when, unless the user named others."""
     columns = {"task": source.require("task", task), "worker": source.require("worker", worker)}

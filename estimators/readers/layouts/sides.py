@@ -48,30 +48,30 @@ class Found(NamedTuple):
 
 def find_comparisons(source: Source) -> Found | None:
     table = source.table
-    twins = list(_twins(source, SIDES))
+    twins = list(_twins(table, SIDES))
     flags = [each for each in twins if NAMES_A_WINNER.search(each[0]) and _are_flags(table, each)]
     if sides := [each for each in twins if each not in flags and _differ(table, each)]:
         paired = [name for each in twins for name in each]
         if choices := _from_labels(source, sides, paired):
-            return Found(_ranked(table, sides), choices, True, [*paired, *choices])
+            return Found(ranked_columns(table, sides), choices, True, [*paired, *choices])
         if flags:
             ties = [name for name in table.columns if plain(name) in ("tie", "winnertie")]
             left, right = (_is_set(table[name]) for name in flags[0])
             choices = {flags[0][0]: left * 1.0 - right}
-            return Found(_ranked(table, sides), choices, True, paired + ties)
-    outcomes = list(_twins(source, OUTCOMES))
+            return Found(ranked_columns(table, sides), choices, True, paired + ties)
+    outcomes = list(_twins(table, OUTCOMES))
     if not outcomes or source.options.listed("label") or _are_flags(table, outcomes[0]):
         return None
-    tie, items = source.find("tie", "istie", "draw"), _ranked(table, outcomes)
+    tie, items = source.find("tie", "istie", "draw"), ranked_columns(table, outcomes)
     choices = {items[0]: 1.0 - _is_set(table[tie]) if tie else np.ones(len(table))}
     return Found(items, choices, False, [*np.ravel(outcomes), *filter(None, [tie])])
 
 
-def _twins(source: Source, marks: tuple[tuple[str, str, str], ...]) -> Iterator[Columns]:
+def _twins(table: pd.DataFrame, marks: tuple[tuple[str, str, str], ...]) -> Iterator[Columns]:
     """Columns whose names differ only in such a mark, as `model_a` and `model_b` do."""
     words = {
         tuple(word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", name)): name
-        for name in source.table.columns
+        for name in table.columns
     }
     for own, name in words.items():
         for first, second, third in marks:
@@ -85,16 +85,29 @@ def _twins(source: Source, marks: tuple[tuple[str, str, str], ...]) -> Iterator[
 
 def _from_labels(source: Source, sides: list[Columns], paired: list[str]) -> dict[str, np.ndarray]:
     """From each column that names one of two items, or its side."""
-    table, choices = source.table, {}
-    sample = table.iloc[:: 1 + len(table) // TYPICAL]
+    table = source.table
     free = [name for name in table.columns if name not in (*paired, *source.spoken_for())]
     usual = [name for name in free if NAMES_A_WINNER.search(name) or plain(name) in USUAL["label"]]
-    for name in source.chosen(free) or usual or [x for x in free if not _is_id(x)]:
-        for twins in sides:
-            if are_choices(_as_pairs(sample[filled(sample[name])], twins, name)):
-                choices[name] = read_choices(_as_pairs(table, twins, name))
-                break
-    return choices
+    names = source.chosen(free) or usual or [x for x in free if not _is_id(x)]
+    choices = {name: choices_between(table, sides, table[name]) for name in names}
+    return {name: found for name, found in choices.items() if found is not None}
+
+
+def choices_between(
+    table: pd.DataFrame, sides: list[Columns], labels: pd.Series
+) -> np.ndarray | None:
+    """As in `Found`, or None unless the labels name an item of one of `sides`, or its side."""
+    step = 1 + len(table) // TYPICAL
+    given = filled(labels.iloc[::step])
+    for twins in sides:
+        if are_choices(_as_pairs(table.iloc[::step][given], twins, labels.iloc[::step][given])):
+            return read_choices(_as_pairs(table, twins, labels))
+    return None
+
+
+def side_columns(table: pd.DataFrame) -> list[Columns]:
+    """The pairs of columns that may hold two items."""
+    return [each for each in _twins(table, SIDES) if _differ(table, each)]
 
 
 def _is_id(name: str) -> bool:
@@ -102,16 +115,17 @@ def _is_id(name: str) -> bool:
     return any(plain(name) in USUAL[role] for role in ("worker", "task", "variant", "gold"))
 
 
-def _as_pairs(table: pd.DataFrame, twins: Columns, name: str) -> pd.DataFrame:
-    left, right, label = (text(table[column]).str.strip() for column in (*twins, name))
-    if NAMES_A_WINNER.search(name) and "1" in twins[0] and label.isin(["1", "2", "tie", ""]).all():
+def _as_pairs(table: pd.DataFrame, twins: Columns, labels: pd.Series) -> pd.DataFrame:
+    left, right, label = (text(x).str.strip() for x in (table[twins[0]], table[twins[1]], labels))
+    by_number = NAMES_A_WINNER.search(str(labels.name)) and "1" in twins[0]
+    if by_number and label.isin(["1", "2", "tie", ""]).all():
         numbered = not (label.eq(left) | label.eq(right) | ~label.isin(["1", "2"])).all()
         label = label.replace({"1": "left", "2": "right"}) if numbered else label
     label = label.mask(label.isin(twins), label.map({twins[0]: "left", twins[1]: "right"}))
     return pd.DataFrame({"left": left, "right": right, "label": label})
 
 
-def _ranked(table: pd.DataFrame, candidates: list[Columns]) -> Columns:
+def ranked_columns(table: pd.DataFrame, candidates: list[Columns]) -> Columns:
     """The systems that made the items, where those are named, or else the items' shortest names."""
 
     def preference(twins: Columns) -> tuple[bool, bool, bool, float]:

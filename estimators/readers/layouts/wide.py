@@ -166,6 +166,8 @@ def _require_certain(source: Source, family: Family, task: str | None, placed: b
         raise _no_worker(source, task)
     if family.series():
         raise Unclear(f"the columns {names} form several series, as of several questions", source)
+    if family.may_be_numbered_questions() and not family.are_tallies():
+        raise Unclear(f"the columns {names} may be several questions, or several workers", source)
     if family.named:
         return
     if (

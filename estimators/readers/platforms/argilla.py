@@ -10,7 +10,7 @@ from crowdtell.schema import InputError
 from ...phrases import some
 from ..cells import text_column, text_table
 from ..layouts.fields import asked, stack, submissions
-from ..nested import expecting, parse
+from ..nested import expecting, parse, parse_all
 from ..options import ROW
 from ..source import Source
 
@@ -33,7 +33,7 @@ def read(source: Source) -> pd.DataFrame:
         responses = list(_nested(source) if source.has("fields") else _flat(source))
         for at, user, question, value in [*responses, *suggestions]:
             forms.setdefault((at, user), {})[question] = value
-        shown = text_table([parse(cell, {}) for cell in source.cells("fields")], source.table.index)
+        shown = text_table(parse_all(source.cells("fields"), {}), source.table.index)
     values: dict[str, list] = {}
     for *_, question, value in responses or suggestions:
         values.setdefault(question, []).append(value)
@@ -62,7 +62,7 @@ def read(source: Source) -> pd.DataFrame:
 
 
 def _nested(source: Source) -> Iterator[Response]:
-    for at, cell in enumerate(source.cells("responses")):
+    for at, cell in enumerate(source.cells("responses").tolist()):
         for question, responses in parse(cell, {}).items():
             for each in responses or ():
                 if _submitted(source, each.get("status")):
@@ -82,7 +82,7 @@ def _flat(source: Source) -> Iterator[Response]:
 
 
 def _suggestions(source: Source) -> Iterator[Response]:
-    for at, cell in enumerate(source.cells("suggestions")):
+    for at, cell in enumerate(source.cells("suggestions").tolist()):
         for question, each in (parse(cell, {}) or {}).items():
             if each:
                 yield at, each.get("agent") or UNNAMED, question, each.get("value")

@@ -2,13 +2,14 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pandas as pd
 
 from crowdtell.schema import InputError
 
 from ...phrases import count
-from ...preparation.values.moments import seconds_between
+from ...preparation.values.moments import MONTH_FIRST, seconds_between
 from ..layouts.fields import asked, stack, submissions
 from ..layouts.labels import disputed, sole_answer
 from ..source import Source
@@ -32,6 +33,7 @@ def read(source: Source) -> pd.DataFrame:
             "this CrowdFlower/Appen report has no row for each worker's judgment; "
             "download the Full report instead"
         )
+    source.options = replace(source.options, date_order=source.options.date_order or MONTH_FIRST)
     submitted = source.cells("_created_at")
     seconds = seconds_between(source.cells("_started_at"), submitted)
     rows = submissions(source, "_unit_id", "_worker_id", seconds=seconds, submitted_at=submitted)

@@ -7,7 +7,7 @@ import pandas as pd
 from crowdtell.schema import InputError
 from crowdtell.schema.cells import split_labels
 
-from ..cells import text_column
+from ..cells import TEXT
 from ..layouts.fields import submissions
 from ..names import USUAL
 from ..options import FILE
@@ -31,8 +31,8 @@ def read(source: Source) -> pd.DataFrame:
     cells = source.cells("label")
     if cells.str.startswith(("[[", "[{")).any():
         raise InputError("this doccano export has marked spans; crowdtell compares choices")
-    sets = [split_labels(cell, source.options.separator or "#") for cell in cells]
-    several = any(len(labels) > 1 for labels in sets)
-    labels = text_column((json.dumps(x) if several else "".join(x) for x in sets), cells.index)
+    sets = {cell: split_labels(cell, source.options.separator or "#") for cell in cells.unique()}
+    join = json.dumps if any(len(own) > 1 for own in sets.values()) else "".join
+    labels = cells.map({cell: join(own) for cell, own in sets.items()}).astype(TEXT)
     source.layout = "a doccano export, worker from the name of the file"
     return submissions(source, "id", source.named(FILE)).assign(label=labels)

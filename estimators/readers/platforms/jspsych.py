@@ -1,16 +1,19 @@
 """jsPsych's data: a row for each screen, of which only some are trials with an answer."""
 
+import html
+
 import pandas as pd
 
 from crowdtell.schema.columns import KNOWN
 
 from ...phrases import quote
 from ...preparation.values.numbers import read_numbers
-from ..cells import as_text
+from ..cells import TEXT, as_text
 from ..names import USUAL
 from ..nested import expecting, parse
 from ..options import FILE
 from ..source import Source
+from .jspsych_buttons import name_shuffled_buttons
 from .jspsych_surveys import questionnaire_pages, read_items
 
 READS_FILES_TOGETHER = True
@@ -23,10 +26,18 @@ SCREENS = (
     "instruction|preload|fullscreen|call-function|browser-check|external-html|virtual-chinrest"
     "|initialize|calibrat|validat|fixation|feedback|welcome|consent|debrief"
 )
-ONWARD = r"press any key|(key|bar|space|enter|button|click|below).{0,20} to (continue|begin|start)"
+ONWARD = (
+    r"press any key"
+    r"|(?:key|bar|space|enter|button|click|below).{0,20} to (?:continue|begin|start)"
+)
 ONWARD_KEYS = (" ", "32", "13", "enter", "space")
 KINDS = {"survey-text": "text"}
 MEDIA = r"(?i).+\.(png|jpe?g|gif|svg|webp|mp[34]|wav|webm)"
+HTML_TO_TEXT = (
+    (r"""<[^<>]*\ssrc=["']?([^"'<> ]+)[^<>]*>""", r" \1 "),
+    ("<[^<>]*>", " "),
+    (r"\s+", " "),
+)
 
 
 def recognizes(source: Source) -> bool:
@@ -44,8 +55,8 @@ def read(source: Source) -> pd.DataFrame:
         _only_moved_on(source, _first(source, responses)), "of instructions and other screens"
     )
     named = source.column("task")
-    media = [name for name, cells in source.table.items() if cells.str.fullmatch(MEDIA).any()]
-    items = [named] if named else [*ITEM, *map(str, media)]
+    media = [name for name in source.table.columns if source.table[name].str.fullmatch(MEDIA).any()]
+    items = [named] if named else [*ITEM, *media]
     if (questionnaire := _questionnaire(source, responses, items)) is not None:
         source.layout = f"jsPsych questionnaires, worker from {whose}"
         return questionnaire
@@ -62,7 +73,7 @@ def read(source: Source) -> pd.DataFrame:
             "worker": source.workers.loc[source.table.index],
             "question": "response",
             "label": _first(source, responses),
-            "kind": source.cells("trial_type").map(lambda x: KINDS.get(x, "")),
+            "kind": source.cells("trial_type").map(KINDS).fillna("").astype(TEXT),
             "seconds": read_numbers(source.cells("rt")) / 1000,
             KNOWN: _first(source, [source.column("gold_column", "correct_response") or ""]),
         }
@@ -70,7 +81,20 @@ def read(source: Source) -> pd.DataFrame:
     task = next((name for name in items if (_first(source, [name]) != "").any()), items[0])
     source.keys = {"task": [task], "worker": [worker]} if worker and source.has(task) else {}
     source.layout = f"jsPsych data, task from {quote(task)}, worker from {whose}"
+    _keep_stimuli(source, answers["task"], _first(source, ["stimulus", *media, "prompt"]))
+    answers = name_shuffled_buttons(source, answers)
     return _unpack_surveys(answers)
+
+
+def _keep_stimuli(source: Source, tasks: pd.Series, stimuli: pd.Series) -> None:
+    """As text, with the addresses of any images and sounds, where the task's id is not that."""
+    content = stimuli.set_axis(tasks.str.strip())
+    content = content[~content.index.duplicated()]
+    for pattern, replacement in HTML_TO_TEXT:
+        content = content.str.replace(pattern, replacement, regex=True)
+    content = content.map(html.unescape).astype(TEXT).str.strip()
+    if ((content != "") & (content != content.index)).any():
+        source.content = content
 
 
 def _questionnaire(source: Source, responses: list[str], items: list[str]) -> pd.DataFrame | None:
@@ -95,7 +119,7 @@ def _participants(source: Source, worker: str | None) -> pd.Series:
 def _first(source: Source, names: list[str]) -> pd.Series:
     """In each row, the first of these columns that is filled. Plugins differ in which they fill."""
     found = source.cells()
-    for cells in map(source.cells, names):
+    for cells in map(source.cells, filter(source.find, names)):
         found = found.mask((found == "") & ~cells.isin(["null", "undefined"]), cells)
     return found
 
@@ -109,10 +133,9 @@ def _screens(source: Source) -> pd.Series:
 
 def _only_moved_on(source: Source, responses: pd.Series) -> pd.Series:
     """Screens that a plain key or button dismissed, which no field marks as instructions."""
-    onward = responses.str.lower().isin(ONWARD_KEYS) & source.cells("trial_type").str.contains(
-        "keyboard"
-    )
-    return onward | source.cells("stimulus").str.count("(?is)" + ONWARD).gt(0)
+    by_key = source.cells("trial_type").str.contains("keyboard")
+    says_so = source.cells("stimulus").str.contains("(?is)" + ONWARD)
+    return says_so | (by_key & responses.str.lower().isin(ONWARD_KEYS))
 
 
 def _unpack_surveys(answers: pd.DataFrame) -> pd.DataFrame:

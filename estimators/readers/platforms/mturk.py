@@ -9,9 +9,10 @@ from crowdtell.schema import InputError
 from ...phrases import count, quote
 from ..cells import text_table
 from ..layouts.checkboxes import gather_checkboxes
-from ..layouts.fields import asked, stack, submissions
+from ..layouts.compared_inputs import stack_with_comparisons
+from ..layouts.fields import asked, submissions, with_prefix
 from ..names import plain
-from ..nested import expecting, parse
+from ..nested import expecting, parse_all
 from ..source import Source
 
 PREFIX = "Answer."
@@ -25,7 +26,7 @@ def recognizes(source: Source) -> bool:
 def read(source: Source) -> pd.DataFrame:
     seconds, submitted = source.cells("WorkTimeInSeconds"), source.cells("SubmitTime")
     rows = submissions(source, "HITId", "WorkerId", seconds=seconds, submitted_at=submitted)
-    inputs = source.table.filter(regex=r"(?i)^Input\.")
+    inputs = with_prefix(source.table, "Input.")
     fields = gather_checkboxes(_fields(source), source.notes, words=False)
     fields = asked(source, fields, rows, PREFIX, inputs)
     if list(map(plain, fields.columns)) == ["surveycode"] and not source.options.listed("label"):
@@ -36,17 +37,15 @@ def read(source: Source) -> pd.DataFrame:
     source.layout = f"Mechanical Turk results, task from {quote(source.column('task', 'HITId'))}"
     if rejected := int((source.cells("AssignmentStatus").str.lower() == "rejected").sum()):
         source.notes.append(f"Kept {count(rejected, 'rejected assignment')}.")
-    return stack(rows, fields)
+    return stack_with_comparisons(source, rows, fields, inputs)
 
 
 def _fields(source: Source) -> pd.DataFrame:
     table = source.table
-    names = [name for name in table.columns if name.lower().startswith(PREFIX.lower())]
-    fields = table[names].rename(columns=lambda name: name[len(PREFIX) :])
-    fields = fields.replace("{}", "")  # a text box that was left empty
+    fields = with_prefix(table, PREFIX).replace("{}", "")  # a text box that was left empty
     if packed := source.find(f"{PREFIX}taskAnswers"):  # a crowd-form, as one JSON value
         with expecting(quote(packed)):
-            forms = [_flatten(parse(cell, [{}])[0]) for cell in table[packed]]
+            forms = [_flatten(form[0]) for form in parse_all(table[packed], [{}])]
         others = fields.drop(columns=packed[len(PREFIX) :])
         fields = others.assign(**text_table(forms, table.index))
     return fields

@@ -11,7 +11,7 @@ from crowdtell.schema import InputError
 from ..cells import text_table
 from ..layouts.checkboxes import ticked_labels
 from ..layouts.fields import asked, stack, submissions
-from ..nested import expecting, parse
+from ..nested import expecting, parse_all
 from ..options import FILE
 from ..source import Source
 
@@ -67,7 +67,7 @@ def _options(source: Source) -> pd.DataFrame:
     if not source.find("labels", "label_annotations"):
         return source.table
     with expecting("'labels'"):
-        forms = [_flatten(parse(cell, {})) for cell in source.cells("labels", "label_annotations")]
+        forms = list(map(_flatten, parse_all(source.cells("labels", "label_annotations"), {})))
     return text_table(forms, source.table.index)
 
 

@@ -7,7 +7,7 @@ from crowdtell.schema import InputError
 from ..cells import text_column
 from ..columns import distinct, repeats
 from ..layouts.fields import submissions
-from ..nested import expecting, parse
+from ..nested import expecting, parse_all
 from ..options import FILE
 from ..source import Source
 
@@ -34,7 +34,7 @@ def read(source: Source) -> pd.DataFrame:
     task = _task(source, question)
     rows = submissions(source, task, "annotator", submitted_at=source.cells("_timestamp"))
     with expecting("'accept'"):
-        chosen = [parse(cell, []) for cell in source.cells("accept")]
+        chosen = parse_all(source.cells("accept"), [])
         several = bool(source.cells("config").str.contains('"multiple"').any())
         several = several or any(len(each) > 1 for each in chosen)
         labels = text_column((x if several else next(iter(x), "") for x in chosen), rows.index)

@@ -149,7 +149,7 @@ def _tasks(fields: pd.DataFrame, typed: set[str], wording: dict[str, str]) -> li
 
 def _typed_in_loops(answers: pd.DataFrame) -> set[str]:
     """The columns of free text, where no ids tell."""
-    loops = answers.groupby(answers["question"].str.extract(LOOPED)[1])
+    loops = answers.groupby(_pass_and_question(answers["question"])[1])
     return {
         column
         for name, rows in loops
@@ -158,14 +158,21 @@ def _typed_in_loops(answers: pd.DataFrame) -> set[str]:
     }
 
 
+def _pass_and_question(columns: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """The two parts of names such as `3_Q1`, or missing values outside a loop."""
+    code, names = columns.factorize()
+    parts = pd.Series(names).str.extract(LOOPED).take(code).set_axis(columns.index)
+    return parts[0], parts[1]
+
+
 def _as_tasks(answers: pd.DataFrame, typed: set[str]) -> pd.DataFrame:
     column, label = answers["question"], answers["label"]
     text = column.isin(typed)
     options = {cell: parse_list(cell) or re.split(JOINING_COMMA, cell) for cell in label.unique()}
-    several = label.map(lambda cell: len(options[cell]) > 1 or cell[:2] == '["') & ~text
-    parts = column.str.extract(LOOPED)
-    if parts[0].notna().all():
-        task, question = parts[0], parts[1]
+    joined = [cell for cell in options if len(options[cell]) > 1 or cell.startswith('["')]
+    several = label.isin(joined) & ~text
+    if column.str.fullmatch(LOOPED.pattern).all():
+        task, question = _pass_and_question(column)
         multi = several.groupby(question).transform("any")
     else:
         # A multi-select on which no one happened to tick two is known by its options.

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from ...preparation.values.moments import seconds_between
-from ..layouts.fields import asked, stack, submissions
+from ..layouts.compared_inputs import stack_with_comparisons
+from ..layouts.fields import asked, submissions, with_prefix
 from ..source import Source
 
 UNFINISHED = ("SKIPPED", "EXPIRED", "ACTIVE")
@@ -21,8 +22,8 @@ def read(source: Source) -> pd.DataFrame:
     status = source.cells("ASSIGNMENT:status").str.strip().str.upper()
     source.skip(status.isin(UNFINISHED), "of skipped, expired or unfinished work")
     source.layout = "Toloka results"
+    inputs, outputs, gold = (with_prefix(source.table, x) for x in ("INPUT:", "OUTPUT:", "GOLDEN:"))
     if not (task := source.column("task", "ASSIGNMENT:task_id")):
-        inputs = _group(source, "INPUT:")
         if inputs.columns.empty:
             raise source.lacks("no ASSIGNMENT:task_id or INPUT column", "name one with --task")
         task = "INPUT"
@@ -30,13 +31,8 @@ def read(source: Source) -> pd.DataFrame:
         source.layout += ", with each task named by its input"
     submitted = source.cells("ASSIGNMENT:submitted")
     rows = submissions(source, task, worker, seconds=_seconds(source), submitted_at=submitted)
-    fields = asked(source, _group(source, "OUTPUT:"), rows, "OUTPUT:", _group(source, "INPUT:"))
-    return stack(rows, fields, _group(source, "GOLDEN:"))
-
-
-def _group(source: Source, prefix: str) -> pd.DataFrame:
-    names = [name for name in source.table.columns if name.upper().startswith(prefix)]
-    return source.table[names].rename(columns=lambda name: name[len(prefix) :])
+    fields = asked(source, outputs, rows, "OUTPUT:", inputs)
+    return stack_with_comparisons(source, rows, fields, inputs, gold)
 
 
 def _seconds(source: Source) -> pd.Series:

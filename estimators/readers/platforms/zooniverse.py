@@ -9,12 +9,14 @@ from crowdtell.schema import InputError
 
 from ...phrases import count, some
 from ...preparation.values.moments import seconds_between
-from ..cells import as_text, text_column
+from ..cells import as_text, text_column, text_table
+from ..layouts.content import is_content
 from ..layouts.fields import submissions, take_gold
-from ..nested import expecting, parse
+from ..nested import expecting, parse_all
 from ..source import Source
 
 DRAWING = object()
+NOT_SHOWN = ("retired", "#", "//", "!")
 
 
 def recognizes(source: Source) -> bool:
@@ -24,22 +26,21 @@ def recognizes(source: Source) -> bool:
 def read(source: Source) -> pd.DataFrame:
     source.skip(source.cells("annotations") == "", "with no annotations")
     with expecting("'metadata'"):
-        metadata = [parse(cell, {}) for cell in source.cells("metadata")]
+        metadata = parse_all(source.cells("metadata"), {})
         start, end = (
             text_column((entry.get(key) for entry in metadata), source.table.index)
             for key in ("started_at", "finished_at")
         )
+    source.table = source.table.join(_subject_data(source))
     times = {"seconds": seconds_between(start, end), "submitted_at": source.cells("created_at")}
     rows = submissions(source, "subject_ids", "user_name", **times)
     workflows = source.cells("workflow_id")
-    prefixes = workflows + "/" if workflows.nunique() > 1 else source.cells()
+    prefixes = (workflows + "/" if workflows.nunique() > 1 else source.cells()).tolist()
     with expecting("'annotations'"):
         found = [
-            (row, prefix + question, value)
-            for row, (prefix, cell) in enumerate(
-                zip(prefixes, source.cells("annotations"), strict=True)
-            )
-            for question, value in _steps(parse(cell, []))
+            (row, prefixes[row] + question, value)
+            for row, annotations in enumerate(parse_all(source.cells("annotations"), []))
+            for question, value in _steps(annotations)
         ]
     drawn = {question for _, question, value in found if value is DRAWING}
     questions = list(dict.fromkeys(question for _, question, _ in found if question not in drawn))
@@ -57,6 +58,17 @@ def read(source: Source) -> pd.DataFrame:
     expert = source.cells("gold_standard").str.lower() == "true"
     source.layout = "a Zooniverse classification export, with each subject as a task"
     return take_gold(source, answers, expert.take(list(at)).reset_index(drop=True))
+
+
+def _subject_data(source: Source) -> pd.DataFrame:
+    """The manifest's fields as inputs, without those that were hidden from workers."""
+    code, cells = source.cells("subject_data").factorize()
+    with expecting("'subject_data'"):
+        subjects = [next(iter(each.values()), {}) for each in parse_all(pd.Series(cells), {})]
+        fields = text_table(subjects, pd.RangeIndex(len(subjects)))
+    names = [name for name in fields.columns if not name.startswith(NOT_SHOWN)]
+    names = [name for name in names if is_content(name)] or names
+    return fields[names].add_prefix("input.").take(code).set_axis(source.table.index)
 
 
 def _unwrap(questions: tuple[str, ...], values: tuple[Any, ...]) -> list[Any]:

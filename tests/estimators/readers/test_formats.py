@@ -214,3 +214,8 @@ def test_a_frame_from_a_file_can_be_changed(read):
     for answers in (read(CLEAN), read(TABLE.to_parquet(), "a.parquet")):
         answers.loc[0, "seconds"] = 9
         assert answers["seconds"][0] == 9
+
+
+def test_half_of_an_emoji_in_json_is_replaced(read, rows):
+    record = '[{"task": "Hi \\ud83d", "worker": "w", "label": "a", "more": ["\\ud83d"]}]'
+    assert rows(read(record, "a.json")) == [("Hi ?", "w", "a")]

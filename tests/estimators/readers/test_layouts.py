@@ -254,3 +254,16 @@ def test_each_json_arrangement_of_a_data_frame_is_the_same_table(orient, read, r
 def test_two_columns_of_a_tasks_own_words_are_not_workers(read):
     answers = read("id,word1,word2,ann,bob\n1,cat,dog,3,3\n2,dog,car,1,1\n3,car,cat,1,3\n")
     assert set(answers["worker"]) == {"ann", "bob"}
+
+
+@pytest.mark.parametrize("name", ["label", "rating_", "score "])
+def test_numbered_columns_of_numbers_may_be_related_questions(name, read):
+    header = ["id", *(f"{name}{n}" for n in range(1, 6))]
+    lines = [[row, *(int((row % 2) != (row % 7 == n)) for n in range(5))] for row in range(60)]
+    with pytest.raises(InputError, match="several questions, or several workers") as refusal:
+        read([header, *lines])
+    assert "--wide" in str(refusal.value)
+    assert "--worker :file" in str(refusal.value)
+    assert read([header, *lines], wide=True)["worker"].nunique() == 5
+    pets = [[row, *(["cat", "dog"][cell] for cell in cells)] for row, *cells in lines]
+    assert read([header, *pets])["worker"].nunique() == 5

@@ -1,8 +1,9 @@
 import json
+from itertools import permutations, product
 
 import pytest
 
-from crowdtell.estimators import read_answers
+from crowdtell.estimators import analyze, read_answers
 from crowdtell.schema import InputError
 
 
@@ -237,3 +238,81 @@ def test_jspsych_surveys_about_an_item_are_its_questions(read, rows):
 def test_an_export_without_answers_says_what_it_lacks(content, lack, read):
     with pytest.raises(InputError, match=lack):
         read(content)
+
+
+def test_zooniverse_and_jspsych_keep_what_each_task_showed(read):
+    header = ["classification_id", "user_name", "annotations", "subject_data", "subject_ids"]
+    steps = json.dumps([{"task": "T0", "value": "Yes"}])
+    subjects = [{n: {"retired": None, "#kind": f"cat {n}", "photo_name": f"{n}.jpg"}} for n in "12"]
+    lines = [[1, "ann", steps, json.dumps(each), *each] for each in subjects]
+    assert read([header, *lines])["content"].tolist() == ["1.jpg", "2.jpg"]
+    stimulus = '<p>Cats &amp; dogs?</p><img class="big" src="a.png">'
+    trial = {"trial_type": "html-keyboard-response", "item": "i1", "response": "f"}
+    answers = read(screens(trial | {"stimulus": stimulus}), "a.json")
+    assert answers["content"].tolist() == ["Cats & dogs? a.png"]
+
+
+def shuffled_buttons(*saved):
+    """Everyone is right, and every other participant has the buttons the other way round."""
+    trials = []
+    for person, item in product(range(6), range(8)):
+        choices = ["cat", "dog"][:: (-1) ** person]
+        position = choices.index(["cat", "dog"][item % 2])
+        extra = {"choices": choices, "correct_response": position}
+        trial = {"trial_type": "image-button-response", "stimulus": f"{item}.png"}
+        trials.append(
+            trial | {"subject": person, "response": position} | {x: extra[x] for x in saved}
+        )
+    return screens(*trials)
+
+
+def test_jspsychs_shuffled_buttons_are_read_by_their_saved_labels(read):
+    answers = read(shuffled_buttons("choices", "correct_response"), "a.json")
+    assert answers["label"].tolist() == answers["known_label"].tolist() == ["cat", "dog"] * 24
+
+
+@pytest.mark.parametrize("saved", [[], ["correct_response"]])
+def test_jspsychs_shuffled_buttons_are_refused_where_their_order_is_lost(saved, read):
+    with pytest.raises(InputError, match="may have been shuffled"):
+        read(shuffled_buttons(*saved), "a.json")
+    assert set(read(shuffled_buttons(*saved), "a.json", label="response")["label"]) == {"0", "1"}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "HITId,WorkerId,Input.image_a,Input.image_b,Answer.better,Answer.sharp",
+        "ASSIGNMENT:task_id,ASSIGNMENT:worker_id,INPUT:image_left,INPUT:image_right,OUTPUT:result,"
+        "OUTPUT:sharp",
+    ],
+)
+@pytest.mark.parametrize("sides", [("A", "B"), ("left", "right")])
+def test_two_inputs_and_a_choice_between_them_are_comparisons(header, sides, read):
+    lines = [
+        [
+            f"h{left}{right}",
+            worker,
+            f"{left}.png",
+            f"{right}.png",
+            sides[left < right],
+            "yn"[left % 2],
+        ]
+        for left, right in permutations(range(4), 2)
+        for worker in "uvw"
+    ]
+    content = [header.split(","), *lines]
+    assert analyze(read(content)).ranking.index.tolist() == ["3.png", "2.png", "1.png", "0.png"]
+    assert set(read(content, kind="single")["label"]) == {*sides, "y", "n"}
+
+
+def test_tolokas_gold_for_a_comparison_names_the_item(read):
+    header = "INPUT:left,INPUT:right,OUTPUT:result,GOLDEN:result,ASSIGNMENT:worker_id"
+    content = f"{header}\ny,x,LEFT,RIGHT,w\ny,z,RIGHT,,w\nx,z,LEFT,,w\n"
+    labels = analyze(read(content)).labels
+    assert labels["label"][labels["gold"]].tolist() == ["x"]
+
+
+def test_a_choice_between_items_that_never_recur_stays_a_choice(read):
+    lines = "".join(f"{n},w,a{n},b{n},{'AB'[n % 2]}\n" for n in range(6))
+    answers = read("HITId,WorkerId,Input.text_a,Input.text_b,Answer.better\n" + lines)
+    assert set(answers["kind"]) == {"single"}

@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from crowdtell.estimators import analyze, read_answers
 from crowdtell.schema import InputError
+from crowdtell.simulator import simulate
 
 SETS = [["a", "b"], ["b"], [], ["a", "c"], ["a"], ["b", "c"]]
 
@@ -180,10 +182,26 @@ def test_every_spelling_of_a_date_gives_the_same_moment(cells, column):
     assert answers["submitted_at"].tolist() == list(pd.date_range("2024-03-01 20:00Z", periods=2))
 
 
-def test_a_guess_at_day_and_month_is_told_where_it_picks_among_repeats(read, told):
-    content = "task,worker,label,date\n1,a,x,02/03/2024\n{},a,y,01/03/2024\n"
-    assert "Read dates with the day first" in told(read(content.format(1)))
-    assert "Read dates" not in told(read(content.format(2)))
+def test_dates_that_fit_both_orders_are_refused_only_if_that_changes_an_answer(read, save, told):
+    header, first, second = "task,worker,label,date\n", "1,a,x,02/03/2024\n", "1,a,y,03/02/2024\n"
+    for given in (
+        [save(header + first + second)],
+        [save(header + first, "monday.csv"), save(header + second, "tuesday.csv")],
+    ):
+        with pytest.raises(InputError, match="--date-order dmy or mdy"):
+            read_answers(given)
+        for order, label in {"mdy": "x", "dmy": "y"}.items():
+            result = analyze(read_answers(given, date_order=order))
+            assert result.answers["label"].tolist() == [label]
+    with pytest.raises(InputError, match="--date-order dmy or mdy"):
+        analyze(pd.read_csv(save(header + first + second)).rename(columns={"date": "submitted_at"}))
+    assert "with the day first" in told(read(header + first + "1,a,y,01/03/2024\n"))
+
+
+@pytest.mark.parametrize("end", ["02/03/2024 00:00:05", "01/04/2024 00:00:05"])
+def test_work_past_midnight_takes_seconds_in_either_order(end, column):
+    span = [["a", "01/03/2024 23:59:50", end]]
+    assert column(span, ["label", "Start time", "End time"])["seconds"][0] == 15
 
 
 def test_a_comma_is_part_of_a_label_where_the_file_declares_its_kinds(column):
@@ -197,3 +215,24 @@ def test_scores_that_never_recur_are_ratings_beside_other_questions(column):
         "rating",
         "single",
     }
+
+
+def test_transcripts_that_often_match_exactly_are_text(read, told):
+    answers = simulate("transcripts", tasks=40, workers=12, answers_per_task=6)
+    truth, answers = answers.truth, answers.answers[["task", "worker", "label"]]
+    exact = answers.groupby("task").cumcount() < 4
+    answers = answers.assign(label=answers["label"].mask(exact, answers["task"].map(truth)))
+    found = read(answers.to_csv(index=False))
+    assert set(found["kind"]) == {"text"}
+    assert "Read the answers as text" in told(found)
+
+
+def test_each_tasks_own_options_stay_choices_with_a_note(read, told):
+    lines = [
+        [task, worker, f"The cat number {task} {'sat' if worker < 3 else 'sit'} on the mat"]
+        for task in range(20)
+        for worker in range(5)
+    ]
+    found = read([["task", "worker", "label"], *lines])
+    assert set(found["kind"]) == {"single"}
+    assert "Pass --kind text if workers typed them" in told(found)
