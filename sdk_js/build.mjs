@@ -15,7 +15,7 @@ const BUNDLES = {
 
 // Properties that only our own modules see, which can therefore have short names.
 const PRIVATE =
-  /^(bodies|adopt|takeDropped|sendNow|send|contents|element|life|seenAt|submitted|choices|remember|inputMode|owner|showing|latched)$/;
+  /^(bodies|adopt|takeDropped|sendNow|send|contents|element|listeners|seenAt|submitted|choices|remember|inputMode|owner|showing|latched|added)$/;
 
 /** Terser goes over esbuild's output again, since every task page loads the script. */
 async function bundle(entry, module) {

@@ -89,8 +89,11 @@ def test_a_sandboxed_frame_of_another_origin_with_no_storage(job, page):
 @pytest.mark.parametrize(
     "breakage",
     [
-        "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }",
-        "Storage.prototype.getItem = () => '{not JSON'",
+        """for (const area of [localStorage, sessionStorage])
+          for (let size = 2 ** 23; size >= 1; size /= 2)
+            try { area.filler = (area.filler ?? "") + "x".repeat(size) } catch {}""",
+        """for (const area of ["localStorage", "sessionStorage"])
+          Object.defineProperty(window, area, {value: new Proxy({}, {get: () => "{not JSON"})})""",
         "delete Crypto.prototype.randomUUID; delete AbortSignal.timeout",
     ],
     ids=["storage full", "storage corrupt", "plain HTTP in an older browser"],

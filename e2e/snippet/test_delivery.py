@@ -15,7 +15,7 @@ QUEUED = "Object.keys(localStorage).filter((key) => key.split(':').length > 2)"
 
 
 def test_the_script_is_small():
-    assert len(gzip.compress((ROOT / "sdk_js/dist/crowdtell.js").read_bytes())) <= 7300
+    assert len(gzip.compress((ROOT / "sdk_js/dist/crowdtell.js").read_bytes())) <= 7150
 
 
 def test_a_usual_answer_is_small_even_when_the_next_page_must_send_it_again(job, page, mouse):

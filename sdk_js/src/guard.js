@@ -37,7 +37,7 @@ export function listen(target, types, listener, options) {
  * @param {((self: any) => unknown)?} before
  * @param {(result: any) => unknown} [after]
  */
-export function overhear(prototype, name, before, after) {
+export function interceptCalls(prototype, name, before, after) {
   const original = prototype[name];
   prototype[name] = function (/** @type {unknown[]} */ ...args) {
     if (before) guard(before)(this);

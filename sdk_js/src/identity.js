@@ -4,11 +4,11 @@ import { read, write } from "./storage.js";
 // `crypto.randomUUID` is missing from pages served over plain HTTP.
 const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
-/** What a platform or template leaves where it had no value. Taken for an id, it joins workers. */
-const UNFILLED = /^([{$[<%]\D*|undefined|null|None)$/;
-
-/** @param {string | null} [value] */
-export const isFilled = (value) => value && !UNFILLED.test(value);
+/**
+ * False for what a platform or template leaves where it had no value. As an id, that joins workers.
+ * @param {string | null} [value]
+ */
+export const isFilled = (value) => value && !/^([{$[<%]\D*|undefined|null|None)$/.test(value);
 
 /** @param {Options} options */
 export const variantsOf = ({ variants }) => variants?.toLowerCase().match(/\w+/g) ?? ["hold"];
@@ -66,12 +66,11 @@ export function identify(options) {
     return linked && !!previewer && (!given || given === previewer);
   }
 
-  const wallClock = Date.now();
-  const skew = Math.max(latest - wallClock, 0);
+  const skew = Math.max(latest - Date.now(), 0);
   /** @type {Page} */
   const page = {
     id: randomId(),
-    origin: wallClock - now(),
+    origin: Date.now() - now(),
     skew,
     variant: pick(variantsOf(options), key + worker),
     ...who,

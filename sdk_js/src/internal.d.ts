@@ -60,6 +60,8 @@ interface Part {
   owner: Task;
   contents: Set<HTMLElement>;
   button?: HTMLElement;
+  /** The button, if we made it. A page's own keeps its text and its place. */
+  added?: HTMLElement;
   showing?: boolean;
   /** Whether it stays without being held. */
   latched?: boolean;
@@ -72,7 +74,7 @@ interface Task {
   /** The task's own content, then that of the left side and of the right. Any may be a hole. */
   parts: Part[];
   /** Aborted when the task leaves the page, which removes its listeners. */
-  life: AbortController;
+  listeners: AbortController;
   /** When it came into view, or 0 while it is out of view. */
   seenAt: number;
   /** Whether it was submitted, and the worker has not gone on with it since. */

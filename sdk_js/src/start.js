@@ -4,7 +4,7 @@ import { readAnswers, toAnswer } from "./capture/fields.js";
 import { watchInput } from "./capture/input.js";
 import { markNow, now, outlet, setOutlet } from "./capture/log.js";
 import { recallPrevious } from "./capture/previous.js";
-import { guard, listen, overhear } from "./guard.js";
+import { guard, interceptCalls, listen } from "./guard.js";
 import { identify } from "./identity.js";
 import { watchPresence } from "./page/presence.js";
 import { markPreview } from "./page/preview-mark.js";
@@ -92,7 +92,7 @@ export function start(options, openOutlet) {
   watchPresence();
   watchPage();
   listen(window, "visibilitychange pagehide", () => outlet && remember());
-  overhear(HTMLFormElement.prototype, "submit", submitForm);
-  overhear(Element.prototype, "attachShadow", null, observe);
+  interceptCalls(HTMLFormElement.prototype, "submit", submitForm);
+  interceptCalls(Element.prototype, "attachShadow", null, observe);
   return window.crowdtell;
 }

@@ -10,6 +10,7 @@ export const read = guard((/** @type {Area} */ area, /** @type {string} */ key) 
 );
 
 export const write = guard(
-  (/** @type {Area} */ area, /** @type {string} */ key, /** @type {unknown} */ value) =>
-    window[area].setItem(key, JSON.stringify(value)),
+  (/** @type {Area} */ area, /** @type {string} */ key, /** @type {unknown} */ value) => {
+    window[area][key] = JSON.stringify(value);
+  },
 );

@@ -56,7 +56,7 @@ export function submit(all) {
 export function close(task) {
   conceal(task);
   if (current === task) leave();
-  task.life.abort();
+  task.listeners.abort();
   tasks.delete(task);
 }
 

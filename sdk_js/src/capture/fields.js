@@ -16,11 +16,14 @@ export function toAnswer(question, value) {
   if (Array.isArray(value)) return { question, kind: "multi", label: value.map(clean) };
   if (typeof value !== "object") return { question, kind: "single", label: clean(value) };
   if ("rating" in value) return { question, kind: "rating", label: clean(value.rating) };
-  if ("winner" in value) {
-    const { left, right, winner } = value;
-    return { question, kind: "pair", label: clean(winner), left: clean(left), right: clean(right) };
-  }
-  return { question, kind: "text", label: clean(value.text) };
+  if (!("winner" in value)) return { question, kind: "text", label: clean(value.text) };
+  return {
+    question,
+    kind: "pair",
+    label: clean(value.winner),
+    left: clean(value.left),
+    right: clean(value.right),
+  };
 }
 
 /** @param {Element} element */

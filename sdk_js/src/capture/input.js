@@ -45,8 +45,10 @@ export function watchInput() {
   listen(window, "pointerdown pointerup pointermove", (/** @type {PointerEvent} */ event) => {
     const moved = event.type === "pointermove";
     if (moved && previous) {
-      const { clientX, clientY } = previous;
-      count("pointer_pixels", Math.hypot(event.clientX - clientX, event.clientY - clientY));
+      count(
+        "pointer_pixels",
+        Math.hypot(event.clientX - previous.clientX, event.clientY - previous.clientY),
+      );
     }
     previous = event;
     if (moved ? !inputMode : isPhysical(event)) {
@@ -70,8 +72,8 @@ export function watchInput() {
     count(event.type === "paste" ? "pastes" : "keys", 1);
   });
   listen(window, "scroll", ({ target }) => {
-    const position = target === document ? scrollY : target.scrollTop;
-    count("scroll_pixels", Math.abs(position - (scrolled.get(target) ?? 0)) || 0);
+    const position = target.scrollTop ?? scrollY; // the document has none of its own
+    count("scroll_pixels", Math.abs(position - (scrolled.get(target) ?? 0)));
     scrolled.set(target, position);
   });
 }

@@ -5,8 +5,6 @@ const BATCH_EVENTS = 50;
 const MAX_REQUESTS = 4;
 /** In bytes. Requests that outlive the page share 64 KiB, and one past that never starts. */
 const MAX_KEEPALIVE = 60000;
-/** Not 404: an unknown key is a slip in the page, or a collector on the wrong database. */
-const FINAL = [200, 400, 403, 413];
 
 /**
  * Sends events to the collector until it acknowledges them.
@@ -68,7 +66,7 @@ export function toCollector({ project: given, collector = "" }, page) {
     inFlight.add(key);
     // The collector compares `sent` with its own clock, to correct a wrong one.
     const text = `{"sent":${Date.now() + page.skew},${body.slice(1)}`;
-    const { size } = new Blob([text]);
+    const size = new Blob([text]).size;
     const keepalive = keptAlive + size < MAX_KEEPALIVE;
     if (keepalive) keptAlive += size;
     let status = 0;
@@ -89,11 +87,12 @@ export function toCollector({ project: given, collector = "" }, page) {
     inFlight.delete(key);
     if (keepalive) keptAlive -= size;
     // A batch that waited under a key which the collector does not know now takes this page's.
-    const mended = status === 404 && !key.startsWith(prefix);
-    if (mended || FINAL.includes(status)) {
+    const hadWrongKey = status === 404 && !key.startsWith(prefix);
+    // Not 404: an unknown key is a slip in the page, or a collector on the wrong database.
+    if (hadWrongKey || [200, 400, 403, 413].includes(status)) {
       failures = 0;
       queue.remove(key);
-      if (mended) queue.add({ ...JSON.parse(body), project });
+      if (hadWrongKey) queue.add({ ...JSON.parse(body), project });
       drain();
     } else if (!retryTimer) {
       const backoff = Math.min(500 * 2 ** failures++, 30000);

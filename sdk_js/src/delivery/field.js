@@ -10,14 +10,14 @@ const DEFAULT_LIMIT = 19000;
 /** How many events are given up at a time. */
 const STEP = 25;
 
-/** What is kept of free text in a full field. The platform has the whole of it. */
-const TEXT_START = /^.{0,100}/su;
+/** Characters of free text that a full field keeps. The platform has the whole of it. */
+const TEXT_KEPT = 100;
 
 /** @param {Load[]} loads */
 function shortenText(loads) {
   for (const { answers = [] } of loads.flatMap((load) => load.events)) {
     for (const answer of /** @type {Answer[]} */ (answers)) {
-      if (answer.kind === "text") answer.label = `${`${answer.label}`.match(TEXT_START)}`;
+      if (answer.kind === "text") answer.label = [...answer.label].slice(0, TEXT_KEPT).join("");
     }
   }
 }

@@ -23,7 +23,9 @@ export function openQueue(prefix, page) {
   const put = (key, body) => {
     size += body.length - (bodies.get(key)?.length ?? 0);
     bodies.set(key, body);
-    guard(() => localStorage.setItem(key, body))();
+    guard(() => {
+      localStorage[key] = body;
+    })();
   };
 
   /** @param {string} key */
@@ -31,7 +33,7 @@ export function openQueue(prefix, page) {
     size -= bodies.get(key)?.length ?? 0;
     bodies.delete(key);
     alreadyShed.delete(key);
-    guard(() => localStorage.removeItem(key))();
+    guard(() => delete localStorage[key])();
   }
 
   /** Oldest first, and answers only when nothing else is left. */

@@ -56,7 +56,7 @@ export default class CrowdtellExtension {
       noteQuestions(display, trial.questions);
     };
     for (const type of ["click", "keydown", "input"]) {
-      display.addEventListener(type, onInput, { capture: true, signal: trial.life.signal });
+      display.addEventListener(type, onInput, { capture: true, signal: trial.listeners.signal });
     }
     display.setAttribute("data-ct-task", task);
     window.crowdtell?.show(task);
@@ -77,7 +77,7 @@ export default class CrowdtellExtension {
       if (!trial.slider) window.crowdtell?.choose(task, label);
       window.crowdtell?.submit(task, { label });
     }
-    trial.life.abort();
+    trial.listeners.abort();
     this.jsPsych.getDisplayElement().removeAttribute("data-ct-task");
     return {};
   }
@@ -94,6 +94,6 @@ function newTrial(before) {
     moved: false,
     /** @type {Map<string, boolean>} */
     questions: new Map(),
-    life: new AbortController(),
+    listeners: new AbortController(),
   };
 }

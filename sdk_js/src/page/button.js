@@ -1,7 +1,7 @@
 import { partAround } from "../capture/fields.js";
 import { isPhysical } from "../capture/input.js";
 import { listen } from "../guard.js";
-import { concealPart, letGoOf, ownButtons, reveal, variant } from "./reveal.js";
+import { concealPart, letGoOf, reveal, variant } from "./reveal.js";
 
 // Only `touch-action` stops a pan from canceling a hold; iOS needs the rest.
 const HOLDABLE = ";touch-action:none;-webkit-touch-callout:none;-webkit-user-select:none";
@@ -38,7 +38,7 @@ export function addButton(part, element, content) {
   );
   const button = provided ?? document.createElement("button");
   if (!provided) {
-    ownButtons.add(button);
+    part.added = button;
     button.setAttribute("data-ct-button", "");
     // Beside a table's cell, the button would push the row out of its columns.
     const cell = content.parentNode?.querySelector(":scope>td:not([data-ct-reveal])");
@@ -51,7 +51,7 @@ export function addButton(part, element, content) {
   button.setAttribute("type", "button");
   part.button = button;
 
-  const options = { signal: part.owner.life.signal };
+  const options = { signal: part.owner.listeners.signal };
   /** @type {(types: string, listener: (event: any) => unknown) => void} */
   const on = (types, listener) => listen(button, types, listener, options);
   /** Whether the coming click only ends a hold. */
@@ -112,17 +112,15 @@ function watchHover(part, element, button, options) {
   /** @param {PointerEvent} event */
   function follow({ pointerType, clientX: x, clientY: y }) {
     if (pointerType !== "mouse" || part.latched) return;
-    const boxes = [button, ...part.contents].map((part) => part.getBoundingClientRect());
-    /** @param {number} margin */
-    const within = (margin) =>
-      boxes.some((b) => x >= b.left && x < b.right && y >= b.top - margin && y < b.bottom + margin);
     // The margin carries a view across the gap between the button and the content.
-    if (!part.showing) within(0) && reveal(part, false);
-    else if (!within(12)) concealPart(part);
+    const margin = part.showing ? 12 : 0;
+    const isOver = [button, ...part.contents].some((content) => {
+      const box = content.getBoundingClientRect();
+      return x >= box.left && x < box.right && y >= box.top - margin && y < box.bottom + margin;
+    });
+    if (isOver) reveal(part, false);
+    else concealPart(part);
   }
   listen(element, "pointermove", follow, options);
-  listen(element, "pointerleave", () => letGoOf(part), {
-    ...options,
-    capture: false,
-  });
+  listen(element, "pointerleave", ({ target }) => target === element && letGoOf(part), options);
 }

@@ -5,18 +5,13 @@ import { conceal, letGo } from "./reveal.js";
 
 /** Follows the worker out of the page and back. */
 export function watchPresence() {
-  const windowOnly = { capture: false };
-  listen(
-    window,
-    "blur",
-    () => {
-      letGo();
-      // Focus that moves into a frame of the page has not left it.
-      setAway(document.activeElement?.tagName !== "IFRAME");
-    },
-    windowOnly,
-  );
-  listen(window, "focus", () => setAway(false), windowOnly);
+  listen(window, "blur", ({ target }) => {
+    if (target !== window) return;
+    letGo();
+    // Focus that moves into a frame of the page has not left it.
+    setAway(!document.activeElement?.matches("iframe"));
+  });
+  listen(window, "focus", ({ target }) => target === window && setAway(false));
   listen(window, "pointerdown keydown", () => setAway(false));
 
   // Phones fire no event at unload, so becoming hidden is the last sure chance to send.

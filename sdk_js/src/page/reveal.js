@@ -5,12 +5,8 @@ import { record } from "../capture/log.js";
 /** @type {Task | undefined} One task's content shows at a time. */
 export let revealed;
 
-let texts = {
-  holdText: "Hold to show",
-  hoverText: "Point to show",
-  showText: "Show",
-  hideText: "Hide",
-};
+/** @type {Record<"holdText" | "hoverText" | "showText" | "hideText", string>} */
+let texts;
 export let variant = "hold";
 
 /**
@@ -19,27 +15,30 @@ export let variant = "hold";
  */
 export function configure(chosen, options) {
   variant = chosen;
-  texts = { ...texts, ...options };
+  texts = {
+    holdText: "Hold to show",
+    hoverText: "Point to show",
+    showText: "Show",
+    hideText: "Hide",
+    ...options,
+  };
 }
-
-/** @type {WeakSet<Element>} Buttons that we made. A page's own keeps its text. */
-export const ownButtons = new WeakSet();
 
 /**
  * Inline styles set by script need no allowance in a content security policy.
  * @param {Part} part
  */
-export function paint({ button, contents, showing, latched }) {
+export function paint({ button, added, contents, showing, latched }) {
   const open = showing || variant === "none";
   for (const content of contents) {
     content.setAttribute("data-ct-state", open ? "revealed" : "concealed");
     content.style.setProperty("visibility", open ? "" : "hidden", "important");
   }
   button?.setAttribute("aria-expanded", `${open}`);
-  if (button && ownButtons.has(button)) {
+  if (added) {
     const idle = variant === "toggle" ? "showText" : variant === "hover" ? "hoverText" : "holdText";
     const text = texts[latched ? "hideText" : idle];
-    if (button.textContent !== text) button.textContent = text;
+    if (added.textContent !== text) added.textContent = text;
   }
 }
 
@@ -49,8 +48,13 @@ export function paint({ button, contents, showing, latched }) {
  */
 function announce(part, type) {
   paint(part);
-  const init = { bubbles: true, composed: true, detail: { task: part.owner.id } };
-  part.owner.element?.dispatchEvent(new CustomEvent(`crowdtell:${type}`, init));
+  part.owner.element?.dispatchEvent(
+    new CustomEvent(`crowdtell:${type}`, {
+      bubbles: true,
+      composed: true,
+      detail: { task: part.owner.id },
+    }),
+  );
 }
 
 /**

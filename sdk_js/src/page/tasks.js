@@ -7,7 +7,7 @@ import { count, inputMode } from "../capture/input.js";
 import { mark, now, outlet, record } from "../capture/log.js";
 import { guard, listen } from "../guard.js";
 import { addButton } from "./button.js";
-import { conceal, concealPart, ownButtons, paint, revealed, variant } from "./reveal.js";
+import { conceal, concealPart, paint, revealed, variant } from "./reveal.js";
 
 /** @type {WeakMap<Node, Task>} */
 const byElement = new WeakMap();
@@ -26,7 +26,7 @@ export function addTask(id, element) {
     id,
     element,
     parts: [],
-    life: new AbortController(),
+    listeners: new AbortController(),
     seenAt: element ? now() : 0,
     choices: new Map(),
   };
@@ -35,11 +35,8 @@ export function addTask(id, element) {
     byElement.set(element, task);
     viewport.observe(element);
     listen(element, "click input change", (event) => onInput(task, event), {
-      signal: task.life.signal,
+      signal: task.listeners.signal,
     });
-    // Submit events do not leave a shadow root.
-    const root = element.getRootNode();
-    if (root !== document) root.addEventListener("submit", onSubmit, true);
   }
   return task;
 }
@@ -66,7 +63,7 @@ function onInput(task, event) {
   if (!task.submitted) actOn(task);
 }
 
-/** One function, so that a root with many tasks gets it once. */
+/** One function, so that a root that is scanned again gets it once. */
 const onSubmit = guard((/** @type {any} */ event) => submitForm(event.target, event));
 
 /** Counts a copy that starts in a task. What the worker typed themselves is not its content. */
@@ -116,11 +113,11 @@ function sweep() {
       viewport.unobserve(element);
     }
     task.parts.forEach((part) => {
-      const { button, contents } = part;
+      const { added, contents } = part;
       for (const content of contents) if (!content.isConnected) contents.delete(content);
-      if (button && (gone || !contents.size) && ownButtons.has(button)) {
+      if (added && (gone || !contents.size)) {
         concealPart(part);
-        button.remove();
+        added.remove();
       }
     });
   }
@@ -129,14 +126,19 @@ function sweep() {
 /** @param {Document | ShadowRoot} root */
 export function observe(root) {
   changes.observe(root, { childList: true, subtree: true, attributeFilter: ["data-ct-task"] });
+  // Submit events do not leave a shadow root.
+  (root === document ? window : root).addEventListener("submit", onSubmit, true);
   scan(root);
 }
 
 /** Takes in the page's changes. The API calls it so as not to act on a stale view of the page. */
 export function catchUp(records = changes.takeRecords()) {
-  const added = records.flatMap((r) => (r.attributeName ? [r.target] : [...r.addedNodes]));
-  if (records.some((r) => r.attributeName || r.removedNodes.length)) sweep();
-  for (const node of added) if (node instanceof Element && node.isConnected) scan(node);
+  sweep();
+  for (const { attributeName, target, addedNodes } of records) {
+    for (const node of attributeName ? [target] : addedNodes) {
+      if (node instanceof Element && node.isConnected) scan(node);
+    }
+  }
 }
 
 export function watchPage() {
@@ -154,7 +156,6 @@ export function watchPage() {
       turnToFirstInView();
     }),
   );
-  addEventListener("submit", onSubmit, true);
   // Before the page's own listeners, which may show the next task.
   listen(window, "click keydown pointerup change", noteUse);
   listen(window, "copy", onCopy);
