@@ -32,7 +32,7 @@ def make_roster(
         participant = joined["participant"]
         waiting = submissions[submissions["status"] == TO_APPROVE]
         approve = list(waiting["submission"])
-        notes = _account(participant, waiting, submissions)
+        notes = _join_notes(participant, waiting, submissions)
         columns = joined.iloc[: len(workers)].add_prefix("prolific_").set_axis(workers.index)
         workers = workers.join(columns)
     judged = participant.loc[workers.index.astype(STR)]
@@ -54,12 +54,14 @@ def _join(ids: pd.Index, submissions: pd.DataFrame) -> pd.DataFrame:
     return keyed[~keyed.index.duplicated()].reindex(ids.str.lower()).set_axis(ids)
 
 
-def _account(participant: pd.Series, waiting: pd.DataFrame, submissions: pd.DataFrame) -> list[str]:
+def _join_notes(
+    participant: pd.Series, waiting: pd.DataFrame, submissions: pd.DataFrame
+) -> list[str]:
     notes = [f"Joined {count(participant.count(), 'worker')} to Prolific submissions."]
-    if len(strangers := participant.index[participant.isna()]):
+    if len(unmatched := participant.index[participant.isna()]):
         notes.append(
-            f"Found no submission for {count(len(strangers), 'worker')}, left off the Prolific "
-            f"lists: {some(strangers)}. --worker names the column with their Prolific ids."
+            f"Found no submission for {count(len(unmatched), 'worker')}, left off the Prolific "
+            f"lists: {some(unmatched)}. --worker names the column with their Prolific ids."
         )
     others = submissions["status"].drop(waiting.index).str.lower().value_counts().sort_index()
     left_off = ", ".join(
@@ -69,9 +71,9 @@ def _account(participant: pd.Series, waiting: pd.DataFrame, submissions: pd.Data
         f"The approval list has the {count(len(waiting), 'submission')} awaiting review"
         + (f", and not the others: {left_off}." if left_off else ".")
     )
-    if len(silent := waiting["participant"][~waiting["participant"].isin(participant)]):
+    if len(unanswered := waiting["participant"][~waiting["participant"].isin(participant)]):
         notes.append(
-            f"Found no answers for {count(len(silent), 'submission')}, "
-            f"still on the approval list: {some(silent)}."
+            f"Found no answers for {count(len(unanswered), 'submission')}, "
+            f"still on the approval list: {some(unanswered)}."
         )
     return notes

@@ -28,7 +28,7 @@ SEVERAL = "tasks given more than one gold label"
 UNCHOSEN = "labels that no one chose and that look misspelled or differently coded"
 
 
-class Reading(NamedTuple):
+class GoldLabel(NamedTuple):
     """A gold label as an answer to one item: the parts that someone chose, and the others."""
 
     item: Item
@@ -101,7 +101,7 @@ def _match(
     texts = {label for label in gold["label"] if isinstance(label, str)}
     separator = find_separator(texts, declared=True) or BAR
     questions = gold["question"] if "question" in gold and len(keys) > 1 else [None] * len(gold)
-    by_question: dict[Item, list[Reading]] = defaultdict(list)
+    by_question: dict[Item, list[GoldLabel]] = defaultdict(list)
     unused: dict[str, list] = defaultdict(list)
     for task, question, label in zip(ids, questions, gold["label"], strict=True):
         items = [(item, kind) for item, kind in asked[task] if _asks(item, question)]
@@ -144,18 +144,18 @@ def _about_the_question(gold: pd.DataFrame, known: dict[str, Hashable]) -> pd.Da
     return gold[gold["question"] == fits.groupby(gold["question"], sort=False).sum().idxmax()]
 
 
-def _adopt(readings: list[Reading], known: dict[str, Hashable]) -> dict[str, Hashable]:
+def _adopt(readings: list[GoldLabel], known: dict[str, Hashable]) -> dict[str, Hashable]:
     """Gold labels that the whole crowd missed, as against typos or another coding of its labels."""
     unknown = [part for reading in readings for part in reading.unknown]
     if not unknown or len(unknown) > max(1, sum(len(reading.labels) for reading in readings)):
         return {}
-    slips = {key for text in known for key in near(fold(text))}
+    misspellings = {key for text in known for key in near(fold(text))}
     numeric = all(re.fullmatch(NUMBER, text) for text in known)
     typed = not any(isinstance(label, str) for label in known.values())
     adopted: dict[str, Hashable] = {}
     for part in sorted(unknown, key=str):
         text = fold(part)
-        if slips.isdisjoint(near(text)) and bool(re.fullmatch(NUMBER, text)) == numeric:
+        if misspellings.isdisjoint(near(text)) and bool(re.fullmatch(NUMBER, text)) == numeric:
             adopted.setdefault(text, _number(text) if typed and numeric else str(part).strip())
     return adopted
 
@@ -168,9 +168,11 @@ def _asks(item: Item, question: object) -> bool:
     return question is None or question == "" or fold(question) == fold(item[1])
 
 
-def _read(label: Any, item: Item, kind: str, separator: str, known: dict[str, Hashable]) -> Reading:
+def _read(
+    label: Any, item: Item, kind: str, separator: str, known: dict[str, Hashable]
+) -> GoldLabel:
     if KINDS[kind].verbatim:
-        return Reading(item, kind, [label] if fold(label) else [], [])
+        return GoldLabel(item, kind, [label] if fold(label) else [], [])
     whole = isinstance(label, str) and fold(label) in known
     given = [label] if whole else _labels(label, separator, KINDS[kind].takes_sets)
     if not whole and all(fold(part) in known for part in str(label).split("|")):
@@ -180,8 +182,8 @@ def _read(label: Any, item: Item, kind: str, separator: str, known: dict[str, Ha
     if KINDS[kind].ordered and len(unknown) == 1 and re.fullmatch(NUMBER, fold(unknown[0])):
         # A true value may lie between the points that workers chose.
         worded = isinstance(next(iter(known.values())), str)
-        return Reading(item, kind, [fold(unknown[0]) if worded else float(unknown[0])], [])
-    return Reading(item, kind, sorted(labels, key=label_order), unknown)
+        return GoldLabel(item, kind, [fold(unknown[0]) if worded else float(unknown[0])], [])
+    return GoldLabel(item, kind, sorted(labels, key=label_order), unknown)
 
 
 def _labels(label: Any, separator: str, split: bool) -> list:

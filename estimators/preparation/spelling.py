@@ -95,8 +95,8 @@ def _point_out_typos(
     commonest: dict[str, Hashable] = {}
     typos = []
     for label in sorted(totals, key=lambda x: (-totals[x], str(x))):
-        kin = [commonest.setdefault(key, label) for key in sorted(near(fold(label)))]
-        usual = max(kin, key=totals.__getitem__, default=label)
+        similar = [commonest.setdefault(key, label) for key in sorted(near(fold(label)))]
+        usual = max(similar, key=totals.__getitem__, default=label)
         if totals[usual] >= RARER_BY * totals[label] and fold(usual) != fold(label):
             typos.append(f"{quote(label)} ({count(totals[label], 'time')}) is like {quote(usual)}")
     if typos:
@@ -104,11 +104,14 @@ def _point_out_typos(
 
 
 def near(text: str) -> set[str]:
-    """Two labels one slip of the hand apart share one of these. Numbers have no slips."""
+    """The text with any one letter deleted, which labels a typo apart share. Numbers have none.
+
+    The deletion neighborhood of Mor and Fraenkel (1982), Communications of the ACM 25(12).
+    """
     if re.fullmatch(r"-?\d+([.,]\d+)?", text):
         return set()
     letters = re.sub(r"[\W_]+", "", text)
     if not 2 <= len(letters) <= LONGEST_TYPO:
         return set()
-    slips = {letters[:at] + letters[at + 1 :] for at, c in enumerate(letters) if c.isalpha()}
-    return {letters} | {slip for slip in slips if len(slip) >= 2}
+    deletions = {letters[:at] + letters[at + 1 :] for at, c in enumerate(letters) if c.isalpha()}
+    return {letters} | {each for each in deletions if len(each) >= 2}

@@ -44,7 +44,7 @@ class Agreement:
         return self.pairs >= ENOUGH_PAIRS and self.kappa < max(0.05, 2 * self.error)
 
 
-def codes(*columns: pd.Series | np.ndarray) -> np.ndarray:
+def key_codes(*columns: pd.Series | np.ndarray) -> np.ndarray:
     """A number from 0 up for each combination of values."""
     key = np.zeros(len(columns[0]), np.int64)
     for at, column in enumerate(columns):
@@ -53,13 +53,13 @@ def codes(*columns: pd.Series | np.ndarray) -> np.ndarray:
     return key
 
 
-def distinct(*columns: pd.Series | np.ndarray) -> int:
-    return int(codes(*columns).max(initial=-1)) + 1
+def count_distinct(*columns: pd.Series | np.ndarray) -> int:
+    return int(key_codes(*columns).max(initial=-1)) + 1
 
 
-def repeats(*columns: pd.Series | np.ndarray) -> float:
+def repeat_rate(*columns: pd.Series | np.ndarray) -> float:
     """The share of rows that have the values of an earlier row."""
-    return 1 - distinct(*columns) / max(len(columns[0]), 1)
+    return 1 - count_distinct(*columns) / max(len(columns[0]), 1)
 
 
 def label_codes(cells: pd.Series) -> np.ndarray:
@@ -76,8 +76,8 @@ def label_codes(cells: pd.Series) -> np.ndarray:
 
 def varies(cells: pd.Series, within: pd.Series | np.ndarray) -> bool:
     """Whether cells differ within groups, by more than a stray edit."""
-    group = codes(within)
-    first = np.unique(codes(group, cells), return_index=True)[1]
+    group = key_codes(within)
+    first = np.unique(key_codes(group, cells), return_index=True)[1]
     differing = int((np.bincount(group[first]) > 1).sum())
     return differing > 0 and not is_rare(differing, int((np.bincount(group) > 1).sum()))
 

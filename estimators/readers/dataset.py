@@ -105,22 +105,26 @@ def _load(given: list[Given], options: Options) -> list[Source]:
     paths = [x if isinstance(x, Path) else Path(f"data frame {n}") for n, x in enumerate(given, 1)]
     stems = Counter(path.stem for path in paths)
     folders = Counter(path.parent.name for path in paths)
+
+    def own_name(path: Path) -> str:
+        """The shortest that tells the file from the others."""
+        if stems[path.stem] == 1:
+            return path.stem
+        one_in_each_folder = len(stems) == 1 and len(folders) == len(paths)
+        return path.parent.name if one_in_each_folder and path.parent.name else path.as_posix()
+
     sources = []
     for path, each in zip(paths, given, strict=True):
         with naming(path):
-            own = (
-                load(path, options)
-                if isinstance(each, Path)
-                else [Source(path, read_frame(each), options)]
-            )
+            if isinstance(each, Path):
+                own = load(path, options)
+            else:
+                own = [Source(path, read_frame(each), options)]
         for source in own:
             # With several of both, either could be the workers.
             if len(own) > 1 and len(paths) == 1:
                 source.own_name = source.sheet
             elif len(paths) > 1 and len(own) == 1:
-                by_folder = len(stems) == 1 and len(folders) == len(paths) and path.parent.name
-                source.own_name = (
-                    path.stem if stems[path.stem] == 1 else by_folder or path.as_posix()
-                )
+                source.own_name = own_name(path)
         sources += own
     return sources

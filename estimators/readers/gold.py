@@ -58,9 +58,10 @@ def _read(path: Path, encoding: str | None, notes: list[str]) -> pd.DataFrame:
         keys = {"task": task} | ({"question": question} if question and question != task else {})
         rows = pd.DataFrame({role: table[name].str.strip() for role, name in keys.items()})
         label = _label_column(source)
-        fields = (
-            table[[label]] if label else gather_checkboxes(table.drop(columns=keys.values()), notes)
-        )
+        if label:
+            fields = table[[label]]
+        else:
+            fields = gather_checkboxes(table.drop(columns=keys.values()), notes)
         if fields.empty:
             raise source.lacks("no label column", "gold needs a task and a label in each row")
     if len(fields.columns) > 1:

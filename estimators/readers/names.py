@@ -54,14 +54,7 @@ FALLBACK_TASK_NAMES = [
 
 # As likely to be a text's author or a patient as someone who answered.
 MAYBE_WORKER = {
-    "user",
-    "userid",
-    "username",
-    "subject",
-    "subjectid",
-    "pid",
-    "reviewer",
-    "reviewerid",
+    *("user", "userid", "username", "subject", "subjectid", "pid", "reviewer", "reviewerid"),
 }
 RATER = "annotat[oe]r|rater|coder|judge|worker|labell?er|assessor|observer|grader|turker|evaluator"
 AN_ID = re.compile(r"(?:^|[\W_])(?i:id|idx|index|uid|uuid|key|hash|no|number)$|[a-z]I[Dd]$")
@@ -114,6 +107,11 @@ def stem(name: str) -> str:
 
 def words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def as_in_header(name: str) -> str:
+    """Without the number that tells columns of the same name apart."""
+    return re.sub(r" \(\d+\)$", "", name)
 
 
 def is_nameless(name: str) -> bool:

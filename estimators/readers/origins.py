@@ -52,7 +52,8 @@ def origins_of(source: Source) -> Iterator[Origin]:
     workers, start = None if reshaped else row_workers(source), 0
     for path, sheet, rows in source.parts:
         own = None if workers is None else workers.loc[start : start + rows - 1]
-        own = own if own is None or not start else own.set_axis(own.index - start)
+        if own is not None and start:
+            own = own.set_axis(own.index - start)
         yield Origin(path, sheet, source.options, rows, source.header_rows, own)
         start += rows
 
@@ -91,8 +92,8 @@ def _text_with(origin: Origin, keep: np.ndarray) -> bytes:
     head, names, rows = split_rows(data, origin.options)
     lines = [line for line, cells in rows if not is_filler(cells, names)]
     written = (head + "".join(_only(lines, keep))).encode(encoding or "utf-8")
-    marked = path.read_bytes().startswith(codecs.BOM_UTF8)
-    return codecs.BOM_UTF8 * marked + written.removeprefix(codecs.BOM_UTF8)
+    mark = codecs.BOM_UTF8 if path.read_bytes().startswith(codecs.BOM_UTF8) else b""
+    return mark + written.removeprefix(codecs.BOM_UTF8)
 
 
 def _sheet_with(origin: Origin, keep: np.ndarray) -> bytes:

@@ -19,17 +19,7 @@ def counts(answers: pd.DataFrame, machine: np.ndarray | None = None) -> dict[str
     """The sizes of prepared answers, and each question's kind and labels, the commonest first."""
     groups = rows_by(answers, "question") if "question" in answers else {None: slice(None)}
     questions = [
-        {
-            "question": None if name is None else str(name),
-            "kind": answers["kind"].iloc[rows].iloc[0],
-            "labels": {
-                str(label): times
-                for label, times in count_labels(
-                    *distinct_labels(answers["label"].iloc[rows])
-                ).most_common()
-            },
-        }
-        for name, rows in groups.items()
+        _question(name, answers[["kind", "label"]].iloc[at]) for name, at in groups.items()
     ]
     sizes = {f"{name}s": answers[name].nunique() for name in ("task", "worker") if name in answers}
     sizes["answers"] = len(answers)
@@ -38,6 +28,15 @@ def counts(answers: pd.DataFrame, machine: np.ndarray | None = None) -> dict[str
         sizes["answers"] = int((~machine).sum())
         sizes["machines"] = answers["worker"][machine].nunique()
     return sizes | {"questions": questions}
+
+
+def _question(name: object, answers: pd.DataFrame) -> dict[str, Any]:
+    uses = count_labels(*distinct_labels(answers["label"]))
+    return {
+        "question": None if name is None else str(name),
+        "kind": answers["kind"].iloc[0],
+        "labels": {str(label): times for label, times in uses.most_common()},
+    }
 
 
 def preview(answers: pd.DataFrame, machine: np.ndarray | None = None) -> list[str]:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
@@ -72,17 +72,17 @@ def read_sources(loaded: list[Source], options: Options, strict: bool = False) -
         given = concatenated(parts) if len(parts) > 1 else parts[0]
         parts.clear()
         if given.empty:
-            raise InputError(" ".join(["found no answers.", *_account(sources)]))
+            raise InputError(" ".join(["found no answers.", *_how_read(sources)]))
         doubts = [doubt for source in sources for doubt in source.doubts] + check_files(sources)
-        notes = _weigh(doubts, sources, strict)
+        notes = _stop_or_note(doubts, sources, strict)
         if submissions is not None and not options.keep_withdrawn:
             given = prolific.without_withdrawn(given, submissions, notes)
         answers = finish(given, options, notes)
         if "task" not in sources[0].keys and "left" in answers:
             del answers["task"]
         elif "left" not in answers:
-            notes += _weigh(check_answers(answers, sources), sources, strict)
-    answers.attrs["notes"] = _account(sources + lists) + notes
+            notes += _stop_or_note(check_answers(answers, sources), sources, strict)
+    answers.attrs["notes"] = _how_read(sources + lists) + notes
     if options.case_sensitive:
         answers.attrs[CASE_SENSITIVE] = True
     contents = [source.content for source in sources if source.content is not None]
@@ -127,15 +127,7 @@ def _joined(sources: list[Source]) -> Source:
     table = concatenated([source.table for source in sources])
     notes = [note for source in sources for note in source.notes]
     parts = [part for source in sources for part in source.parts]
-    return Source(
-        lead.path,
-        table,
-        lead.options,
-        own_name=lead.own_name,
-        files=files,
-        parts=parts,
-        notes=notes,
-    )
+    return replace(lead, table=table, sheet="", files=files, parts=parts, notes=notes)
 
 
 def _read(source: Source, origins: list[Origin]) -> pd.DataFrame:
@@ -146,7 +138,7 @@ def _read(source: Source, origins: list[Origin]) -> pd.DataFrame:
         return with_group(source, clean(source, answers))
 
 
-def _weigh(doubts: list[Doubt], sources: list[Source], strict: bool) -> list[str]:
+def _stop_or_note(doubts: list[Doubt], sources: list[Source], strict: bool) -> list[str]:
     """Stop at a doubt, or note it if the user has chosen what it is about."""
     for doubt in doubts:
         if strict or doubt.option not in sources[0].options.given():
@@ -157,7 +149,7 @@ def _weigh(doubts: list[Doubt], sources: list[Source], strict: bool) -> list[str
     return [f"Check the options: {doubt.reason}." for doubt in doubts]
 
 
-def _account(sources: list[Source]) -> list[str]:
+def _how_read(sources: list[Source]) -> list[str]:
     """How the files were read, with files that were read alike told together."""
     files = defaultdict[str, dict[str, None]](dict)
     for source in sources:

@@ -7,14 +7,13 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from subprocess import list2cmdline
-from textwrap import indent
 
 import pandas as pd
 
 from crowdtell.schema import InputError
 
 from ..preparation import prepare
-from .columns import Agreement, codes, label_codes
+from .columns import Agreement, key_codes, label_codes
 from .options import Options
 from .preview import counts, preview
 from .proposals import propose
@@ -45,7 +44,7 @@ def refusal(
     for number, (chosen, answers) in enumerate(readings, 1):
         sizes, *rest = preview(answers)
         line = _command(files, [*chosen.arguments(), *arguments]) if files else _call(chosen)
-        parts.append(f"{number}. {sizes}\n{indent(chr(10).join(rest), '   ')}\n{line}")
+        parts.append("\n".join([f"{number}. {sizes}", *(f"   {each}" for each in rest), line]))
     return InputError("\n\n".join(parts))
 
 
@@ -85,16 +84,17 @@ class _Search:
         except InputError:
             return
         else:
-            if (sizes := counts(answers)) not in self.found and not (guessed and _random(answers)):
+            sizes = counts(answers)
+            if sizes not in self.found and not (guessed and _agree_only_by_chance(answers)):
                 self.found.append(sizes)
                 yield options, answers
 
 
-def _random(answers: pd.DataFrame) -> bool:
-    """Whether workers would agree no better than chance."""
+def _agree_only_by_chance(answers: pd.DataFrame) -> bool:
     questions = answers.groupby("question") if "question" in answers else [(None, answers)]
     return all(
-        Agreement.of(codes(own["task"]), label_codes(own["label"])).absent for _, own in questions
+        Agreement.of(key_codes(own["task"]), label_codes(own["label"])).absent
+        for _, own in questions
     )
 
 

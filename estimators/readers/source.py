@@ -72,7 +72,7 @@ class Source:
     workers: pd.Series | None = None  # by row, where that is not simply the column of `keys`
     header_rows: int = 0  # at the top of the table
     platform: bool = False  # whether a platform's signature was found
-    ours: bool = False  # whether it has crowdtell's own columns, and no others
+    own_format: bool = False  # whether it has crowdtell's own columns, and no others
     unused: list[str] = field(default_factory=list)
     content: pd.Series | None = None  # what each task showed
     shown: list[str] = field(default_factory=list)  # the columns of that content
@@ -131,9 +131,7 @@ class Source:
             parts = [text(self.table[name]).str.strip() for name in columns]
             empty = np.logical_and.reduce([part == "" for part in parts])
             first = " / ".join(columns)
-            self.table[first] = reduce(lambda left, right: left + " / " + right, parts).mask(
-                empty, ""
-            )
+            self.table[first] = reduce(lambda x, y: x + " / " + y, parts).mask(empty, "")
         return first
 
     def _implicit(self, name: str) -> pd.Series:
@@ -147,8 +145,8 @@ class Source:
         prefix = f"anonymous-{self.own_name}-" if self.own_name else "anonymous-"
         return prefix + text(pd.Series(range(1, len(rows) + 1), rows))
 
-    def spoken_for(self) -> set[str]:
-        """The columns that an option gave a part other than answers, and the implicit ones."""
+    def reserved_columns(self) -> set[str]:
+        """The columns that an option names for a role other than answers, and the implicit ones."""
         roles = ("task", "worker", "question", "seconds", "gold_column", "group")
         named = {self.find(name) or "" for role in roles for name in self.options.listed(role)}
         return named | {ROW, FILE, NOBODY}

@@ -51,7 +51,9 @@ class PairReport(KindReport):
             f"{short(item, 40)} ({ranks(row['rank_low'], row['rank_high'])})"
             for item, row in ranking.iloc[:LEADERS].to_dict("index").items()
         ]
-        return f"Ranking: {', '.join(leaders)}{', …' * (len(ranking) > LEADERS)} in ranking.csv"
+        if len(ranking) > LEADERS:
+            leaders.append("…")
+        return f"Ranking: {', '.join(leaders)} in ranking.csv"
 
 
 def ranks(best: int, worst: int) -> str:

@@ -65,14 +65,10 @@ class RatingReport(KindReport):
         usual = raters[raters["verdict"] != "exclude"]
         shown = raters.sample(min(len(raters), MOST_RATERS), random_state=0)
         reach = max(raters["bias"].abs().max(), self.scale.range / 8)
+        x, y = (shown["bias"] / reach).round(3), np.log2(shown["spread"]).clip(-1, 1).round(3)
         return {
             "reach": float(reach),
-            "raters": [
-                [round(bias / reach, 3), round(float(np.clip(np.log2(spread), -1, 1)), 3), verdict]
-                for bias, spread, verdict in shown[["bias", "spread", "verdict"]]
-                .to_numpy()
-                .tolist()
-            ],
+            "raters": list(map(list, zip(x.tolist(), y.tolist(), shown["verdict"], strict=True))),
             "biases": [figure(usual["bias"].quantile(level)) for level in (0.05, 0.95)],
             "noise": figure(usual["noise"].median()),
         }

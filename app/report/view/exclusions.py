@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from crowdtell.estimators.analysis import Analysis
@@ -17,9 +16,10 @@ def exclusions(result: Analysis) -> pd.DataFrame | None:
     if not (result.summary["survey"] or result.summary["rules"]):
         return None
     out = result.workers[result.workers["verdict"] == "exclude"]
-    failed = np.asarray(out.get("failed_checks", 0)) > 0
-    cause = BY_RULE if result.summary["rules"] else np.where(failed, BY_CHECK, BY_MODEL)
-    return out.assign(cause=cause if np.ndim(cause) else str(cause))[["cause", "reason"]]
+    cause = pd.Series(BY_RULE if result.summary["rules"] else BY_MODEL, out.index)
+    if "failed_checks" in out and not result.summary["rules"]:
+        cause = cause.mask(out["failed_checks"] > 0, BY_CHECK)
+    return out.assign(cause=cause)[["cause", "reason"]]
 
 
 def exclusion_sentences(result: Analysis, excluded: pd.DataFrame) -> Iterator[str]:

@@ -39,11 +39,7 @@ def headline(result: Analysis) -> dict[str, Any]:
         "audited": any(each and each["sample"] == "audit" for each in measures),
         "opinion": bool(result.labellings) and not factual,
         "confusable": any(len(each.mistakes.labels) for each in factual),
-        "accuracy_title": titles.pop()
-        if len(titles) == 1
-        else "Accuracy"
-        if titles
-        else "Careless",
+        "accuracy_title": _accuracy_title(titles),
         "survey": result.summary["survey"],
         "errors": result.summary["errors"][:MOST_ERRORS] if comparable else [],
         "caveats": sorted({report_on(each).caveat for each in factual} - {""}),
@@ -58,6 +54,13 @@ def headline(result: Analysis) -> dict[str, Any]:
         "flagged": attention - verdicts["exclude"] - verdicts["retrain"],
         "behaviors": [name for name in conduct if answers[name].notna().any()],
     }
+
+
+def _accuracy_title(titles: set[str]) -> str:
+    """Of the workers' column. With no question of fact, it shows who is careless."""
+    if not titles:
+        return "Careless"
+    return titles.pop() if len(titles) == 1 else "Accuracy"
 
 
 def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:

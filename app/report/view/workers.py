@@ -20,10 +20,13 @@ def needs_attention(workers: pd.DataFrame) -> pd.Series:
 
 def worker_rows(result: Analysis, most: int | None) -> list[dict[str, Any]]:
     workers = result.workers.assign(
-        calm=~needs_attention(result.workers), rank=result.workers["verdict"].map(BY_URGENCY.index)
+        attention=needs_attention(result.workers),
+        rank=result.workers["verdict"].map(BY_URGENCY.index),
     )
     workers = workers.sort_values(
-        ["calm", "rank", "accuracy", "careless"], ascending=[True, True, True, False], kind="stable"
+        ["attention", "rank", "accuracy", "careless"],
+        ascending=[False, True, True, False],
+        kind="stable",
     ).iloc[:most]
     usual = behaviors.of_workers(result.answers, workers.index)
     mistakes = confusions.of_workers(result, workers.index)
@@ -32,7 +35,7 @@ def worker_rows(result: Analysis, most: int | None) -> list[dict[str, Any]]:
             "worker": worker,
             "id": short(worker, 200),
             "verdict": row["verdict"],
-            "attention": not row["calm"],
+            "attention": row["attention"],
             "answers": row["answers"],
             "accuracy": figure(row["accuracy"]),
             "careless": figure(row["careless"]),

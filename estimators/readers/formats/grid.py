@@ -35,11 +35,8 @@ def find_header(rows: Sequence[Sequence[str]], options: Options) -> tuple[int, l
     widths = sorted(width for width in sizes if width)
     usual = widths[len(widths) * 3 // 4]
     # The corner above a column of row names may be empty.
-    full = next(
-        index
-        for index, row in enumerate(rows)
-        if sizes[index] and sizes[index] + (not row[0].strip()) >= usual
-    )
+    needed = [usual if row and row[0].strip() else max(usual - 1, 1) for row in rows]
+    full = next(at for at, size in enumerate(sizes) if size >= needed[at])
     named = [count_roles(row, options) for row in rows[: full + TITLE_ROWS]]
     best = named.index(max(named))
     # Labels may be words like `subject` and `object`, but those come again in other rows.
@@ -74,7 +71,7 @@ def is_filler(cells: Sequence[str], names: Sequence[str]) -> bool:
 
 def tidy(table: pd.DataFrame) -> pd.DataFrame:
     """Without blank rows, headers repeated by joining files, or empty columns with no name."""
-    suspects = table.index
+    suspects = table.index  # the rows that are blank or a header in every column so far
     for name in table.columns:
         cells = table[name] if len(suspects) == len(table) else table[name].loc[suspects]
         if is_text(cells):

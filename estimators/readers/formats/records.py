@@ -86,9 +86,8 @@ def _unwrap(value: dict[str, Any], options: Options) -> list[Any]:
     if len(parts) > 1 and _is_table(parts) and not _named(value, options):
         numbered = all(key.isdigit() for key in parts[0]) and not all(map(str.isdigit, value))
         alike = all(part.keys() == parts[0].keys() for part in parts)
-        if alike and (
-            numbered or count_roles(list(value), options) > count_roles(list(parts[0]), options)
-        ):
+        named = count_roles(list(value), options) > count_roles(list(parts[0]), options)
+        if alike and (numbered or named):
             return pd.DataFrame(value, dtype=object).to_dict("records")
         return [{KEY: key} | part for key, part in value.items()]
     if parts and all(isinstance(part, list) for part in parts) and not _named(value, options):

@@ -47,7 +47,9 @@ def read_workbook(path: Path, options: Options) -> list[Source]:
 
     if options.listed("sheet"):
         return [read(name) for name in heads]
-    source = read(max(heads, key=lambda name: _promise(heads[name], len(sheets[name]), options)))
+    source = read(
+        max(heads, key=lambda name: _likeness_to_answers(heads[name], len(sheets[name]), options))
+    )
     if others := [other for other in heads if other != source.sheet]:
         source.notes.append(
             f"Read the sheet {quote(source.sheet)} and not {some(others)}; "
@@ -76,7 +78,7 @@ def _rows(book: Any, name: str, merges: bool) -> list[list]:
     return rows
 
 
-def _promise(head: list[list[str]], length: int, options: Options) -> tuple[int, int]:
+def _likeness_to_answers(head: list[list[str]], length: int, options: Options) -> tuple[int, int]:
     named = max(count_roles(row, options) for row in head)
     return (named, 0) if named == 3 else (0, length * len(head[0]))
 

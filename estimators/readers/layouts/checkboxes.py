@@ -65,18 +65,17 @@ def _ticks(name: str, cells: pd.Series, words: bool) -> tuple[np.ndarray, list[s
         return None
     values = pd.Index([fold(as_text(value)) for value in distinct.tolist()])
     option = fold(_split(name)[1])
-    if set(values) == {"", option} or (
-        option not in UNTICKED and set(values) - UNTICKED == {option}
-    ):
+    only_option = option not in UNTICKED and set(values) - UNTICKED == {option}
+    if only_option or set(values) == {"", option}:
         ticked = values == option  # a box may hold its own option, even where that is 0
     else:
         ticked = values.isin(TICKED | ({"yes", "y"} if words else set()))
     stray = ~ticked & ~values.isin(UNTICKED | ({"no", "n"} if words else set()))
-    # A number that is seldom given is a point of a scale, and no slip.
-    slips = is_rare(int(stray[codes].sum()), len(cells)) and not values[stray].str.isdigit().any()
+    # A number that is seldom given is a point of a scale, and no error.
+    errors = is_rare(int(stray[codes].sum()), len(cells)) and not values[stray].str.isdigit().any()
     digits = not words and (values.isin(["0", "1"]).any() and "." not in name)
     labels = {"x", "y"} <= set(values)  # either may be a tick, but not both
-    if digits or labels or (stray.any() and not slips):
+    if digits or labels or (stray.any() and not errors):
         return None
     return ticked[codes], values[stray].tolist()
 

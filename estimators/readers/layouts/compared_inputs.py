@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...kinds.pair.table import KIND, chosen_items
 from ...phrases import quote, some
-from ..columns import distinct
+from ..columns import count_distinct
 from ..source import Source
 from .fields import stack
 from .sides import Columns, choices_between, ranked_columns, side_columns
@@ -51,4 +51,4 @@ def _items_recur(inputs: pd.DataFrame, items: Columns) -> bool:
     """Whether many items meet several others. Otherwise there is nothing to rank."""
     left, right = (inputs[name] for name in items)
     item, other = pd.concat([left, right]), pd.concat([right, left])
-    return distinct(item, other) > 1.2 * distinct(item)
+    return count_distinct(item, other) > 1.2 * count_distinct(item)

@@ -10,12 +10,12 @@ from crowdtell.schema import InputError
 from ...kinds.pair.table import EVERYONE, KIND, PROMPT, chosen_items
 from ...phrases import quote, some
 from ..cells import text
-from ..columns import distinct
+from ..columns import count_distinct
 from ..names import USUAL
 from ..source import Source
 from .keys import find_worker
 from .long import read_long
-from .sides import Found, find_comparisons
+from .sides import Comparisons, find_comparisons
 
 PROMPT_IDS = ("promptid", "questionid", "queryid")
 TASKS = (*USUAL["task"], "pairid", "comparisonid", "battleid", *PROMPT_IDS)
@@ -48,17 +48,18 @@ def read_comparisons(source: Source) -> pd.DataFrame | None:
     source.table = source.table.drop(columns=rows.columns, errors="ignore").join(rows, how="inner")
     source.table = source.table.reset_index(drop=True).assign(kind=KIND)
     if not found.shown:
-        _deal_sides(source.table, worker)
+        _alternate_sides(source.table, worker)
     prompts = text(source.table[prompt]) if prompt else None
     if prompt not in (None, task, PROMPT):
         del source.table[prompt]
     answers = read_long(source, task, worker)
     source.layout = "comparisons of {} with {}".format(*map(quote, found.items))
-    source.layout += f", judged in {some(found.choices)}" * found.shown
+    if found.shown:
+        source.layout += f", judged in {some(found.choices)}"
     return answers if prompts is None else answers.assign(**{PROMPT: prompts})
 
 
-def _comparisons(source: Source, found: Found) -> pd.DataFrame:
+def _comparisons(source: Source, found: Comparisons) -> pd.DataFrame:
     """`left`, `right` and `label`, by the table's rows; once for each column of choices."""
     table, parts = source.table, []
     left, right = (text(table[name]).str.strip() for name in found.items)
@@ -72,7 +73,9 @@ def _comparisons(source: Source, found: Found) -> pd.DataFrame:
 
 def _has_criteria(source: Source) -> bool:
     name = source.column("question", "question")
-    return bool(name and (source.options.question or distinct(source.table[name]) <= MOST_CRITERIA))
+    return bool(
+        name and (source.options.question or count_distinct(source.table[name]) <= MOST_CRITERIA)
+    )
 
 
 def _task_and_prompt(source: Source) -> tuple[str | None, str | None]:
@@ -80,17 +83,14 @@ def _task_and_prompt(source: Source) -> tuple[str | None, str | None]:
     questions = () if _has_criteria(source) else ("question",)
     prompt = source.find(*PROMPT_IDS, PROMPT, "query", "instruction", *questions)
     task, turn = source.column("task", *TASKS), source.find("turn")
-    if (
-        task
-        and turn
-        and not source.options.task
-        and distinct(source.table[task], source.table[turn]) > distinct(source.table[task])
-    ):
-        return source.joined(task, turn), prompt or task
+    if task and turn and not source.options.task:
+        tasks, turns = source.table[task], source.table[turn]
+        if count_distinct(tasks, turns) > count_distinct(tasks):
+            return source.joined(task, turn), prompt or task
     return task, prompt
 
 
-def _deal_sides(table: pd.DataFrame, worker: str) -> None:
+def _alternate_sides(table: pd.DataFrame, worker: str) -> None:
     """No one knows where the winner stood, so it stands on each side in turn."""
     keys = [worker, "left", "right"]
     start = pd.util.hash_pandas_object(table[keys], index=False).to_numpy() % 2

@@ -18,7 +18,20 @@ from ..names import AN_ID, PERSONAL, RATER, is_bookkeeping, is_summary, plain, w
 from ..source import Source
 
 MOST_CELLS = 200_000  # that are looked at
-MARKS = {"na", "n/a", "#n/a", "nan", "null", "*", ".", "-", "--", "?", "_", "<na>"}  # for no answer
+NO_ANSWER = {
+    "na",
+    "n/a",
+    "#n/a",
+    "nan",
+    "null",
+    "*",
+    ".",
+    "-",
+    "--",
+    "?",
+    "_",
+    "<na>",
+}  # for no answer
 NO_WORKERS = {"label", "answer", "score", "text", "notes", "comment", "comments", "name", "n"}
 A_WORKER = re.compile(rf"{RATER}|expert|reviewer|reader|participant|^[wr][\W_]?\d+$", re.I)
 AN_ANSWER = re.compile(r"(label|ann|anno|annotation|rating|vote|judge?ment|human)\D{0,2}\d+", re.I)
@@ -64,7 +77,7 @@ class Family:
     @property
     def question_like(self) -> float:
         """The share of names that sound like something asked, apart from the words all have."""
-        worded = [words(name) + ["?"] * ("?" in name) for name in self.names]
+        worded = [[*words(name), "?"] if "?" in name else words(name) for name in self.names]
         shared = set(worded[0]).intersection(*worded) - {"is", "has", "?"}
         own = (" ".join(word for word in each if word not in shared) for each in worded)
         return 0 if self.named else float(np.mean([bool(A_QUESTION.search(x)) for x in own]))
@@ -98,7 +111,8 @@ class Family:
         exact = pd.factorize(cells.ravel())[0].reshape(cells.shape)
         same = exact[:, :, None] == exact[:, None, :]
         votes = same.sum(axis=2) * given
-        outvoted = (given & ((votes[:, None, :] * ~same).max(axis=2) >= votes)).sum(axis=0)
+        best_other = (votes[:, None, :] * ~same).max(axis=2)
+        outvoted = (given & (best_other >= votes)).sum(axis=0)
         found = (outvoted == 0) & (np.median(outvoted) >= NEVER_OUTVOTED_AFTER)
         numbers = self._numbers()[:2000]
         others = np.nansum(numbers, axis=1, keepdims=True) - numbers
@@ -123,7 +137,7 @@ class Families:
     """The families among a table's columns that may hold answers. `every` has all of those."""
 
     def __init__(self, source: Source, besides: str | None = None) -> None:
-        taken = source.spoken_for() | {besides or "", *source.objects}
+        taken = source.reserved_columns() | {besides or "", *source.objects}
         names = [name for name in source.table.columns if name not in taken and _may_answer(name)]
         every = sample(source.table[names], source.options.listed("missing"))
         names = [x for x, cells in zip(names, every.cells.T, strict=True) if not _are_lists(cells)]
@@ -145,7 +159,7 @@ def sample(table: pd.DataFrame, missing: list[str] | None = None) -> Family:
     step = 1 + len(table) * len(table.columns) // MOST_CELLS
     cells = table.iloc[:: min(step, 1 + len(table) // 500)].to_numpy(object)
     codes, distinct = pd.factorize(cells.ravel())
-    none = MARKS | set(map(fold, missing or ()))
+    none = NO_ANSWER | set(map(fold, missing or ()))
     folded = (fold(as_text(cell)) for cell in distinct)
     labels = ["" if label in none else label for label in folded]
     return Family(
@@ -167,7 +181,8 @@ def alike(family: Family) -> list[list[str]]:
     column = np.indices(family.cells.shape)[1].ravel()
     uses = sparse.csr_array((np.ones(len(codes)), (column, codes))) @ labels
     given, variety = uses.sum(axis=1), (uses > 0).sum(axis=1)
-    members = np.flatnonzero((4 * (uses @ ((uses > 0).sum(axis=0) > 1)) >= given) & (given > 0))
+    shared = (uses > 0).sum(axis=0) > 1  # by label, whether several columns have it
+    members = np.flatnonzero((uses @ shared >= given / 4) & (given > 0))
     graph = sparse.block_array([[None, uses[members]], [uses[members].T, None]])
     component = connected_components(graph)[1][: len(members)]
     groups = []
@@ -176,7 +191,8 @@ def alike(family: Family) -> list[list[str]]:
         # A count of words may share some numbers with a scale, but has many more.
         usual = variety[own] <= 3 * np.median(variety[own]) + 3
         own = own[usual | (given[own] > 3 * np.median(given[own]))]
-        groups += [[family.names[at] for at in own]] if len(own) > 1 else []
+        if len(own) > 1:
+            groups.append([family.names[at] for at in own])
     return groups
 
 

@@ -11,7 +11,7 @@ from crowdtell.schema.columns import KNOWN
 from ...phrases import count, some
 from ...preparation.self_report import SELF_REPORT
 from ..cells import TEXT, all_text, filled, text
-from ..columns import distinct, varies
+from ..columns import count_distinct, varies
 from ..names import PERSONAL, is_bookkeeping, plain
 from ..source import Source
 from .content import GIVES_AWAY, keep_content
@@ -127,8 +127,8 @@ def _is_hidden(cells: pd.Series, tasks: pd.Series, inputs: list[pd.Series]) -> b
     given = cells[cells != ""].str.strip()
     if any((given == each[given.index].str.strip()).mean() > 0.98 for each in inputs):
         return True
-    checked = len(cells) - distinct(tasks) >= 2 * FEWEST_ROWS
-    return checked and distinct(cells) > max(FEWEST_ROWS, 0.8 * distinct(tasks))
+    checked = len(cells) - count_distinct(tasks) >= 2 * FEWEST_ROWS
+    return checked and count_distinct(cells) > max(FEWEST_ROWS, 0.8 * count_distinct(tasks))
 
 
 def possible_answers(table: pd.DataFrame, names: list[str], workers: pd.Series) -> list[str]:
@@ -138,7 +138,7 @@ def possible_answers(table: pd.DataFrame, names: list[str], workers: pd.Series) 
         if SELF_REPORT.search(name) or is_bookkeeping(name):
             return False
         if PERSONAL.search(name):  # unless it was asked of the tasks
-            return distinct(table[name], workers) > 1.2 * distinct(workers)
+            return count_distinct(table[name], workers) > 1.2 * count_distinct(workers)
         if plain(name) == "correct":  # beside the truth, it is the worker's score
             return not any(TRUTH.match(plain(other)) for other in table.columns)
         return True

@@ -5,8 +5,17 @@ import re
 import pandas as pd
 
 from ..cells import filled, text
-from ..columns import codes, distinct, repeats
-from ..names import AN_ID, ASKS_FOR_ID, FALLBACK_TASK_NAMES, RATER, USUAL, is_nameless, plain
+from ..columns import count_distinct, key_codes, repeat_rate
+from ..names import (
+    AN_ID,
+    ASKS_FOR_ID,
+    FALLBACK_TASK_NAMES,
+    RATER,
+    USUAL,
+    as_in_header,
+    is_nameless,
+    plain,
+)
 from ..options import FILE, KEY, NOBODY, ROW
 from ..source import Source, Unclear
 from .content import is_content
@@ -32,12 +41,9 @@ def find_worker(source: Source) -> str | None:
 
 
 def task_names(source: Source, worker: str | None) -> tuple[list[str], list[str]]:
-    """The columns that are named as tasks are, and those that may name one at a pinch."""
-    taken = source.spoken_for() | {
-        worker,
-        *source.objects,
-        *map(source.find, source.options.listed("label")),
-    }
+    """The columns that are named as tasks are, and those that may name one if none is."""
+    labels = map(source.find, source.options.listed("label"))
+    taken = source.reserved_columns() | {worker, *source.objects, *labels}
 
     def available(names: list[str]) -> list[str]:
         return [name for name in map(source.find, names) if name and name not in taken]
@@ -54,13 +60,14 @@ def find_task(source: Source, worker: str | None) -> str | None:
         return source.column("task")
     table = source.table
     usual, others = task_names(source, worker)
-    within = [name for name in usual + others if name in source.inner and repeats(table[name]) > 0]
+    within = [
+        name for name in usual + others if name in source.inner and repeat_rate(table[name]) > 0
+    ]
     if worker in (*source.inner, NOBODY) and source.inner and not within:
         return _name_of_rows(source, [name for name in usual + others if name not in source.inner])
     if len(usual + others) > 1:  # `task` may name the kind of work, with its items elsewhere
-        usual = [n for n in usual if (table[n] != table[n].iloc[0]).any()] or usual[
-            : len(table) < 3
-        ]
+        varied = [name for name in usual if (table[name] != table[name].iloc[0]).any()]
+        usual = varied if varied or len(table) >= 3 else usual
     if usual or not others:
         return next(iter(usual), None)
     if not worker:
@@ -69,17 +76,20 @@ def find_task(source: Source, worker: str | None) -> str | None:
     repeating = [name for name in others if not table[name].is_unique]
     question = source.column("question", *USUAL["question"])
     for keys in ([worker], [worker, question or worker]):
-        who = codes(*(table[name] for name in keys))
-        if fitting := [name for name in repeating if repeats(who, table[name]) <= FEW_REPEATS]:
+        who = key_codes(*(table[name] for name in keys))
+        if fitting := [name for name in repeating if repeat_rate(who, table[name]) <= FEW_REPEATS]:
             return _finest(source, fitting)
     return next((name for name in repeating + others if plain(name) in FALLBACK_TASK_NAMES), None)
 
 
 def _name_of_rows(source: Source, names: list[str]) -> str:
     """Where each row held all the answers to one task."""
-    rows = distinct(source.table[ROW])
+    rows = count_distinct(source.table[ROW])
     for name in [KEY, *names]:
-        if name in source.table and distinct(source.table[name]) >= (1 - FEW_REPEATS / 5) * rows:
+        if (
+            name in source.table
+            and count_distinct(source.table[name]) >= (1 - FEW_REPEATS / 5) * rows
+        ):
             return name
     if names:
         raise Unclear(
@@ -92,10 +102,10 @@ def _finest(source: Source, names: list[str]) -> str:
     """Of ids such as a comment's and its thread's, the one that tells the most rows apart."""
     table = source.table
     names = [name for name in names if not plain(name).startswith("trial")] or names
-    sizes = {name: distinct(table[name]) for name in names}
+    sizes = {name: count_distinct(table[name]) for name in names}
     task = next(name for name in names if sizes[name] >= 0.95 * max(sizes.values()))
     for name in names:
-        if distinct(table[task], table[name]) > 1.1 * sizes[task] + 1:
+        if count_distinct(table[task], table[name]) > 1.1 * sizes[task] + 1:
             raise Unclear(f"either {task!r} or {name!r} may name the task", source)
     return task
 
@@ -105,10 +115,8 @@ def looks_headless(table: pd.DataFrame) -> bool:
     if any(plain(name) in ANY_ROLE for name in table.columns):
         return False
     columns = table.head(1000).iloc[:, :50].items()
-    named = {re.sub(r" \(\d+\)$", "", str(name)): cells for name, cells in columns}
-    named = {
-        name: text(cells[filled(cells)]) for name, cells in named.items() if not is_nameless(name)
-    }
+    named = {as_in_header(str(name)): text(cells[filled(cells)]) for name, cells in columns}
+    named = {name: cells for name, cells in named.items() if not is_nameless(name)}
     for name, cells in named.items():  # a word above numbers is a name
         numbers = pd.to_numeric(pd.Series([name, *cells]), errors="coerce").notna()
         if len(cells) > 1 and numbers[1:].all() and not numbers[0]:

@@ -8,7 +8,15 @@ import pandas as pd
 from ...phrases import quote, some
 from ...preparation.values.prose import INVITES_TEXT
 from ..cells import filled, text
-from ..columns import MANY_VALUES, Agreement, codes, distinct, label_codes, repeats, varies
+from ..columns import (
+    MANY_VALUES,
+    Agreement,
+    count_distinct,
+    key_codes,
+    label_codes,
+    repeat_rate,
+    varies,
+)
 from ..names import AN_ID, USUAL, is_summary, plain
 from ..source import Source, Unclear
 from .checkboxes import gather_checkboxes
@@ -58,7 +66,7 @@ def sole_answer(source: Source, table: pd.DataFrame) -> str:
     names = [name for name in table.columns if not (AN_ID.search(name) or is_content(name))]
     names = [name for name in names if filled(table[name]).any()]
     if len(names) > 1:
-        names = [name for name in names if 1 < distinct(table[name]) < len(table)] or names
+        names = [name for name in names if 1 < count_distinct(table[name]) < len(table)] or names
     if not names:
         raise source.lacks("no label column", "name it with --label")
     if len(names) > 1:
@@ -84,7 +92,7 @@ def _usual_label(source: Source, free: list[str], rows: pd.DataFrame) -> str | N
         if plain(label) != "label" and len(varying) > 1:
             raise _several(varying)
         return label
-    many = repeats(tasks) * len(tasks) >= TOO_MANY_TO_AGREE
+    many = repeat_rate(tasks) * len(tasks) >= TOO_MANY_TO_AGREE
 
     def suspect(name: str) -> bool:
         return many or text(table[name]).isin(text(table[label]).unique()).mean() > 0.5
@@ -105,14 +113,14 @@ def _usual_label(source: Source, free: list[str], rows: pd.DataFrame) -> str | N
 
 def _check_questions(source: Source, fields: pd.DataFrame, rows: pd.DataFrame) -> None:
     """Columns that no name marks as answers may be measurements, or computed from the answers."""
-    names, task = list(fields.columns), codes(rows["task"])
+    names, task = list(fields.columns), key_codes(rows["task"])
     labels = {name: label_codes(fields[name]) for name in names}
-    sizes = {name: distinct(fields[name]) for name in names}
+    sizes = {name: count_distinct(fields[name]) for name in names}
     agreement = {name: Agreement.of(task, labels[name]) for name in names}
     odd: dict[str, str] = {}
     for name in names:
         numbers = labels[name].max() < 3 and sizes[name] > MANY_VALUES
-        counts = sizes[name] > 3 and repeats(fields[name], rows["worker"]) == 0
+        counts = sizes[name] > 3 and repeat_rate(fields[name], rows["worker"]) == 0
         if (numbers or counts) and agreement[name].doubtful and filled(fields[name]).mean() > 0.9:
             odd[name] = "shows no agreement, and may be a count or a measurement"
         elif sizes[name] == 2 and labels[name].min() < 0 and not INVITES_TEXT.search(name):
@@ -134,17 +142,17 @@ def _check_questions(source: Source, fields: pd.DataFrame, rows: pd.DataFrame) -
 
 def _follows(cells: pd.Series, answers: pd.Series, tasks: np.ndarray) -> bool:
     """Whether equal answers to a task always have equal cells, as their code or score would."""
-    equal = codes(tasks, answers)
-    tested = len(equal) - distinct(equal) >= TOO_MANY_TO_AGREE
-    contested = distinct(tasks, cells) - distinct(tasks) >= TOO_MANY_TO_AGREE / 3
-    return tested and contested and distinct(equal, cells) == distinct(equal)
+    equal = key_codes(tasks, answers)
+    tested = len(equal) - count_distinct(equal) >= TOO_MANY_TO_AGREE
+    contested = count_distinct(tasks, cells) - count_distinct(tasks) >= TOO_MANY_TO_AGREE / 3
+    return tested and contested and count_distinct(equal, cells) == count_distinct(equal)
 
 
 def _belongs_to(cells: pd.Series, groups: pd.Series) -> bool:
     """Whether a column often changes from group to group, and never within one."""
     minority = len(cells) - cells.value_counts().max()
-    enough = min(minority, repeats(groups) * len(groups)) >= TOO_MANY_TO_AGREE
-    return bool(enough) and distinct(groups, cells) == distinct(groups)
+    enough = min(minority, repeat_rate(groups) * len(groups)) >= TOO_MANY_TO_AGREE
+    return bool(enough) and count_distinct(groups, cells) == count_distinct(groups)
 
 
 def _numbers_rows(name: str, cells: pd.Series) -> bool:

@@ -18,7 +18,7 @@ from ..options import ROW
 from ..source import Source, Unclear
 from .keys import find_worker
 
-LOOKED_AT = 200  # rows
+SAMPLE_ROWS = 200
 MOST_KEYS = 200
 DEEPEST = 20
 
@@ -32,9 +32,8 @@ def expand_objects(source: Source, names: list[str] | None = None, depth: int = 
             continue
         objects = [x if isinstance(x, dict) else {} for x in map(_value, table[name].tolist())]
         keys = set(chain.from_iterable(objects))
-        if len(keys) <= MOST_KEYS and len(keys) * sum(map(bool, objects)) <= 4 * sum(
-            map(len, objects)
-        ):
+        cells = len(keys) * sum(map(bool, objects))
+        if len(keys) <= MOST_KEYS and sum(map(len, objects)) >= cells / 4:
             source.objects.append(name)
             added = _add(source, name, objects)
             source.inner += added if name in source.inner else []
@@ -52,7 +51,7 @@ def unnest(source: Source) -> None:
     if source.options.wide or source.options.listed("worker"):
         return
     worker = find_worker(source)
-    if not worker or text(source.table[worker].head(LOOKED_AT)).str.contains("[,;|]").any():
+    if not worker or text(source.table[worker].head(SAMPLE_ROWS)).str.contains("[,;|]").any():
         names = _plain_lists(source)
         if names and worker in (None, *names):
             _unnest(source, names)
@@ -61,7 +60,7 @@ def unnest(source: Source) -> None:
 def parallel_lists(source: Source) -> list[list[str]]:
     """The columns that may hold lists, grouped where their lists are as long in each row."""
     groups: dict[object, list[str]] = {}
-    head = source.table.head(LOOKED_AT).iloc[:, :MOST_KEYS]
+    head = source.table.head(SAMPLE_ROWS).iloc[:, :MOST_KEYS]
     for name in head.columns[head.dtypes == TEXT]:
         lists = _items(head[name], source.options.separator)
         sizes, parts = tuple(map(len, lists)), list(chain.from_iterable(lists))
@@ -86,7 +85,7 @@ def _plain_lists(source: Source) -> list[str]:
     for names in parallel_lists(source):
         roles = set(map(_role, names))
         for name in names:
-            items = chain.from_iterable(_items(source.table[name].head(LOOKED_AT), None))
+            items = chain.from_iterable(_items(source.table[name].head(SAMPLE_ROWS), None))
             keys = {key for item in items if isinstance(item, dict) for key in item}
             roles |= {_role(str(key)) for key in keys} | ({"label"} if len(keys) > 1 else set())
         if {"worker", "label"} <= roles and not set(names) & set(source.objects):
@@ -143,7 +142,7 @@ def _add(source: Source, name: str, objects: list[dict]) -> list[str]:
 def _items(cells: pd.Series, separator: str | None) -> list[list]:
     """An object's items are its `key` and `value`. Other text is split where it is joined."""
     texts = cells.tolist()
-    marks = {mark: sum(mark in cell for cell in texts[:LOOKED_AT]) for mark in "|;,"}
+    marks = {mark: sum(mark in cell for cell in texts[:SAMPLE_ROWS]) for mark in "|;,"}
     joiner = separator or (max(marks, key=marks.__getitem__) if any(marks.values()) else None)
 
     @cache
@@ -168,7 +167,7 @@ def _value(cell: str) -> Any:
 
 
 def _holds_objects(cells: pd.Series) -> bool:
-    return is_text(cells) and any(cell[:2] in ('{"', "{'") for cell in cells[:LOOKED_AT].tolist())
+    return is_text(cells) and any(cell[:2] in ('{"', "{'") for cell in cells[:SAMPLE_ROWS].tolist())
 
 
 def _singular(name: str) -> str:

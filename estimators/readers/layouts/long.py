@@ -3,14 +3,14 @@
 import pandas as pd
 
 from crowdtell.schema import COLUMNS, REQUIRED, behavior_columns
-from crowdtell.schema.columns import KNOWN
+from crowdtell.schema.columns import KNOWN, SIDES
 
 from ...phrases import count, quote, some
-from ...preparation.kinds import NAMES as KINDS
+from ...preparation.kinds import NAMES as KIND_NAMES
 from ...preparation.values.moments import seconds_between
 from ...preparation.values.numbers import read_numbers
 from ..cells import filled, text
-from ..columns import codes, distinct, is_long_text, repeats, varies
+from ..columns import count_distinct, is_long_text, key_codes, repeat_rate, varies
 from ..names import AN_ID, USUAL, plain
 from ..options import FILE, NOBODY, ROW
 from ..source import Source
@@ -20,7 +20,6 @@ from .keys import FEW_REPEATS
 from .labels import find_labels
 
 MILLISECONDS = ("ms", "milliseconds")
-PAIR = ("left", "right")
 
 
 def read_long(source: Source, task: str | None, worker: str) -> pd.DataFrame:
@@ -31,7 +30,7 @@ def read_long(source: Source, task: str | None, worker: str) -> pd.DataFrame:
     _fill_down(source, key, worker)
     table = source.table
     rows = pd.DataFrame({role: table[name] for role, name in columns.items()}, copy=False)
-    used = {*columns.values(), *source.spoken_for(), *source.objects}
+    used = {*columns.values(), *source.reserved_columns(), *source.objects}
     if "seconds" in columns:
         rows["seconds"] = _in_seconds(source, columns["seconds"])
     elif "submitted_at" in columns and (start := source.find(*USUAL["started_at"])):
@@ -48,7 +47,7 @@ def read_long(source: Source, task: str | None, worker: str) -> pd.DataFrame:
     _check_tasks(source, key, rows, unused)
     shown = keep_content(source, key, taken)
     source.unused = unused = [name for name in unused if name not in shown]
-    source.ours = all(columns.get(role) == role for role in REQUIRED) and not unused
+    source.own_format = all(columns.get(role) == role for role in REQUIRED) and not unused
     _note_unused(source, unused)
     if not task:
         del source.keys["task"]
@@ -80,22 +79,25 @@ def _check_tasks(source: Source, task: str, rows: pd.DataFrame, others: list[str
     table = source.table
     shown = [name for name in others if is_content(name) or is_long_text(table[name])]
     ids = [name for name in others if AN_ID.search(name)]
-    if not (shown or ids) or len(rows) < 6 or set(PAIR) <= set(rows):
+    if not (shown or ids) or len(rows) < 6 or set(SIDES) <= set(rows):
         return
-    item = codes(*(rows[name] for name in ("task", "question") if name in rows))
-    items, by_file = distinct(item), source.keys["worker"] == [FILE]
+    item = key_codes(*(rows[name] for name in ("task", "question") if name in rows))
+    items, by_file = count_distinct(item), source.keys["worker"] == [FILE]
     for name in shown + ids if items == len(rows) else ():
         cells = table[name]
-        if repeats(cells) >= 0.3 and distinct(cells) > 2 and repeats(cells, rows["worker"]) < 0.05:
+        if (
+            repeat_rate(cells) >= 0.3
+            and count_distinct(cells) > 2
+            and repeat_rate(cells, rows["worker"]) < 0.05
+        ):
             source.doubt(f"{quote(task)} numbers the rows, while {quote(name)} repeats", "task")
             return
     for name in shown + [name for name in ids if is_content(AN_ID.sub("", name))]:
         cells = table[name]
-        recurs = repeats(cells) >= 0.3 and repeats(cells, rows["worker"]) < FEW_REPEATS
-        plausible = (recurs or (by_file and is_content(name))) and distinct(cells) > max(
-            3, items / 2
-        )
-        if plausible and distinct(item, cells) >= 1.3 * items:
+        recurs = repeat_rate(cells) >= 0.3 and repeat_rate(cells, rows["worker"]) < FEW_REPEATS
+        many = count_distinct(cells) > max(3, items / 2)
+        plausible = many and (recurs or (by_file and is_content(name)))
+        if plausible and count_distinct(item, cells) >= 1.3 * items:
             source.doubt(f"rows with the same {quote(task)} differ in {quote(name)}", "task")
             return
 
@@ -112,7 +114,9 @@ def _context(source: Source, task: str, worker: str) -> dict[str, str]:
     """The column for each role besides task, worker and label."""
     table = source.table
     found = {name: source.find(name) for name in (*COLUMNS[3:], KNOWN, "machine", "suggested")}
-    found |= {name: source.find(name) if source.has(*PAIR) else None for name in (*PAIR, "prompt")}
+    found |= {
+        name: source.find(name) if source.has(*SIDES) else None for name in (*SIDES, "prompt")
+    }
     for name in table.columns:
         if name.lower().startswith("behavior_"):
             found["behavior_" + name[len("behavior_") :]] = name
@@ -126,9 +130,11 @@ def _context(source: Source, task: str, worker: str) -> dict[str, str]:
     if kind := found["kind"]:
         cells = text(table[kind])
         given = set(cells.unique() if (cells != cells.iloc[0]).any() else cells[:1])
-        if not given <= set(KINDS):
+        if not given <= set(KIND_NAMES):
             table[kind] = cells.str.strip().str.lower()
-            found["kind"] = kind if {x.strip().lower() for x in given} <= {*KINDS, ""} else None
+            found["kind"] = (
+                kind if {x.strip().lower() for x in given} <= {*KIND_NAMES, ""} else None
+            )
     question = found["question"]
     if question and not source.options.question and _restates(table[question], table[task]):
         found["question"] = None
@@ -145,8 +151,8 @@ def _restates(questions: pd.Series, tasks: pd.Series) -> bool:
     """Whether `question` is each task's own wording, and not one of several things it asks."""
     if not (questions != questions.iloc[0]).any():
         return False
-    wordings = distinct(questions)
-    return wordings > 3 and wordings > distinct(tasks) / 2 and not varies(questions, tasks)
+    wordings = count_distinct(questions)
+    return wordings > 3 and wordings > count_distinct(tasks) / 2 and not varies(questions, tasks)
 
 
 def _in_seconds(source: Source, name: str) -> pd.Series:

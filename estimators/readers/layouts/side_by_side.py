@@ -11,7 +11,7 @@ import pandas as pd
 
 from ...phrases import some
 from ..cells import all_text, concatenated, filled
-from ..columns import repeats
+from ..columns import repeat_rate
 from ..names import RATER, USUAL, plain
 from ..options import ROW
 from ..source import Source
@@ -60,4 +60,4 @@ def unstack_answers(source: Source) -> None:
 def _are_ids(table: pd.DataFrame, names: dict[str, str]) -> bool:
     """The workers in a row differ, where their labels would often be the same."""
     cells = all_text(table[list(names.values())].head(1000)).to_numpy(object)
-    return repeats(np.nonzero(cells != "")[0], cells[cells != ""]) < 0.02
+    return repeat_rate(np.nonzero(cells != "")[0], cells[cells != ""]) < 0.02

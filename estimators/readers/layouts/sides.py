@@ -30,10 +30,10 @@ SYSTEM = re.compile("model|system|method|engine|generator", re.I)
 NAMES_A_WINNER = re.compile("winner|prefer|better|best|chosen|choice", re.I)
 ANNOTATORS = (*USUAL["worker"], "label", "annotation", "rating")  # whose columns are answers
 YES = ("1", "1.0", "true", "yes")
-TYPICAL = 2000  # rows
+SAMPLE_ROWS = 2000
 
 
-class Found(NamedTuple):
+class Comparisons(NamedTuple):
     """items: the columns of what is ranked.
     choices: by the column that says so, 1 for the first of those, -1, 0 for a tie, or NaN.
     shown: whether the first was on the left, rather than the winner.
@@ -46,28 +46,30 @@ class Found(NamedTuple):
     used: list[str]
 
 
-def find_comparisons(source: Source) -> Found | None:
+def find_comparisons(source: Source) -> Comparisons | None:
     table = source.table
-    twins = list(_twins(table, SIDES))
-    flags = [each for each in twins if NAMES_A_WINNER.search(each[0]) and _are_flags(table, each)]
-    if sides := [each for each in twins if each not in flags and _differ(table, each)]:
-        paired = [name for each in twins for name in each]
+    pair = list(_column_pairs(table, SIDES))
+    flags = [each for each in pair if NAMES_A_WINNER.search(each[0]) and _are_flags(table, each)]
+    if sides := [each for each in pair if each not in flags and _differ(table, each)]:
+        paired = [name for each in pair for name in each]
         if choices := _from_labels(source, sides, paired):
-            return Found(ranked_columns(table, sides), choices, True, [*paired, *choices])
+            return Comparisons(ranked_columns(table, sides), choices, True, [*paired, *choices])
         if flags:
             ties = [name for name in table.columns if plain(name) in ("tie", "winnertie")]
             left, right = (_is_set(table[name]) for name in flags[0])
-            choices = {flags[0][0]: left * 1.0 - right}
-            return Found(ranked_columns(table, sides), choices, True, paired + ties)
-    outcomes = list(_twins(table, OUTCOMES))
+            choices = {flags[0][0]: left.astype(float) - right}
+            return Comparisons(ranked_columns(table, sides), choices, True, paired + ties)
+    outcomes = list(_column_pairs(table, OUTCOMES))
     if not outcomes or source.options.listed("label") or _are_flags(table, outcomes[0]):
         return None
     tie, items = source.find("tie", "istie", "draw"), ranked_columns(table, outcomes)
     choices = {items[0]: 1.0 - _is_set(table[tie]) if tie else np.ones(len(table))}
-    return Found(items, choices, False, [*np.ravel(outcomes), *filter(None, [tie])])
+    return Comparisons(items, choices, False, [*np.ravel(outcomes), *filter(None, [tie])])
 
 
-def _twins(table: pd.DataFrame, marks: tuple[tuple[str, str, str], ...]) -> Iterator[Columns]:
+def _column_pairs(
+    table: pd.DataFrame, marks: tuple[tuple[str, str, str], ...]
+) -> Iterator[Columns]:
     """Columns whose names differ only in such a mark, as `model_a` and `model_b` do."""
     words = {
         tuple(word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", name)): name
@@ -86,7 +88,7 @@ def _twins(table: pd.DataFrame, marks: tuple[tuple[str, str, str], ...]) -> Iter
 def _from_labels(source: Source, sides: list[Columns], paired: list[str]) -> dict[str, np.ndarray]:
     """From each column that names one of two items, or its side."""
     table = source.table
-    free = [name for name in table.columns if name not in (*paired, *source.spoken_for())]
+    free = [name for name in table.columns if name not in (*paired, *source.reserved_columns())]
     usual = [name for name in free if NAMES_A_WINNER.search(name) or plain(name) in USUAL["label"]]
     names = source.chosen(free) or usual or [x for x in free if not _is_id(x)]
     choices = {name: choices_between(table, sides, table[name]) for name in names}
@@ -96,18 +98,18 @@ def _from_labels(source: Source, sides: list[Columns], paired: list[str]) -> dic
 def choices_between(
     table: pd.DataFrame, sides: list[Columns], labels: pd.Series
 ) -> np.ndarray | None:
-    """As in `Found`, or None unless the labels name an item of one of `sides`, or its side."""
-    step = 1 + len(table) // TYPICAL
+    """As in `Comparisons`, or None unless the labels name an item or a side."""
+    step = 1 + len(table) // SAMPLE_ROWS
     given = filled(labels.iloc[::step])
-    for twins in sides:
-        if are_choices(_as_pairs(table.iloc[::step][given], twins, labels.iloc[::step][given])):
-            return read_choices(_as_pairs(table, twins, labels))
+    for pair in sides:
+        if are_choices(_as_pairs(table.iloc[::step][given], pair, labels.iloc[::step][given])):
+            return read_choices(_as_pairs(table, pair, labels))
     return None
 
 
 def side_columns(table: pd.DataFrame) -> list[Columns]:
     """The pairs of columns that may hold two items."""
-    return [each for each in _twins(table, SIDES) if _differ(table, each)]
+    return [each for each in _column_pairs(table, SIDES) if _differ(table, each)]
 
 
 def _is_id(name: str) -> bool:
@@ -115,25 +117,25 @@ def _is_id(name: str) -> bool:
     return any(plain(name) in USUAL[role] for role in ("worker", "task", "variant", "gold"))
 
 
-def _as_pairs(table: pd.DataFrame, twins: Columns, labels: pd.Series) -> pd.DataFrame:
-    left, right, label = (text(x).str.strip() for x in (table[twins[0]], table[twins[1]], labels))
-    by_number = NAMES_A_WINNER.search(str(labels.name)) and "1" in twins[0]
+def _as_pairs(table: pd.DataFrame, pair: Columns, labels: pd.Series) -> pd.DataFrame:
+    left, right, label = (text(x).str.strip() for x in (table[pair[0]], table[pair[1]], labels))
+    by_number = NAMES_A_WINNER.search(str(labels.name)) and "1" in pair[0]
     if by_number and label.isin(["1", "2", "tie", ""]).all():
         numbered = not (label.eq(left) | label.eq(right) | ~label.isin(["1", "2"])).all()
         label = label.replace({"1": "left", "2": "right"}) if numbered else label
-    label = label.mask(label.isin(twins), label.map({twins[0]: "left", twins[1]: "right"}))
+    label = label.mask(label.isin(pair), label.map({pair[0]: "left", pair[1]: "right"}))
     return pd.DataFrame({"left": left, "right": right, "label": label})
 
 
 def ranked_columns(table: pd.DataFrame, candidates: list[Columns]) -> Columns:
     """The systems that made the items, where those are named, or else the items' shortest names."""
 
-    def preference(twins: Columns) -> tuple[bool, bool, bool, float]:
-        cells = text(table[twins[0]].head(TYPICAL))
-        numbers = bool(cells.str.fullmatch(r"[-.\d]*").all()) and "id" not in twins[0].lower()
+    def preference(pair: Columns) -> tuple[bool, bool, bool, float]:
+        cells = text(table[pair[0]].head(SAMPLE_ROWS))
+        numbers = bool(cells.str.fullmatch(r"[-.\d]*").all()) and "id" not in pair[0].lower()
         return (
-            not SYSTEM.search(twins[0]),
-            plain(twins[0]) != "left",
+            not SYSTEM.search(pair[0]),
+            plain(pair[0]) != "left",
             numbers,
             cells.str.len().mean(),
         )
@@ -141,9 +143,9 @@ def ranked_columns(table: pd.DataFrame, candidates: list[Columns]) -> Columns:
     return min(candidates, key=preference)
 
 
-def _differ(table: pd.DataFrame, twins: Columns) -> bool:
+def _differ(table: pd.DataFrame, pair: Columns) -> bool:
     """Two workers' answers are often the same, and two items hardly ever."""
-    left, right = (text(table[name].head(TYPICAL)) for name in twins)
+    left, right = (text(table[name].head(SAMPLE_ROWS)) for name in pair)
     return bool(((left == right) & (left != "")).sum() <= 0.1 * len(left) + 0.5)
 
 
@@ -151,6 +153,8 @@ def _is_set(cells: pd.Series) -> np.ndarray:
     return text(cells).str.strip().str.lower().isin(YES).to_numpy()
 
 
-def _are_flags(table: pd.DataFrame, twins: Columns) -> bool:
-    cells = pd.concat([text(table[name].head(TYPICAL)) for name in twins]).str.strip().str.lower()
+def _are_flags(table: pd.DataFrame, pair: Columns) -> bool:
+    cells = (
+        pd.concat([text(table[name].head(SAMPLE_ROWS)) for name in pair]).str.strip().str.lower()
+    )
     return bool(cells.isin([*YES, "0", "0.0", "false", "no", ""]).all())

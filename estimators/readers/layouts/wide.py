@@ -1,22 +1,19 @@
 """A row for each task and a column for each worker, or the other way round."""
 
-import re
-
 import pandas as pd
 
 from crowdtell.schema.columns import KNOWN
 
 from ...phrases import count, quote, some
-from ...preparation.rarity import is_rare
-from ...preparation.spelling import fold
-from ..cells import as_text, text
-from ..columns import repeats
-from ..names import PERSONAL, USUAL, is_nameless, plain, stem
+from ..cells import text
+from ..columns import repeat_rate
+from ..names import PERSONAL, USUAL, as_in_header, is_nameless, plain, stem
 from ..options import FILE, NOBODY, ROW
 from ..source import Source, Unclear
 from .content import keep_content
-from .families import MARKS, Families, Family, sample
+from .families import Families, Family, sample
 from .fields import stack
+from .gaps import check_gap_marks
 from .keys import find_task, find_worker
 from .questionnaire import questionnaire_items
 
@@ -33,7 +30,8 @@ def read_wide(source: Source) -> pd.DataFrame:
     if key == ROW and source.own_name and not source.options.listed(down):
         key = source.joined(FILE, ROW)
     key = source.named(key)
-    source.skip(text(source.table[key]).str.fullmatch(FOOTER)[::-1].cummin()[::-1], "of totals")
+    totals = text(source.table[key]).str.fullmatch(FOOTER)
+    source.skip(totals[::-1].cummin()[::-1], "of totals")  # only those at the very end
     table = source.table
     source.workers = table[key] if respondent else None
     question = source.column("question", *([] if table[key].is_unique else ["question"]))
@@ -47,12 +45,12 @@ def read_wide(source: Source) -> pd.DataFrame:
     answers = stack(rows, fields, into=across, keep_empty=False)
     if source.options.listed("worker") == [NOBODY]:
         answers["worker"] = source.anonymous(answers.index)
-    _check_marks(source, answers["label"], gaps=len(answers) < len(table) * len(names))
+    check_gap_marks(source, answers["label"], gaps=len(answers) < len(table) * len(names))
     source.layout = (
         f"a wide table, {down} from {quote(key)}, "
         f"with {count(len(names), across)} in the columns {some(names, 3)}"
     )
-    used = {*roles.values(), *names, *source.spoken_for(), *source.objects}
+    used = {*roles.values(), *names, *source.reserved_columns(), *source.objects}
     if not respondent:
         used.update(keep_content(source, key, set(names)))
         source.notes += [
@@ -93,7 +91,7 @@ def _is_form(source: Source) -> bool:
 
 def _tasks(source: Source, worker: str) -> list[str]:
     others = [name for name in source.table.columns if name not in (worker, ROW, FILE)]
-    if not source.options.wide and worker != ROW and repeats(source.table[worker]) > 0.3:
+    if not source.options.wide and worker != ROW and repeat_rate(source.table[worker]) > 0.3:
         raise source.lacks("no task column", "name it with --task")
     if chosen := source.chosen(others):
         return chosen
@@ -132,7 +130,7 @@ def _family(source: Source, task: str | None) -> Family:
     if len(found) > 1:  # `word1` and `word2` share labels too, but never agree
         found = [x for x in found if x.agreement().kappa > 0 and not x.agreement().absent] or found
     if source.options.wide and not (found and found[0].named):
-        found = _with_loners(families.every, found[0].names if found else [])
+        found = _with_unlinked(families.every, found[0].names if found else [])
     if not found:
         raise _no_worker(source, task)
     if len(found) > 1:
@@ -141,7 +139,7 @@ def _family(source: Source, task: str | None) -> Family:
     return found[0]
 
 
-def _with_loners(every: Family, members: list[str]) -> list[Family]:
+def _with_unlinked(every: Family, members: list[str]) -> list[Family]:
     """A worker may use labels that no one else does; a task's text differs in every row."""
     sizes = dict(zip(every.names, (len(set(cells) - {""}) for cells in every.cells.T), strict=True))
     few, known = max(2, len(every.cells) / 2), set(members)
@@ -153,10 +151,7 @@ def _with_loners(every: Family, members: list[str]) -> list[Family]:
 def _require_certain(source: Source, family: Family, task: str | None, placed: bool) -> None:
     """Without --wide, the names or else the answers must show that the columns are workers."""
     names = some(family.names, 3)
-    if (
-        len({re.sub(r" \(\d+\)$", "", name) for name in family.names}) == 1
-        and len(family.names) > 1
-    ):
+    if len(family.names) > 1 and len(set(map(as_in_header, family.names))) == 1:
         raise Unclear(
             f"the columns {names} have the same name; keep the one header row that tells them "
             "apart, or pass --wide if each is a worker",
@@ -170,10 +165,8 @@ def _require_certain(source: Source, family: Family, task: str | None, placed: b
         raise Unclear(f"the columns {names} may be several questions, or several workers", source)
     if family.named:
         return
-    if (
-        source.find(*USUAL["label"])
-        and repeats(source.table[task or source.table.columns[0]]) > 0.3
-    ):
+    tasks = source.table[task or source.table.columns[0]]
+    if source.find(*USUAL["label"]) and repeat_rate(tasks) > 0.3:
         raise _no_worker(source, task)
     asked = family.question_like >= 1 / 3 or any(map(PERSONAL.search, source.table.columns))
     unsure = family.agreement().doubtful and not _names_are_ids(family, task)
@@ -199,34 +192,6 @@ def _names_are_ids(family: Family, task: str | None) -> bool:
 
 
 def _no_worker(source: Source, task: str | None) -> Unclear:
-    missing = ["worker"] if task else ["task", "worker"]
-    fix = "name " + ("it" if task else "them") + " with --" + ", --".join(missing)
-    return source.lacks(f"no {' or '.join(missing)} column", fix)
-
-
-def _check_marks(source: Source, labels: pd.Series, gaps: bool) -> None:
-    """R fills the gaps of a wide table with NA and others with `*`, but those may be labels."""
-    if source.options.listed("missing"):
-        return
-    uses = {as_text(label): times for label, times in labels.value_counts().items()}
-    negative = [label for label in uses if label.startswith("-")]
-    for label, times in uses.items():
-        # -1 marks a gap beside 0, 1 and 2, but is a point of the scale beside 0 and 1.
-        codes = r"-9+|-1" if uses.keys() & {"2", "2.0"} else r"-9+"
-        is_code = negative == [label] and re.fullmatch(codes, fold(label))
-        if not (is_code or fold(label) in MARKS) or (label == "-" and "+" in uses):
-            continue
-        share = times / len(labels)
-        if times > 2 and not is_rare(times, len(labels)) and share > (0.3 if gaps else 0.05):
-            raise Unclear(
-                f"{share:.0%} of the cells are {label!r}; pass --missing {_word(label)} if that "
-                "means no answer, or --missing '' if it is a label",
-                changes=[{"missing": label}, {"missing": ""}],
-            )
-        source.notes.append(
-            f"Took {label!r} as a label; pass --missing {_word(label)} if it means no answer."
-        )
-
-
-def _word(label: str) -> str:
-    return label if label.isalnum() else repr(label)
+    if task:
+        return source.lacks("no worker column", "name it with --worker")
+    return source.lacks("no task or worker column", "name them with --task, --worker")

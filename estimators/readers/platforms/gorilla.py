@@ -7,7 +7,7 @@ from crowdtell.schema.columns import KNOWN
 
 from ...phrases import some
 from ...preparation.values.numbers import read_numbers
-from ..columns import distinct, repeats
+from ..columns import count_distinct, repeat_rate
 from ..layouts.fields import submissions
 from ..layouts.keys import FEW_REPEATS
 from ..names import plain
@@ -23,21 +23,18 @@ def recognizes(source: Source) -> bool:
 
 
 def read(source: Source) -> pd.DataFrame:
-    answered = source.cells("Zone Type").str.startswith("response")
-    if not source.has("Zone Type"):  # Task Builder 2
-        answered = (source.cells("Response Type") == "response") & (
-            source.cells("Key") != "quantised"
-        )
+    if source.has("Zone Type"):
+        answered = source.cells("Zone Type").str.startswith("response")
+    else:  # Task Builder 2
+        answered = source.cells("Response Type") == "response"
+        answered &= source.cells("Key") != "quantised"
     source.skip(~answered, "of events other than responses")
     source.skip(source.cells("Timed Out").isin(["1", "true", "True"]), "that timed out")
     if source.table.empty:
         raise InputError("this Gorilla export has no responses")
     public, private = (source.cells(f"Participant {x} ID") for x in ("Public", "Private"))
-    known = (
-        (public != "").all()
-        and distinct(public) == distinct(private)
-        and public.iloc[0] != "BLINDED"
-    )
+    named = not public.isin(["", "BLINDED"]).any()
+    known = named and count_distinct(public) == count_distinct(private)
     worker = f"Participant {'Public' if known else 'Private'} ID"
     question = _question(source, private)
     items = source.options.listed("task") or _items(source, private, question)
@@ -48,7 +45,7 @@ def read(source: Source) -> pd.DataFrame:
         seconds=read_numbers(source.cells("Reaction Time")) / 1000,
         submitted_at=source.cells("UTC Timestamp", "UTC Date"),
     )
-    if KNOWN not in rows and distinct(question) == 1:
+    if KNOWN not in rows and count_distinct(question) == 1:
         rows[KNOWN] = source.cells("ANSWER", f"{SHEET}ANSWER")
     source.layout = f"Gorilla data, task from {some(items)}"
     label = source.chosen(list(source.table.columns)) or ["Response"]
@@ -61,7 +58,7 @@ def _question(source: Source, workers: pd.Series) -> pd.Series:
         return source.table[named]
     trial = source.cells("Task Name") + source.cells("Trial Number") + source.cells("Question")
     place = source.cells("Screen Name", "Screen") + " " + source.cells("Zone Name", "Object Name")
-    several = distinct(workers, trial, place) > distinct(workers, trial)
+    several = count_distinct(workers, trial, place) > count_distinct(workers, trial)
     return place.str.strip() if several else source.cells()
 
 
@@ -73,12 +70,11 @@ def _items(source: Source, workers: pd.Series, question: pd.Series) -> list[str]
         own = columns[columns.index(source.find("randomise_blocks") or display) :]
     own = [x for x in own if plain(x.removeprefix(SHEET)) not in NO_ITEM and x[0] != ":"]
     items: list[str] = []
-    sizes = {name: distinct(table[name]) for name in own}
+    sizes = {name: count_distinct(table[name]) for name in own}
     for name in sorted(own, key=lambda name: -sizes[name]):
         keys = [workers, question, *(table[item] for item in items)]
-        if (not items or repeats(*keys) > FEW_REPEATS) and distinct(*keys, table[name]) > distinct(
-            *keys
-        ):
+        finer = count_distinct(*keys, table[name]) > count_distinct(*keys)
+        if finer and (not items or repeat_rate(*keys) > FEW_REPEATS):
             items.append(name)
     if items:
         return items

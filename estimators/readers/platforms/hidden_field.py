@@ -10,7 +10,7 @@ from ..cells import TEXT, text_column
 from ..nested import expecting, parse
 from ..source import Source
 
-LOOKED_AT = 10_000  # rows
+SAMPLE_ROWS = 10_000
 END_COLUMNS = 500  # platforms put such fields before or after the questions
 
 
@@ -18,7 +18,7 @@ def recognizes(source: Source) -> bool:
     table = source.table
     names = [name for name in table.columns[table.dtypes == TEXT].tolist() if name not in COLUMNS]
     ends = dict.fromkeys(names[:END_COLUMNS] + names[-END_COLUMNS:])
-    return any(_carries(table[name].head(LOOKED_AT)).any() for name in ends)
+    return any(_carries(table[name].head(SAMPLE_ROWS)).any() for name in ends)
 
 
 def read(source: Source) -> pd.DataFrame:

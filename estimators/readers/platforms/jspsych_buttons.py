@@ -6,7 +6,7 @@ from crowdtell.schema.columns import KNOWN
 
 from ...phrases import quote
 from ..cells import as_text, text_column
-from ..columns import Agreement, codes, label_codes, varies
+from ..columns import Agreement, key_codes, label_codes, varies
 from ..nested import expecting, parse_all
 from ..source import Source
 
@@ -45,7 +45,7 @@ def _check_positions(source: Source, answers: pd.DataFrame) -> None:
     """Without the order, a shuffle shows in the right position, or in the lack of agreement."""
     known = answers[answers[KNOWN] != ""]
     gold_moves = len(known) > 0 and varies(known[KNOWN], known["task"])
-    if gold_moves or Agreement.of(codes(answers["task"]), label_codes(answers["label"])).absent:
+    if gold_moves or Agreement.of(key_codes(answers["task"]), label_codes(answers["label"])).absent:
         sign = (
             "the right one differs within tasks" if gold_moves else "workers agree only by chance"
         )

@@ -51,10 +51,10 @@ def read(source: Source) -> pd.DataFrame:
             ticks = np.column_stack([~options[option].isin(UNTICKED) for option in buttons])
             answered = np.flatnonzero(ticks.any(axis=1))
             labels = ticked_labels(ticks[answered], [LIKERT.sub(r"\1", x) for x in buttons])
-            fields[schema] = pd.Series(labels, rows.index[answered]).reindex(
-                rows.index, fill_value=""
-            )
-            scales += [schema] if all(map(LIKERT.fullmatch, buttons)) else []
+            chosen = pd.Series(labels, rows.index[answered])
+            fields[schema] = chosen.reindex(rows.index, fill_value="")
+            if all(map(LIKERT.fullmatch, buttons)):
+                scales.append(schema)
         for option in (option for option in options if option not in buttons):
             fields[schema if len(options) == 1 else f"{schema}: {option}"] = options[option]
     answers = stack(rows, asked(source, pd.DataFrame(fields), rows), keep_empty=False)

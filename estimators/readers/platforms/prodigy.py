@@ -5,7 +5,7 @@ import pandas as pd
 from crowdtell.schema import InputError
 
 from ..cells import text_column
-from ..columns import distinct, repeats
+from ..columns import count_distinct, repeat_rate
 from ..layouts.fields import submissions
 from ..nested import expecting, parse_all
 from ..options import FILE
@@ -49,10 +49,10 @@ def read(source: Source) -> pd.DataFrame:
 def _task(source: Source, question: pd.Series) -> str:
     """The input, unless it was asked about in several ways; by the user's own id if that fits."""
     table = source.table
-    again = repeats(table["_input_hash"], table["annotator"], question) > 0
+    again = repeat_rate(table["_input_hash"], table["annotator"], question) > 0
     spans = (source.cells("spans").str.len() > 2) & (source.cells("options") == "")
     task = "_task_hash" if (again or spans.any()) and "_task_hash" in table else "_input_hash"
     own = source.cells("id")
-    return (
-        "id" if distinct(own) == distinct(table[task]) == distinct(own, table[task]) > 1 else task
-    )
+    tasks = count_distinct(table[task])
+    one_to_one = count_distinct(own) == count_distinct(own, table[task]) == tasks
+    return "id" if one_to_one and tasks > 1 else task

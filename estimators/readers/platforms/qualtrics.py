@@ -16,13 +16,13 @@ from crowdtell.schema.columns import WARNING
 
 from ...phrases import count, quote, some
 from ...preparation.kinds import ONE_CHOICE, is_free_text
-from ...preparation.values.numbers import read_numbers
 from ..layouts.checkboxes import ticked_labels
 from ..layouts.fields import stack
 from ..layouts.questionnaire import impersonal, questionnaire_items
 from ..names import ASKS_FOR_ID
 from ..source import Source
 from .qualtrics_fraud import fraud_warnings
+from .qualtrics_timing import task_seconds
 
 HAS_MORE_HEADERS = True
 WORKER = ("PROLIFIC_PID", "participantId", "workerId", "worker")
@@ -35,7 +35,6 @@ METADATA = (
     r"|.*_(Browser|Version|Operating System|Resolution))"
 )
 UNFILLED = r"|\{\{.*\}\}|\$\{.*\}"  # no id, or the placeholder for one
-TIMER = re.compile(r"page.?submit$", re.I)  # R writes it as Page.Submit
 LOOPED = re.compile(r"^(\d+)_(.+)")
 JOINING_COMMA = r",(?! |\d{3}\b)"  # an option's own commas have a space after them
 
@@ -75,7 +74,9 @@ def read(source: Source) -> pd.DataFrame:
     workers = workers.mask(workers.str.fullmatch(UNFILLED), source.cells("ResponseId"))
     source.workers = workers
     names = [
-        name for name in source.table.columns if name != worker and name not in source.spoken_for()
+        name
+        for name in source.table.columns
+        if name != worker and name not in source.reserved_columns()
     ]
     chosen = source.chosen(names)
     questions = chosen or [name for name in names if _is_question(name, wording, ids)]
@@ -95,7 +96,7 @@ def read(source: Source) -> pd.DataFrame:
     answers = _as_tasks(answers, typed if ids else typed | _typed_in_loops(answers))
     source.layout = f"a Qualtrics export, worker from {quote(worker)}"
     source.layout += f", with {count(answers['task'].nunique(), 'task')} in {some(kept, 3)}"
-    return answers.assign(seconds=_seconds(source, answers, questions)).drop(columns="row")
+    return answers.assign(seconds=task_seconds(source, answers, questions)).drop(columns="row")
 
 
 def _take_headers(source: Source) -> tuple[dict[str, str], dict[str, str]]:
@@ -107,11 +108,12 @@ def _take_headers(source: Source) -> tuple[dict[str, str], dict[str, str]]:
     # Dates have digits, and responses' ids an underscore; their wording has neither.
     first = source.cells("StartDate", "ResponseId").iloc[0]
     worded = _are_ids(table[1:2]) or bool(re.fullmatch(r"[^\d_{]+", first))
-    numbered = _are_ids(table[int(worded) : worded + 1])
-    source.header_rows = worded + numbered
+    id_row = 1 if worded else 0
+    numbered = _are_ids(table[id_row : id_row + 1])
+    source.header_rows = id_row + 1 if numbered else id_row
     source.table = table[source.header_rows :]
     rows = [dict(zip(table.columns, row, strict=True)) for row in table[:2].to_numpy()]
-    return rows[0] if worded else {}, rows[worded] if numbered else {}
+    return rows[0] if worded else {}, rows[id_row] if numbered else {}
 
 
 def _is_question(name: str, wording: dict[str, str], ids: dict[str, str]) -> bool:
@@ -184,44 +186,3 @@ def _as_tasks(answers: pd.DataFrame, typed: set[str]) -> pd.DataFrame:
     sets = label[multi].map(lambda cell: json.dumps(options[cell]))
     kind = np.select([text, multi], ["text", "multi"], ONE_CHOICE)
     return answers.assign(task=task, question=question, label=label.mask(multi, sets), kind=kind)
-
-
-def _seconds(source: Source, answers: pd.DataFrame, questions: list[str]) -> pd.Series:
-    """From a task's own timing questions, or else a share of its page's time or of the whole."""
-    timers = [name for name in source.table.columns if TIMER.search(name)]
-    tasks = list(answers["task"].unique())
-    own = {task: [name for name in timers if name.startswith(f"{task}_")] for task in tasks}
-    if not all(own.values()) and len(timers) == len(tasks):
-        own = {task: [name] for task, name in zip(tasks, timers, strict=True)}
-    rows = answers["row"].to_numpy()
-    if all(own.values()):
-        times = [sum(read_numbers(source.table[name]) for name in own[task]) for task in tasks]
-        return pd.Series(np.array(times)[pd.Index(tasks).get_indexer(answers["task"]), rows])
-    if pages := _pages(list(source.table.columns), timers, tasks, questions):
-        page = answers["task"].map(pages)
-        timed = np.array([read_numbers(source.table[name]) for name in timers])[page, rows]
-        return timed / answers.groupby(["row", page])["task"].transform("size")
-    if timers:
-        source.notes.append(
-            "Did not use the timing questions, as the items' pages are not certain."
-        )
-    total = read_numbers(source.cells("Duration (in seconds)")).to_numpy()[rows]
-    return total / answers.groupby("row")["task"].transform("nunique")
-
-
-def _pages(columns: list[str], timers: list[str], tasks: list, questions: list[str]) -> dict:
-    """By task, its page's timer. Columns keep the survey's order, but do not show page breaks.
-
-    So a timer must be last on every page, or first, and only one of these may fit.
-    """
-    place = {name.rpartition("_")[0]: at for at, name in enumerate(columns)}  # a split multi-select
-    place |= {name: at for at, name in enumerate(columns)}
-    if not timers or any(task not in place for task in tasks):
-        return {}
-    ends = np.array([place[name] for name in timers])
-    for needed in (tasks, questions):
-        before = ends.searchsorted([place[name] for name in needed])
-        fitting = [x for x in (0, 1) if before.min() >= x and before.max() - x < len(timers)]
-        if len(fitting) == 1:
-            return {task: ends.searchsorted(place[task]) - fitting[0] for task in tasks}
-    return {}
