@@ -7,7 +7,7 @@ from crowdtell.schema import InputError
 
 from ..kinds.base import SHOWING
 from ..phrases import count
-from .values.moments import Readings, read_moments
+from .values.moments import Readings, read_in_each_order
 
 
 def first_answers(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
@@ -18,7 +18,7 @@ def first_answers(answers: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     if repeats:
         readings = {"": pd.Series(range(len(answers)))}
         if "submitted_at" in answers:
-            readings = read_moments(answers["submitted_at"])
+            readings = read_in_each_order(answers["submitted_at"])
         answers = answers.take(_standing_rows(key, readings))
     if "repeats" in answers:  # the reducer has already set these aside
         repeats += int(pd.to_numeric(answers["repeats"], errors="coerce").sum())

@@ -6,7 +6,7 @@ from crowdtell.schema import InputError
 
 from ..phrases import count, some
 from ..preparation.repeats import require_same_answers
-from ..preparation.values.moments import DATE_ORDERS, DAY_FIRST, read_moments
+from ..preparation.values.moments import DATE_ORDERS, DAY_FIRST, likelier_order, read_in_each_order
 from .cells import filled
 from .source import Source
 
@@ -19,7 +19,7 @@ def read_dates(source: Source, answers: pd.DataFrame) -> None:
     cells, order = answers["submitted_at"], source.options.date_order
     if order not in (None, *DATE_ORDERS):
         raise InputError(f"--date-order takes {' or '.join(DATE_ORDERS)}, not {order!r}")
-    readings = read_moments(cells)
+    readings = read_in_each_order(cells)
     moments = readings[order] if order in readings else next(iter(readings.values()))
     if moments.hasnans and len(unread := cells[moments.isna() & filled(cells)].dropna()):
         source.notes.append(
@@ -32,13 +32,13 @@ def read_dates(source: Source, answers: pd.DataFrame) -> None:
 
 
 def settle_date_order(answers: pd.DataFrame, notes: list[str]) -> None:
-    """In place, the order under which the job took less time, unless it changes a result."""
+    """In place. An order is assumed only where no result depends on it."""
     if UNDECIDED[DAY_FIRST] not in answers:
         return
     certain = answers["submitted_at"]
     readings = {order: answers.pop(name).fillna(certain) for order, name in UNDECIDED.items()}
     require_same_answers(answers, readings)
-    order = min(readings, key=lambda each: readings[each].max() - readings[each].min())
+    order = likelier_order(readings)
     answers["submitted_at"] = readings[order]
     notes.append(
         f"Read dates with the {'day' if order == DAY_FIRST else 'month'} first. The other order "

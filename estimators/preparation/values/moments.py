@@ -20,11 +20,19 @@ MONTH_FIRST, DAY_FIRST = DATE_ORDERS = ("mdy", "dmy")
 Readings = dict[str, pd.Series]
 
 
-def read_moments(cells: pd.Series) -> Readings:
-    """Timestamps, NaT where unreadable. One without a zone is taken to be in UTC.
+def read_moments(cells: pd.Series) -> pd.Series:
+    """Timestamps, NaT where unreadable. One without a zone is taken to be in UTC."""
+    readings = read_in_each_order(cells)
+    return readings[likelier_order(readings)]
 
-    Returns them by date order: two readings where day and month fit either way, and else one.
-    """
+
+def likelier_order(readings: Readings) -> str:
+    """The one under which the job took less time."""
+    return min(readings, key=lambda order: readings[order].max() - readings[order].min())
+
+
+def read_in_each_order(cells: pd.Series) -> Readings:
+    """By date order: two readings where day and month fit either way, and else one."""
     if cells.dtype.kind == "M":
         return {"": cells.dt.tz_convert("UTC") if cells.dt.tz else cells.dt.tz_localize("UTC")}
     if cells.dtype.kind in "iuf":
@@ -44,7 +52,7 @@ def read_moments(cells: pd.Series) -> Readings:
 def seconds_between(start: pd.Series, end: pd.Series) -> pd.Series:
     """With day and month the wrong way round, work that passes midnight would take a month."""
     spans = []
-    for both in read_moments(pd.concat([start, end], ignore_index=True)).values():
+    for both in read_in_each_order(pd.concat([start, end], ignore_index=True)).values():
         began, ended = both.array[: len(start)], both.array[len(start) :]
         spans.append(pd.Series(ended - began, end.index).dt.total_seconds())
     return spans[0].mask(spans[-1].abs() < spans[0].abs(), spans[-1])

@@ -31,7 +31,6 @@ ONWARD = (
     r"|(?:key|bar|space|enter|button|click|below).{0,20} to (?:continue|begin|start)"
 )
 ONWARD_KEYS = (" ", "32", "13", "enter", "space")
-KINDS = {"survey-text": "text"}
 MEDIA = r"(?i).+\.(png|jpe?g|gif|svg|webp|mp[34]|wav|webm)"
 HTML_TO_TEXT = (
     (r"""<[^<>]*\ssrc=["']?([^"'<> ]+)[^<>]*>""", r" \1 "),
@@ -73,7 +72,7 @@ def read(source: Source) -> pd.DataFrame:
             "worker": source.workers.loc[source.table.index],
             "question": "response",
             "label": _first(source, responses),
-            "kind": source.cells("trial_type").map(KINDS).fillna("").astype(TEXT),
+            "kind": source.cells().mask(source.cells("trial_type") == "survey-text", "text"),
             "seconds": read_numbers(source.cells("rt")) / 1000,
             KNOWN: _first(source, [source.column("gold_column", "correct_response") or ""]),
         }

@@ -14,7 +14,7 @@ import pandas as pd
 from crowdtell.schema import InputError
 
 from ...phrases import count
-from ..cells import TEXT, as_text, text_column, text_table
+from ..cells import as_text, text_column, text_table
 from ..layouts.content import is_content
 from ..layouts.fields import asked, stack, submissions, take_gold
 from ..layouts.labels import disputed, sole_answer
@@ -62,7 +62,7 @@ def read(source: Source) -> pd.DataFrame:
     asks = (answers["label"] != "").groupby([answers["question"], of_item]).transform("any")
     answers = answers[asks].reset_index(drop=True)
     answers = take_gold(source, answers, answers.pop("truth"))
-    return answers.assign(kind=answers["question"].map(kinds).fillna("").astype(TEXT))
+    return answers.assign(kind=answers["question"].map(lambda name: kinds.get(name, "")))
 
 
 def _nested(source: Source, kinds: dict[str, str]) -> list[Form]:
