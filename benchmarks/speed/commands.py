@@ -116,6 +116,12 @@ if __name__ == "__main__":
     parser.add_argument("--classes", type=int, default=3, help="of the growing job")
     options = parser.parse_args()
     os.environ.pop("CROWDTELL_DB", None)
+    # As after `pip install`. Without cached bytecode, every run compiles pandas and SciPy again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = (bytecode := tempfile.TemporaryDirectory()).name
     for part in [parts[options.only]] if options.only else parts.values():
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            crowdtell("simulate --out warm-up")
+            crowdtell("analyze warm-up/answers.csv --out warm-up")
             part()
+    bytecode.cleanup()

@@ -104,10 +104,7 @@ def _point_out_typos(
 
 
 def near(text: str) -> set[str]:
-    """The text with any one letter deleted, which labels a typo apart share. Numbers have none.
-
-    The deletion neighborhood of Mor and Fraenkel (1982), Communications of the ACM 25(12).
-    """
+    """The text's deletion neighborhood, which two labels a typo apart share. Numbers have none."""
     if re.fullmatch(r"-?\d+([.,]\d+)?", text):
         return set()
     letters = re.sub(r"[\W_]+", "", text)

@@ -84,7 +84,7 @@ def text_column(values: Iterable[object], index: pd.Index | None = None) -> pd.S
     try:
         return pd.Series(pa.array(values, pa.large_string()).to_pandas().array, index, TEXT)
     except UnicodeEncodeError:  # JavaScript cuts text in the middle of an emoji
-        return text_column((value.encode(errors="replace").decode() for value in values), index)
+        return text_column((str(x).encode(errors="replace").decode() for x in values), index)
 
 
 def typed_column(values: list, index: pd.Index | None = None) -> pd.Series:

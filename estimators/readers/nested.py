@@ -35,10 +35,18 @@ def parse(cell: str, default: Any = None) -> Any:
             raise error from None
 
 
+def parse_if_nested(cell: str) -> Any:
+    """None unless the cell holds a whole list or object."""
+    try:
+        return parse(cell) if cell[:1] in ("[", "{") else None
+    except (ValueError, RecursionError):
+        return None
+
+
 def parse_all(cells: pd.Series, default: Any = None) -> list[Any]:
     """Equal cells share one value."""
     codes, distinct = cells.factorize()
-    values = [parse(cell, default) for cell in distinct.tolist()]
+    values = [parse(str(cell), default) for cell in distinct.tolist()]
     return [values[code] for code in codes.tolist()]
 
 

@@ -53,8 +53,8 @@ def seconds_between(start: pd.Series, end: pd.Series) -> pd.Series:
     """With day and month the wrong way round, work that passes midnight would take a month."""
     spans = []
     for both in read_in_each_order(pd.concat([start, end], ignore_index=True)).values():
-        began, ended = both.array[: len(start)], both.array[len(start) :]
-        spans.append(pd.Series(ended - began, end.index).dt.total_seconds())
+        began, ended = (x.set_axis(end.index) for x in (both[: len(start)], both[len(start) :]))
+        spans.append((ended - began).dt.total_seconds())
     return spans[0].mask(spans[-1].abs() < spans[0].abs(), spans[-1])
 
 

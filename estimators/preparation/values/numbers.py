@@ -73,8 +73,9 @@ def cast(text: pd.Series, kind: pa.DataType) -> pa.Array:
 
 
 def _parse(text: pd.Series) -> pd.Series:
+    text = text.str.normalize("NFKC")  # for full-width digits and no-break spaces
     text = text.str.strip().str.lower().replace(SWITCHES).str.removeprefix("'")
-    text = _decimal_points(text.str.replace("(\\d)[ '’\xa0\u202f](\\d{3})", r"\1\2", regex=True))
+    text = _decimal_points(text.str.replace(r"(\d)[ '’](\d{3})", r"\1\2", regex=True))
     numbers = pd.to_numeric(text, errors="coerce").astype(float)
     rest = text[numbers.isna()]
     hours, minutes, seconds = (part.astype(float) for _, part in rest.str.extract(CLOCK).items())

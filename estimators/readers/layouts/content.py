@@ -14,6 +14,7 @@ SHOWN = re.compile(
     re.I,
 )
 INPUT = re.compile(r"^input[.:]", re.I)
+MEDIA = r"(?i).+\.(png|jpe?g|gif|svg|webp|mp[34]|wav|webm)"
 GIVES_AWAY = re.compile(r"gold|truth|label|answer|correct|expected|output", re.I)
 MOST_COLUMNS, MOST_UNNAMED = 30, 3
 

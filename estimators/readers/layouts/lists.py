@@ -3,7 +3,6 @@
 import re
 from functools import cache
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from crowdtell.schema import InputError
 from ...phrases import quote, some
 from ..cells import TEXT, by_column, is_text, text, typed_column
 from ..names import USUAL, plain
-from ..nested import parse
+from ..nested import parse_if_nested
 from ..options import ROW
 from ..source import Source, Unclear
 from .keys import find_worker
@@ -30,7 +29,9 @@ def expand_objects(source: Source, names: list[str] | None = None, depth: int = 
     for name in names if depth < DEEPEST else ():
         if name in source.objects or not _holds_objects(table[name]):
             continue
-        objects = [x if isinstance(x, dict) else {} for x in map(_value, table[name].tolist())]
+        objects = [
+            x if isinstance(x, dict) else {} for x in map(parse_if_nested, table[name].tolist())
+        ]
         keys = set(chain.from_iterable(objects))
         cells = len(keys) * sum(map(bool, objects))
         if len(keys) <= MOST_KEYS and sum(map(len, objects)) >= cells / 4:
@@ -147,7 +148,7 @@ def _items(cells: pd.Series, separator: str | None) -> list[list]:
 
     @cache
     def items(cell: str) -> list:
-        value = _value(cell)
+        value = parse_if_nested(cell)
         if isinstance(value, dict):
             return [
                 {"key": k} | (v if isinstance(v, dict) else {"value": v}) for k, v in value.items()
@@ -157,13 +158,6 @@ def _items(cells: pd.Series, separator: str | None) -> list[list]:
         return [part.strip() for part in cell.split(joiner)] if cell.strip() else []
 
     return list(map(items, texts))
-
-
-def _value(cell: str) -> Any:
-    try:
-        return parse(cell) if cell[:1] in ("[", "{") else None
-    except (ValueError, RecursionError):
-        return None
 
 
 def _holds_objects(cells: pd.Series) -> bool:

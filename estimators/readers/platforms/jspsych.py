@@ -9,6 +9,7 @@ from crowdtell.schema.columns import KNOWN
 from ...phrases import quote
 from ...preparation.values.numbers import read_numbers
 from ..cells import TEXT, as_text
+from ..layouts.content import MEDIA
 from ..names import USUAL
 from ..nested import expecting, parse
 from ..options import FILE
@@ -31,7 +32,6 @@ ONWARD = (
     r"|(?:key|bar|space|enter|button|click|below).{0,20} to (?:continue|begin|start)"
 )
 ONWARD_KEYS = (" ", "32", "13", "enter", "space")
-MEDIA = r"(?i).+\.(png|jpe?g|gif|svg|webp|mp[34]|wav|webm)"
 HTML_TO_TEXT = (
     (r"""<[^<>]*\ssrc=["']?([^"'<> ]+)[^<>]*>""", r" \1 "),
     ("<[^<>]*>", " "),

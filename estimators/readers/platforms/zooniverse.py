@@ -10,13 +10,13 @@ from crowdtell.schema import InputError
 from ...phrases import count, some
 from ...preparation.values.moments import seconds_between
 from ..cells import as_text, text_column, text_table
-from ..layouts.content import is_content
+from ..layouts.content import MEDIA, is_content
 from ..layouts.fields import submissions, take_gold
-from ..nested import expecting, parse_all
+from ..nested import expecting, parse_all, parse_if_nested
 from ..source import Source
 
 DRAWING = object()
-NOT_SHOWN = ("retired", "#", "//", "!")
+HIDDEN = ("#", "//", "!")  # from workers, by the start of a field's name
 
 
 def recognizes(source: Source) -> bool:
@@ -61,14 +61,19 @@ def read(source: Source) -> pd.DataFrame:
 
 
 def _subject_data(source: Source) -> pd.DataFrame:
-    """The manifest's fields as inputs, without those that were hidden from workers."""
+    """As inputs, the manifest's fields that hold content or name a file, and were not hidden."""
     code, cells = source.cells("subject_data").factorize()
-    with expecting("'subject_data'"):
-        subjects = [next(iter(each.values()), {}) for each in parse_all(pd.Series(cells), {})]
-        fields = text_table(subjects, pd.RangeIndex(len(subjects)))
-    names = [name for name in fields.columns if not name.startswith(NOT_SHOWN)]
-    names = [name for name in names if is_content(name)] or names
+    fields = text_table([_manifest_row(str(cell)) for cell in cells], pd.RangeIndex(len(cells)))
+    names = [name for name in fields.columns if not name.startswith(HIDDEN)]
+    names = [x for x in names if is_content(x) or fields[x].str.fullmatch(MEDIA).any()]
     return fields[names].add_prefix("input.").take(code).set_axis(source.table.index)
+
+
+def _manifest_row(cell: str) -> dict:
+    """Empty where the cell is broken, which costs no answer."""
+    by_id = parse_if_nested(cell)
+    subject = next(iter(by_id.values()), None) if isinstance(by_id, dict) else None
+    return subject if isinstance(subject, dict) else {}
 
 
 def _unwrap(questions: tuple[str, ...], values: tuple[Any, ...]) -> list[Any]:

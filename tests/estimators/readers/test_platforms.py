@@ -245,7 +245,8 @@ def test_zooniverse_and_jspsych_keep_what_each_task_showed(read):
     steps = json.dumps([{"task": "T0", "value": "Yes"}])
     subjects = [{n: {"retired": None, "#kind": f"cat {n}", "photo_name": f"{n}.jpg"}} for n in "12"]
     lines = [[1, "ann", steps, json.dumps(each), *each] for each in subjects]
-    assert read([header, *lines])["content"].tolist() == ["1.jpg", "2.jpg"]
+    lines.append([1, "ann", steps, '{"3": {"photo_na', "3"])
+    assert read([header, *lines])["content"].tolist() == ["1.jpg", "2.jpg", ""]
     stimulus = '<p>Cats &amp; dogs?</p><img class="big" src="a.png">'
     trial = {"trial_type": "html-keyboard-response", "item": "i1", "response": "f"}
     answers = read(screens(trial | {"stimulus": stimulus}), "a.json")

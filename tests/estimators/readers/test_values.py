@@ -236,3 +236,7 @@ def test_each_tasks_own_options_stay_choices_with_a_note(read, told):
     found = read([["task", "worker", "label"], *lines])
     assert set(found["kind"]) == {"single"}
     assert "Pass --kind text if workers typed them" in told(found)
+
+
+def test_full_width_digits_are_numbers(column):
+    assert column([["a", "\uff16.\uff15"]], ["label", "seconds"])["seconds"][0] == 6.5
