@@ -250,3 +250,18 @@ def test_a_worker_who_keeps_to_one_code_does_not_turn_classes_into_ratings(favor
     labels = analyze(pd.DataFrame(rows, columns=["task", "worker", "label"])).labels
     assert "score" not in labels
     assert (labels["label"] == truth).mean() > 0.8
+
+
+def test_short_records_do_not_draw_scores_toward_the_middle():
+    job = simulate("ratings", tasks=200, workers=300, mix=["careful"])
+    score = analyze(job.answers).labels["score"]
+    assert np.polyfit(score, job.truth[score.index], 1)[0] == pytest.approx(1, abs=0.2)
+
+
+def test_intervals_allow_for_careless_raters_whom_short_records_hide():
+    covered = []
+    for seed in range(12):
+        job = simulate("ratings", seed, tasks=30)
+        labels = analyze(job.answers.assign(kind="rating")).labels
+        covered += list(job.truth[labels.index].between(labels["score_low"], labels["score_high"]))
+    assert 0.84 < np.mean(covered) < 0.95

@@ -48,6 +48,7 @@ class RatingModel:
         curve = self.transform.means(raters.scatter)
         center, deviation = raters.scores()
         score = SHARES @ np.interp(center + NODES[:, None] * deviation, *curve)
+        deviation = np.hypot(deviation, raters.attenuation())
         low, high = (np.interp(center + z * deviation, *curve) for z in (-Z_90, Z_90))
         usage = Usage(self.question, raters, self.transform, curve)
         noise = raters.scatter * self.transform.deviation

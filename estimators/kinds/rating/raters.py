@@ -9,12 +9,14 @@ uses the scale cannot count against them. This is the congeneric model of test t
 2001): a rater is set against what the *other* answers say of each task.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logsumexp, softmax
 
 from ..fitting import CAREFUL, CARELESS, MISTAKEN
+from .moments import crowd_correlation
 
 STRENGTHS = np.linspace(0.25, 3.05, 15)  # Fisher's z of ρ, from 0.24 to 0.996
 RHO = np.concatenate([np.tanh(STRENGTHS), -np.tanh(STRENGTHS), [0]])
@@ -23,6 +25,8 @@ STATE = np.repeat([CAREFUL, MISTAKEN, CARELESS], [len(STRENGTHS), len(STRENGTHS)
 # What is expected of a crowd before its answers, and how many raters that is worth.
 USUAL_STRENGTH, STRENGTH_SPREAD, BIAS_VARIANCE, PRIOR_RATERS = 0.9, 0.15, 0.5, 20
 USUAL_STATES = np.array([0.9, 0.01, 0.09])
+# Bounds on ρ by the method of moments: of all raters, and of the careful.
+LEAST_CORRELATION, CAREFUL_CORRELATIONS = 0.3, (0.3, 0.95)
 SPREAD_ANSWERS = 40  # what the crowd's spread is worth for each rater
 SPREAD_VARIANCE = 0.04  # between raters, of the log of their spread
 OWN_WAY = 0.1  # the share of careful raters whose ρ is unlike the crowd's
@@ -49,7 +53,10 @@ class Raters:
         """`sizes` are the numbers of tasks and of raters, some of which may have no rating."""
         self.task, self.worker, self.ratings = task, worker, ratings
         self.tasks, self.workers = sizes
-        self.usual_strength, self.strength_spread = USUAL_STRENGTH, STRENGTH_SPREAD
+        self._correlation = np.clip(crowd_correlation(ratings, task, worker), LEAST_CORRELATION, 1)
+        of_careful = np.clip(self._correlation / USUAL_STATES[CAREFUL], *CAREFUL_CORRELATIONS)
+        self._by_moments = np.arctanh(of_careful)
+        self.usual_strength, self.strength_spread = self._by_moments, STRENGTH_SPREAD
         self.usual_bias, self.bias_variance, self.usual_spread = 0.0, BIAS_VARIANCE, 1.0
         self.observed_bias_variance = BIAS_VARIANCE
         self.usual_slope, self.shares = np.tanh(USUAL_STRENGTH), USUAL_STATES
@@ -102,6 +109,16 @@ class Raters:
         )
         variance = self.usual_slope**2 * self.variance + sampling
         return self.usual_bias + self.offset + lead, np.sqrt(variance)
+
+    def attenuation(self) -> np.ndarray:
+        """By task, how far careless raters whom short records hide may draw its score inward.
+
+        They cause any part of the crowd's noise, so a score's distance from the middle is too
+        small by a factor that is uniform from 1 to 1 / ρ. This is the root mean square of that.
+        """
+        doubt = np.mean(2 / (self.sums.answers[self.worker] - 2).clip(2))
+        most = 1 / self._correlation - 1
+        return np.sqrt(doubt / 3) * most * abs(self.usual_slope * self.theta)
 
     def _start_from(self, gold: np.ndarray) -> None:
         """Weigh raters first by how they follow the gold, which can unseat a reversed majority."""
@@ -185,20 +202,21 @@ class Raters:
         self.bias, self.spread, self.slope = mean(bias), mean(spread), mean(slope)
         careful = posterior[:, STATE == CAREFUL] * count / (count + 1)
         unknown = self.bias_variance * (1 - shrinkage_weight)
+        # A record too short to show a rater's ρ leaves the crowd's where the moments put it.
+        unknown_raters = careful.sum(axis=1) @ (1 / (count[:, 0] - 2).clip(1))
+        self._learn_strength(careful, unknown_raters)
         self._learn_crowd(careful, *(x[:, STATE == CAREFUL] for x in (bias, unknown, spread)))
+
+    def _learn_strength(self, careful: np.ndarray, unknown_raters: float) -> None:
+        self.usual_strength = _pooled(careful, STRENGTHS, self._by_moments, unknown_raters + 0.1)
+        deviations = (STRENGTHS - self.usual_strength) ** 2
+        self.strength_spread = np.sqrt(_pooled(careful, deviations, STRENGTH_SPREAD**2))
 
     def _learn_crowd(
         self, careful: np.ndarray, bias: np.ndarray, unknown: np.ndarray, spread: np.ndarray
     ) -> None:
         """The priors that raters are pooled toward, by empirical Bayes."""
-        self.careful_raters = raters = careful.sum()
-
-        def pooled(values: np.ndarray, prior: float, worth: float = PRIOR_RATERS) -> float:
-            return ((careful * values).sum() + worth * prior) / (raters + worth)
-
-        self.usual_strength = pooled(STRENGTHS, USUAL_STRENGTH, 0.1)
-        deviations = (STRENGTHS - self.usual_strength) ** 2
-        self.strength_spread = np.sqrt(pooled(deviations, STRENGTH_SPREAD**2))
+        self.careful_raters, pooled = careful.sum(), partial(_pooled, careful)
         self.usual_bias = pooled(bias, 0, 0.1)
         squares = (bias - self.usual_bias) ** 2 + unknown
         self.bias_variance = pooled(squares, BIAS_VARIANCE)
@@ -213,3 +231,10 @@ class Raters:
 
     def _by_worker(self, values: np.ndarray) -> np.ndarray:
         return np.bincount(self.worker, values, self.workers)
+
+
+def _pooled(
+    weight: np.ndarray, values: np.ndarray, prior: float, worth: float = PRIOR_RATERS
+) -> float:
+    """The weighted mean, with a `prior` that is `worth` so many raters."""
+    return ((weight * values).sum() + worth * prior) / (weight.sum() + worth)
