@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.special import stdtrit
 
 COVERAGE = 0.95  # of alpha's interval, as papers report it
+MISSED_TASKS = 2  # of a sort that a sample lacks: half of chi-squared at 95 %, by likelihood ratio
 
 
 class Disagreement(NamedTuple):
@@ -15,23 +16,26 @@ class Disagreement(NamedTuple):
     sizes: its number of answers.
     within: over the ordered pairs of its own answers.
     overall: from its answers to those of every such task, its own included.
+    farthest: one number, the largest sum from any one answer to all.
     """
 
     sizes: np.ndarray
     within: np.ndarray
     overall: np.ndarray
+    farthest: float
 
     @classmethod
     def of(cls, counts: sparse.csr_array, positions: sparse.csr_array) -> Self:
         """`counts` is task by distinct answer, and squared distances are between `positions`."""
         counts = paired(counts)
         sizes, sums = counts.sum(axis=1), counts @ positions
-        squares = counts @ positions.power(2).sum(axis=1)
+        lengths = positions.power(2).sum(axis=1)
+        squares = counts @ lengths
         within = 2 * (sizes * squares - sums.power(2).sum(axis=1))
-        overall = sizes.sum() * squares + sizes * squares.sum() - 2 * (sums @ sums.sum(axis=0))
+        to_all = sizes.sum() * lengths + squares.sum() - 2 * (positions @ sums.sum(axis=0))
         # Equal numbers leave a rounding error, which must not pass for disagreement.
         within[within < 1e-12 * sizes * squares] = 0
-        return cls(sizes, within, overall)
+        return cls(sizes, within, counts @ to_all, to_all[counts.indices].max(initial=0))
 
     @property
     def alpha(self) -> float:
@@ -56,20 +60,29 @@ class Disagreement(NamedTuple):
             return float(floor), 1.0
         left_out = 1 - (sizes.sum() - sizes - 1) * (own.sum() - own) / expected
         if np.count_nonzero(own) < 2:
-            return float(max(floor, alpha - self._unseen_share())), 1.0
+            return float(max(floor, alpha - self._missed_disagreement())), 1.0
 
         # Linearized, since a left-out alpha may lie at an end of the ratio's range.
         error = np.sqrt((tasks - 1) * left_out.var())
         reach = stdtrit(tasks - 1, (1 + COVERAGE) / 2) * error
         if alpha <= 0:
-            return float(max(floor, alpha - reach)), float(min(alpha + reach, 1))
-        ratio = (1 + (size - 1) * alpha) / (1 - alpha)
-        steps = np.array([-reach, reach]) * size / (ratio * (1 - alpha) ** 2)
-        ends = ratio * np.exp(steps.clip(max=50))
-        low, high = (ends - 1) / (ends + size - 1)
-        return float(low), float(high)
+            low, high = max(floor, alpha - reach), min(alpha + reach, 1)
+        else:
+            ratio = (1 + (size - 1) * alpha) / (1 - alpha)
+            steps = np.array([-reach, reach]) * size / (ratio * (1 - alpha) ** 2)
+            ends = ratio * np.exp(steps.clip(max=50))
+            low, high = (ends - 1) / (ends + size - 1)
+        return float(low), float(max(high, self._with_missed_agreement()))
 
-    def _unseen_share(self) -> float:
+    def _with_missed_agreement(self) -> float:
+        """Alpha after a few more tasks on which all give the rarest answer. A sample may well miss
+        them, and where a class is rare, the jackknife cannot show how much they would add."""
+        added, answers = MISSED_TASKS * self.sizes.mean(), self.sizes.sum()
+        observed = (self.within / (self.sizes - 1)).sum()
+        expected = self.overall.sum() + 2 * added * self.farthest
+        return float(1 - (answers + added - 1) * observed / expected)
+
+    def _missed_disagreement(self) -> float:
         """How far alpha could fall through disputed tasks that a sample this small can miss."""
         missed = 1 - ((1 - COVERAGE) / 2) ** (1 / len(self.sizes))
         # With a rare label, few tasks hold the expected disagreement, and each weighs more.

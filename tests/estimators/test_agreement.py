@@ -112,3 +112,8 @@ def test_alpha_is_given_with_and_without_the_excluded(tmp_path):
     (saved,) = json.loads((tmp_path / "summary.json").read_text())["agreement"]
     assert saved["alpha_low"] == found["alpha_low"]
     assert saved["icc"] is None
+
+
+def test_a_sample_that_barely_meets_a_rare_class_does_not_prove_poor_agreement():
+    rare = figures(table(["2" + "1" * 19, "12" + "1" * 18, "1" * 20], "single"))
+    assert rare["alpha"] < 0 < 0.6 < rare["alpha_high"]
