@@ -192,3 +192,43 @@ def test_a_declaration_that_cannot_be_read_is_refused():
     with pytest.raises(InputError, match="true or false, not 'bert'"):
         analyze(crowd.assign(machine=np.where(crowd["worker"] == "w0", "bert", "")))
     assert analyze(crowd.assign(machine="lab-" + crowd["worker"])).machines.empty
+
+
+@pytest.mark.parametrize("points", [5, 11])
+def test_a_machine_that_rates_as_well_as_people_has_their_accuracy(points):
+    rng = np.random.default_rng(1)
+    truth = rng.uniform(0.25, 0.75, 400) * points
+
+    def rater(name, bias):
+        rating = (truth + points * rng.normal(bias, 0.08, 400)).round().clip(1, points)
+        return table(name, rating.astype(int), np.arange(points + 1))
+
+    raters = [*(rater(f"w{n}", 0) for n in range(5)), rater("even", 0), rater("high", 0.2)]
+    result = analyze(pd.concat(raters).assign(kind="rating"), machines=["even", "high"])
+    usual = result.workers["accuracy"].mean()
+    assert result.machines["accuracy"].tolist() == pytest.approx([usual, usual], abs=0.07)
+    (note,) = (note for note in result.notes if "higher or lower" in note)
+    assert "'high' +" in note
+    assert "even" not in note
+
+
+def test_accuracy_is_of_the_whole_job_where_people_took_the_hard_tasks():
+    machines = pd.concat(table(f"m{n}", noisy(0.8, 20 + n)) for n in range(3)).assign(machine=True)
+    disputed = machines.groupby("task")["label"].nunique() > 1
+    checked = people(1, 1)[lambda x: (x["task"] < 100) | x["task"].map(disputed)]
+    found = analyze(pd.concat([checked, machines])).machines
+    assert found["accuracy"].tolist() == pytest.approx([0.8] * 3, abs=0.04)
+    assert (found["accuracy_high"] - found["accuracy_low"]).between(0.05, 0.15).all()
+
+
+def test_a_ranking_says_that_it_leaves_the_machines_out():
+    votes = pd.DataFrame({"worker": ["u", "v", "gpt-4o"], "left": "a", "right": list("bbc")})
+    result = analyze(votes.assign(label="a"))
+    assert result.ranking.index.tolist() == ["a", "b"]
+    assert any("people's answers alone" in note for note in result.notes)
+
+
+def test_a_note_says_when_a_job_is_too_large_to_learn_from(monkeypatch):
+    monkeypatch.setattr("crowdtell.estimators.evidence.prediction.predictor.MOST_CELLS", 1000)
+    notes = analyze(pd.concat([people(0.9, 0.9), models()])).notes
+    assert any("600 tasks times 3 labels is over the limit of 1,000" in note for note in notes)

@@ -27,13 +27,14 @@ class Predictor:
     outcomes, probabilities: the labels, people's first, and the chance of each; or None.
     scores: on the question's scale, or None.
     used: the sources that predicted people's answers, as phrases. If empty, no label changes.
+    obstacle: the limit that kept the labels from being predicted, as a phrase, if any did.
     """
 
     def __init__(
         self, sources: Sources, labels: pd.Series, people: Labelling, own: np.ndarray
     ) -> None:
         self.panel = panel = sources.panel
-        self.own, self.used = own, list[str]()
+        self.own, self.used, self.obstacle = own, list[str](), ""
         self.outcomes = people.question.shared_labels
         self.probabilities: np.ndarray | None = None
         self.scores: Normal | None = None
@@ -81,7 +82,8 @@ class Predictor:
             others = others.drop(outcomes, errors="ignore").nlargest(10 * FEW)
             self.outcomes = outcomes = outcomes.append(others.index) if len(others) else outcomes
         tasks = panel.question.tasks
-        if not 1 < len(outcomes) <= min(tasks / 2, MOST_CELLS / tasks):
+        self.obstacle = _obstacle(tasks, len(outcomes))
+        if self.obstacle or len(outcomes) < 2:
             return
         self._outcome = outcomes.get_indexer(pd.Index(labels))
         targets = self._targets(people, len(outcomes))
@@ -195,6 +197,12 @@ class Predictor:
             columns=people.columns | (likeliest if question.scale is None else {}),
             probabilities=sparse.csr_array(beliefs),
         )
+
+
+def _obstacle(tasks: int, labels: int) -> str:
+    if tasks * labels > MOST_CELLS:
+        return f"{tasks:,} tasks times {labels:,} labels is over the limit of {MOST_CELLS:,}"
+    return "there are fewer than two tasks for each label" if tasks < 2 * labels else ""
 
 
 def _dense(probabilities: sparse.csr_array, labels: int) -> np.ndarray:
