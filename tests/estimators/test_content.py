@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from crowdtell.estimators import analyze, read_answers
+from crowdtell.estimators.evidence.prediction.features import of_numbers
 from crowdtell.schema import InputError
 
 LABELS = np.array(["cat", "dog", "fox"])
@@ -97,3 +98,8 @@ def test_text_that_a_file_has_is_used_unasked(tmp_path):
 def test_tables_that_do_not_fit_are_refused(given, message):
     with pytest.raises(InputError, match=message):
         analyze(job(30)[0], **given)
+
+
+def test_tasks_with_equal_features_keep_their_length():
+    values = np.random.default_rng(0).normal(size=(1500, 3)).round()
+    assert np.linalg.norm(of_numbers(values), axis=1).max() < 1.5

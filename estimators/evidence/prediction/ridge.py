@@ -45,13 +45,15 @@ def _leave_one_out(features: Features, targets: np.ndarray, known: np.ndarray) -
     spectrum, basis = spectrum[kept], basis[:, kept]
     rotated = (features @ seen.T) @ (basis / np.sqrt(spectrum)) if wide else features @ basis
     targets = targets.astype(rotated.dtype)
-    moments, squares = rotated.T @ targets, rotated**2
-    candidates = []
-    for penalty in PENALTIES:
-        inverse = (1 / (spectrum + penalty)).astype(rotated.dtype)
-        leverage = (squares @ inverse * known)[:, None]
-        fitted = rotated @ (moments * inverse[:, None])
-        candidates.append((fitted - leverage * targets) / (1 - leverage))
+    # All penalties at once, as each pass over a large job's features is slow.
+    inverses = (1 / (spectrum[:, None] + PENALTIES)).astype(rotated.dtype)
+    weights = inverses[:, :, None] * (rotated.T @ targets)[:, None]
+    fitted = np.tensordot(rotated, weights, 1).swapaxes(0, 1)
+    leverages = (np.square(rotated, out=rotated) @ inverses).T * known
+    candidates = (
+        (own - leverage * targets) / (1 - leverage)
+        for own, leverage in zip(fitted, leverages[..., None], strict=True)
+    )
     return min(candidates, key=lambda each: ((each - targets)[known] ** 2).sum()).astype(float)
 
 
@@ -59,12 +61,18 @@ def _solve(features: Features, targets: np.ndarray) -> np.ndarray:
     """A few steps of conjugate gradients, for all targets in each pass over the features."""
     residual = features.T @ targets.astype(np.float32)
     weights, direction = np.zeros_like(residual), residual.copy()
-    norm = (residual**2).sum(axis=0) + 1e-20
+    norm = _dots(residual, residual)
     for _ in range(STEPS):
         product = features.T @ (features @ direction) + SPARSE_PENALTY * direction
-        step = norm / ((direction * product).sum(axis=0) + 1e-20)
+        step = norm / _dots(direction, product)
         weights += step * direction
         residual -= step * product
-        last, norm = norm, (residual**2).sum(axis=0) + 1e-20
-        direction = residual + norm / last * direction
+        last, norm = norm, _dots(residual, residual)
+        direction *= norm / last
+        direction += residual
     return weights
+
+
+def _dots(some: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Column by column, and never 0."""
+    return np.einsum("ij,ij->j", some, others) + 1e-20
