@@ -17,7 +17,7 @@ from .evidence.history import History
 from .evidence.looks import Looks
 from .evidence.pooling import pooling
 from .evidence.record import Beta, Record
-from .evidence.states import or_careless, posterior
+from .evidence.states import corrected, or_careless, posterior
 from .kinds import Estimate, Prior, Question
 from .kinds.fitting import CAREFUL, CARELESS
 from .kinds.shares import state_shares
@@ -132,6 +132,9 @@ def fit_job(
     blind = 1 - (1 - blind) * (1 - attention.checks.careless)
     shares = state_shares(evidence)
     states = or_careless(posterior(evidence, shares, suspicion), blind)
+    states_alone = or_careless(posterior(evidence, shares, history.careless), blind)
+    if history.correction is not None:
+        states, states_alone = corrected(states, states_alone, history.correction)
     attentive = states[:, CARELESS] < SURE_TO_ACT
     agreements = [
         Agreement(*e.agreement) if e.agreement else Agreement.among(q.as_classes(), attentive)
@@ -154,7 +157,7 @@ def fit_job(
         record=record,
         agreements=agreements,
         states=states,
-        states_alone=or_careless(posterior(evidence, shares, history.careless), blind),
+        states_alone=states_alone,
         accuracy=exact.accuracy(link.hint, history.accuracy, record.crowd - exact.crowd),
         chance_agreement=shuffled.rates,
         link=link,

@@ -11,11 +11,12 @@ from ..evidence.attention import fit_opinions
 from ..evidence.behavior import Effect, read_behaviors
 from ..evidence.checks import read_checks
 from ..evidence.comments import read_comments
-from ..evidence.history import read_history
+from ..evidence.history import Continued, read_history
 from ..evidence.looks import read_looks
 from ..evidence.machines import EPSILON, Machines
 from ..evidence.machines.following import no_surer_than_one
 from ..evidence.prediction import Tell, read_content
+from ..evidence.states import log_states
 from ..fit import Fit, fit_job
 from ..groups.given import Groups, take_groups, with_groups
 from ..job import Job, Orders
@@ -40,7 +41,7 @@ def analyze(
     gold: Gold | None = None,
     *,
     method: str | None = None,
-    history: pd.DataFrame | None = None,
+    history: pd.DataFrame | Continued | None = None,
     opinion: Opinion = False,
     scale: Orders = None,
     survey: bool | None = None,
@@ -121,7 +122,8 @@ def analyze(
     labels["audit"] = sample & ~labels["gold"]
     # Unknown, where machines go unchecked.
     confidence = labels["confidence"][right_or_wrong(job, unanswered) & judged]
-    known = labels["gold"].to_numpy()
+    # Measuring takes a second fit, and only a whole job is measured.
+    known = labels["gold"].to_numpy() & (not isinstance(history, Continued))
     measured, errors = measure(
         job, sample, known, lambda blind: beyond.revise(solve(blind)[1]), audited, unanswered
     )
@@ -158,8 +160,9 @@ def analyze(
     workers = with_groups(workers, groups, notes)
     behavior = pd.DataFrame(fit.link.effects, columns=Effect._fields)
     tables = labels, workers, counted, summary, notes, behavior
+    logs = pd.DataFrame(log_states(fit.states, fit.states_alone), job.workers)
     return Analysis(
-        *tables, labellings, job.items, beyond.machines(epsilon), unanswered, beyond.ranked
+        *tables, labellings, job.items, logs, beyond.machines(epsilon), unanswered, beyond.ranked
     )
 
 

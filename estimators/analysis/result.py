@@ -34,6 +34,7 @@ class Analysis:
         pattern, effect, support.
     labellings, items: the same findings as codes, for the report and the spending rule; and the
         tasks, or tasks and questions, that they point to.
+    log_states: by worker, the log probabilities behind the verdicts, for a live job's updates.
     machines: by machine: accuracy, winning_rate, advantage, can_replace; see docs/machines.md.
     unanswered: by question, what is known of the items that only machines answered.
     ranked_by_machines: the comparisons that only machines answered, for `ranking`.
@@ -56,6 +57,7 @@ class Analysis:
     behavior: pd.DataFrame
     labellings: list[Labelling] = field(repr=False)
     items: pd.Index = field(repr=False)
+    log_states: pd.DataFrame = field(repr=False)
     machines: pd.DataFrame = field(default_factory=NO_MACHINES.copy)
     unanswered: list[Unanswered] = field(default_factory=list, repr=False)
     ranked_by_machines: list[Labelling] = field(repr=False, default_factory=list)

@@ -15,15 +15,30 @@ COLUMNS = ["accuracy", "accuracy_low", "accuracy_high"]
 WIDTH = 3.29  # of a 90 % interval, in standard deviations
 
 
+class Continued(NamedTuple):
+    """The history of a part of a job: the whole job's `workers`, and by worker a `correction` to
+    add to `Analysis.log_states`."""
+
+    workers: pd.DataFrame
+    correction: pd.DataFrame | None = None
+
+
 class History(NamedTuple):
-    """By worker: their accuracy then, and the log-odds that it adds to their being careless."""
+    """By worker: their accuracy then, the log-odds that it adds to their being careless, and any
+    correction of `Continued`."""
 
     accuracy: Beta
     careless: np.ndarray
+    correction: np.ndarray | None = None
 
 
-def read_history(history: pd.DataFrame | None, workers: pd.Index) -> History:
+def read_history(history: pd.DataFrame | Continued | None, workers: pd.Index) -> History:
     """Each interval as the answers that it is worth; a newcomer's are none."""
+    if isinstance(history, Continued):
+        past, correction = read_history(history.workers, workers), history.correction
+        if correction is None:
+            return past
+        return past._replace(correction=correction.reindex(workers, fill_value=0).to_numpy())
     if history is None:
         none = np.zeros(len(workers))
         return History(Beta(none + 0.5, none), none)

@@ -13,6 +13,16 @@ def posterior(log_likelihood: np.ndarray, shares: np.ndarray, careless: np.ndarr
     return softmax(scores, axis=1)
 
 
+def log_states(states: np.ndarray, alone: np.ndarray) -> np.ndarray:
+    """By worker, the logarithms of both sets of probabilities, side by side."""
+    return np.log(np.hstack([states, alone]) + 1e-300)
+
+
+def corrected(states: np.ndarray, alone: np.ndarray, correction: np.ndarray) -> list[np.ndarray]:
+    """Both sets, after `correction` is added to `log_states`."""
+    return [softmax(x, axis=1) for x in np.hsplit(log_states(states, alone) + correction, 2)]
+
+
 def or_careless(states: np.ndarray, chance: np.ndarray) -> np.ndarray:
     """Join an independent `chance` that each worker is careless, whatever their answers show."""
     states = states * (1 - chance[:, None])

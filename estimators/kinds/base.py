@@ -73,6 +73,7 @@ class Question(ABC):
     takes_sets: ClassVar[bool] = False  # whether an answer is a list of labels
     ordered: ClassVar[bool] = False  # whether labels lie on a scale, with values between them
     ranks: ClassVar[bool] = False  # whether its labelling has a ranking
+    divisible: ClassVar[bool] = False  # whether a part can be refitted from workers' accuracies
     has_camps: ClassVar[bool] = True  # False where the model itself allows for other views
 
     task: np.ndarray

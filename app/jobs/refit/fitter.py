@@ -2,51 +2,49 @@
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from functools import partial
 
-import msgspec
-import numpy as np
 import pandas as pd
+from sqlalchemy import Connection
 
 from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.pool import Pool
-from crowdtell.collector.hosted.pool.places import Places
-from crowdtell.collector.hosted.pool.pool import sample_size
 from crowdtell.collector.oversight.claim import Cancelled, Claim
-from crowdtell.collector.oversight.estimates import (
-    Estimate,
-    delete_estimates,
-    read_estimates,
-    save_estimates,
-)
 from crowdtell.collector.store.reading import Cursor
-from crowdtell.estimators.analysis import Analysis
-from crowdtell.estimators.kinds import Labelling
-from crowdtell.estimators.sets import count_labels, distinct_labels
-from crowdtell.estimators.spending import worth_another_answer
-from crowdtell.report.kinds import report_on
-from crowdtell.report.view import describe
+from crowdtell.estimators.update import WholeFit
 from crowdtell.schema import InputError, answers_table
 
-from ..analysis import amend, fit_project
+from ..analysis import fit_project
 from ..machines import add_machines_answers
 from ..undisplayed import OnlyReports
 from .pairs import suggest_pairs
+from .publishing import Turns, publish_all, publish_some
 from .release import RELEASE
+from .steering import Counts, steer
 
-ROWS_AT_ONCE = 200
-MOST_OPTIONS = 200  # offered in the audit of a job that is hosted elsewhere
-T = TypeVar("T")
+UPDATE_SECONDS = 60  # after a whole fit, for which a large job is only updated
 
 log = logging.getLogger(__name__)
+
+
+@dataclass
+class Latest:
+    """A project's last whole fit, and how far the events have been read since."""
+
+    fit: WholeFit
+    turns: Turns
+    revision: int
+    finished: float
+    updated_to: Cursor
 
 
 class Fitter:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._tables: dict[int, tuple[Cursor, pd.DataFrame]] = {}
+        self._latest: dict[int, Latest] = {}
 
     def attempt(self, claim: Claim) -> str | None:
         """Refit, and return what went wrong, if anything."""
@@ -62,30 +60,65 @@ class Fitter:
         return None
 
     def _refit(self, claim: Claim) -> None:
-        store, started = self._store, time.time()
-        project = next((p for p in store.projects.all() if p.id == claim.project_id), None)
+        project = next((p for p in self._store.projects.all() if p.id == claim.project_id), None)
         if not project:
             raise Cancelled
-        # Counted before the events are read, so the fit has seen at least these answers.
+        latest = self._latest.pop(project.id, None)
+        if latest and self._update(claim, project, latest):
+            self._latest[project.id] = latest
+        else:
+            del latest  # it holds the old table
+            self._fit_whole(claim, project)
+
+    def _fit_whole(self, claim: Claim, project: Project) -> None:
+        store, started = self._store, time.time()
         with store.read() as connection:
             pool = Pool.of(connection, project.id)
-            counted = pool.places() if pool and pool.job.adaptive else {}
-            numbers = pool.numbers() if pool and counted else {}
+            counts = Counts.of_all(pool) if pool and pool.job.adaptive else None
         cursor, answers = self._catch_up(project)
-        overview = None
+        overview = latest = None
         if len(answers):
-            answers = add_machines_answers(store, project, answers)
             with suppress(OnlyReports):
-                result = fit_project(store, project, answers)
-                if pool and counted:
-                    self._steer(claim, pool, counted, numbers, result)
+                result = fit_project(store, project, add_machines_answers(store, project, answers))
+                if pool and counts:
+                    steer(store, claim, pool, counts, result)
                 if pool and pool.job.listed:
                     suggest_pairs(store, claim, result)
-                overview = self._publish_workers(claim, project, result)
-
+                overview, turns = publish_all(store, claim, project, result)
+                fit = WholeFit(answers, result)
+                latest = Latest(fit, turns, claim.revision, time.time(), cursor)
         with claim.publishing(store, RELEASE, cursor.batch, started, overview) as connection:
-            if (now := Pool.of(connection, project.id)) and pool and now.job.needs_model:
-                now.set(unjudged_since=None if now.received == pool.received else started)
+            _mark_judged(connection, pool, started)
+        if latest:
+            self._latest[project.id] = latest
+
+    def _update(self, claim: Claim, project: Project, latest: Latest) -> bool:
+        """Refit only the workers and tasks with new answers. False if a whole fit is needed.
+
+        The stored fit is not marked as having seen them, so a whole fit follows in time.
+        """
+        store, started = self._store, time.time()
+        if claim.revision != latest.revision or started > latest.finished + UPDATE_SECONDS:
+            return False
+        with store.read() as connection:
+            pool = Pool.of(connection, project.id)
+        changes = store.changes(project, self._tables[project.id][0])
+        if changes.complete or not changes.workers or not latest.fit.can_update(changes.workers):
+            return False
+        if changes.cursor != latest.updated_to:
+            changed = answers_table(store.answers(project, changes.workers))
+            update = latest.fit.update(changed, partial(fit_project, store, project))
+            if not update:
+                return False
+            if pool and pool.job.adaptive:
+                with store.read() as connection:
+                    counts = Counts.of_some(Pool.of(connection, project.id) or pool, update.answers)
+                steer(store, claim, pool, counts, update.result)
+            publish_some(store, claim, project, update.result, update.workers, latest.turns)
+            latest.updated_to = changes.cursor
+        with claim.writing(store) as connection:
+            _mark_judged(connection, pool, started)
+        return True
 
     def _catch_up(self, project: Project) -> tuple[Cursor, pd.DataFrame]:
         """The answers table, reducing only the workers who have sent something since last time."""
@@ -101,110 +134,8 @@ class Fitter:
         self._tables[project.id] = changes.cursor, table
         return changes.cursor, table
 
-    def _steer(
-        self,
-        claim: Claim,
-        pool: Pool,
-        counted: dict[int, Places],
-        numbers: dict[str, int],
-        result: Analysis,
-    ) -> None:
-        """Open the tasks that are worth another answer, and close the rest."""
-        job = pool.job
-        chosen = worth_another_answer(
-            result, job.target_confidence, job.max_answers, job.min_priority, job.target_width
-        )
-        # Two digits, so that a slight drift rewrites nothing.
-        priorities = {
-            numbers[task]: float(f"{priority:.2g}")
-            for task, priority in zip(chosen.index, chosen["priority"], strict=True)
-            if task in numbers
-        }
-        answered = sum(counted[number].answers > 0 for number in numbers.values())
-        sampled = job.leaves_to_machines and answered >= sample_size(len(numbers))
-        by_machines = _labelled_by_machines(result) if sampled else set()
-        changes = []
-        for task, number in numbers.items():
-            old = counted[number]
-            new = old.answers, old.answers + (number in priorities), priorities.get(number, 0)
-            if (old.answers or task in by_machines) and new != (
-                old.judged,
-                old.wanted,
-                old.priority,
-            ):
-                changes.append((number, *new))
-        # Opening comes first, or the job could look finished in between.
-        changes.sort(key=lambda change: -change[-1])
-        for chunk in _paced(changes):
-            with claim.writing(self._store) as connection:
-                live = Pool.of(connection, pool.project_id)
-                assert live
-                with live.changing(number for number, *_ in chunk) as places:
-                    for number, judged, wanted, priority in chunk:
-                        own = places[number]
-                        own.judged, own.wanted, own.priority = judged, wanted, priority
 
-    def _publish_workers(self, claim: Claim, project: Project, result: Analysis) -> dict[str, Any]:
-        """Store a row for each worker, and return the rest of the report, which names none."""
-        view = describe(amend(self._store, project, result))
-        view = msgspec.json.decode(msgspec.json.encode(view, enc_hook=lambda number: number.item()))
-        modelled = result.workers[["verdict", "reason", "settled"]].to_dict("index")
-        with self._store.read() as connection:
-            stored = {row.worker: row for row in read_estimates(connection, project.id)}
-        rows = []
-        for turn, details in enumerate(view["workers"]):
-            worker = details["worker"]
-            row = Estimate(worker, turn, modelled[worker]["verdict"], details | modelled[worker])
-            if row != stored.get(worker):
-                rows.append(row)
-        for chunk in _paced(rows):
-            with claim.writing(self._store) as connection:
-                save_estimates(connection, project.id, chunk)
-        for gone in _paced(list(stored.keys() - modelled.keys())):
-            with claim.writing(self._store) as connection:
-                delete_estimates(connection, project.id, gone)
-        parts = ("headline", "sections", "review", "confused", "matrices", "behavior", "variants")
-        return {name: view[name] for name in parts} | {"audit": _audit_sample(result)}
-
-
-def _labelled_by_machines(result: Analysis) -> set[str]:
-    """The tasks whose every question has a label of known confidence."""
-    known = result.labels["confidence"].notna().groupby(level="task").sum()
-    return set(known.index[known == len(result.questions)])
-
-
-def _audit_sample(result: Analysis) -> list[dict[str, Any]]:
-    """For each question, the tasks still to audit and the labels to offer."""
-    due, entries = result.labels["audit"].reindex(result.items).to_numpy(bool), []
-    for labelling in result.questions:
-        question = labelling.question
-        others = [x.table.index for x in result.unanswered if x.name == question.name]
-        items = np.concatenate([question.items, *others])
-        tasks = result.items[items[due[items]]].get_level_values("task")
-        entries.append(
-            {
-                "question": question.name or result.summary.get("question", ""),
-                "kind": question.kind,
-                "opinion": question.opinion,
-                "labels": _options(labelling, result) if len(tasks) else [],
-                "tasks": tasks.tolist(),
-            }
-        )
-    return entries
-
-
-def _options(labelling: Labelling, result: Analysis) -> list[str]:
-    """In the kind's own order or, where there are too many, those that workers used most."""
-    options = report_on(labelling).options()
-    if 0 < len(options) <= MOST_OPTIONS:
-        return options
-    uses = count_labels(*distinct_labels(result.answers["label"].iloc[labelling.question.rows]))
-    return sorted(str(label) for label, _ in uses.most_common(MOST_OPTIONS))
-
-
-def _paced(rows: Sequence[T]) -> Iterator[Sequence[T]]:
-    """Short writes with gaps between them, so that workers' requests seldom wait for the lock."""
-    for start in range(0, len(rows), ROWS_AT_ONCE):
-        began = time.monotonic()
-        yield rows[start : start + ROWS_AT_ONCE]
-        time.sleep(min(3 * (time.monotonic() - began), 0.1))
+def _mark_judged(connection: Connection, pool: Pool | None, started: float) -> None:
+    """`pool` is the job as it stood when the fit `started`."""
+    if pool and (now := Pool.of(connection, pool.project_id)) and now.job.needs_model:
+        now.set(unjudged_since=None if now.received == pool.received else started)

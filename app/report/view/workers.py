@@ -18,11 +18,15 @@ def needs_attention(workers: pd.DataFrame) -> pd.Series:
     return workers["verdict"].isin(BY_URGENCY[:2]) | (workers[list(FLAGS)] != "").any(axis=1)
 
 
-def worker_rows(result: Analysis, most: int | None) -> list[dict[str, Any]]:
+def worker_rows(
+    result: Analysis, most: int | None, only: pd.Index | None = None
+) -> list[dict[str, Any]]:
     workers = result.workers.assign(
         attention=needs_attention(result.workers),
         rank=result.workers["verdict"].map(BY_URGENCY.index),
     )
+    if only is not None:
+        workers = workers[workers.index.isin(only)]
     workers = workers.sort_values(
         ["attention", "rank", "accuracy", "careless"],
         ascending=[False, True, True, False],

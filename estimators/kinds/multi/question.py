@@ -26,6 +26,7 @@ class MultiSelect(Question):
         "and false ticks pooled toward the crowd's"
     )
     takes_sets = True
+    divisible = True
     options: Outcomes
 
     @classmethod

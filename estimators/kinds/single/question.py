@@ -24,6 +24,7 @@ class SingleChoice(Question):
         "pooled toward the crowd's, and an allowance for errors that workers share"
     )
     categorical = True
+    divisible = True
     options: pd.Index
 
     @classmethod
