@@ -10,6 +10,8 @@ from scipy import sparse
 from crowdtell.schema import REQUIRED, InputError
 from crowdtell.schema.columns import require_columns
 
+NUMBERS_AT_ONCE = 2**16  # few enough to stay in the processor's cache
+
 
 @dataclass(frozen=True)
 class Encoded:
@@ -72,6 +74,12 @@ def compact(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
     seen = np.zeros(limit, bool)  # a table is several times quicker than a sort
     seen[keys] = True
     return (seen.cumsum() - 1).take(keys), seen.nonzero()[0]
+
+
+def chunks(count: int, width: int = 1) -> list[slice]:
+    """Of `count` rows with `width` numbers each, so that working on one takes little memory."""
+    step = max(NUMBERS_AT_ONCE // width, 1)
+    return [slice(start, min(start + step, count)) for start in range(0, count, step)]
 
 
 def count_alike(group: np.ndarray, answer: np.ndarray) -> np.ndarray:

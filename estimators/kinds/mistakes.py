@@ -48,9 +48,9 @@ class Mistakes:
         counts = self.counts.assign(times=self.counts[count])
         made = counts.loc[(counts["true"] != counts["given"]) & (counts["times"] > 0)]
         return made[[*KEYS, "times"]].assign(
-            of=_chances(made, counts, ["worker"]),
+            of=_chances(made, counts, by_worker=True),
             all_times=made.groupby(["true", "given"])["times"].transform("sum"),
-            all_of=_chances(made, counts, []),
+            all_of=_chances(made, counts, by_worker=False),
         )
 
     def of_crowd(self, workers: np.ndarray) -> pd.DataFrame:
@@ -63,17 +63,21 @@ class Mistakes:
         made = made.groupby(["true", "given"], as_index=False).agg(
             times=("times", "sum"), workers=("worker", "size")
         )
-        return made.assign(of=_chances(made, counts, []))
+        return made.assign(of=_chances(made, counts, by_worker=False))
 
 
-def _chances(made: pd.DataFrame, counts: pd.DataFrame, keys: list[str]) -> np.ndarray:
-    """How often each of these mistakes could have been made."""
-    not_added = (counts["true"] != NONE) | (counts["given"] == NONE)
-    met = counts[not_added].groupby([*keys, "true"], as_index=False)[["times"]].sum()
+def _chances(made: pd.DataFrame, counts: pd.DataFrame, by_worker: bool) -> np.ndarray:
+    """How often each of these mistakes could have been made, by its worker or by anyone."""
+    width = counts[["true", "given"]].to_numpy().max(initial=0) + 2
 
-    def tasks_with(label: pd.Series) -> np.ndarray:
-        found = made[keys].assign(true=label).merge(met, how="left", on=[*keys, "true"])
-        return found["times"].fillna(0).to_numpy(np.int64)
+    def key(table: pd.DataFrame, label: str) -> np.ndarray:
+        first = table["worker"].to_numpy() * width if by_worker else 0
+        return first + table[label].to_numpy()
 
+    is_added = (counts["true"] == NONE) & (counts["given"] != NONE)
+    met = counts["times"].mask(is_added, 0).groupby(key(counts, "true"), sort=False).sum()
+    with_true, with_given = (
+        met.reindex(key(made, label), fill_value=0).to_numpy() for label in ("true", "given")
+    )
     # A label can be added only where it does not belong.
-    return tasks_with(made["true"]) - (made["true"] == NONE).to_numpy() * tasks_with(made["given"])
+    return np.where(made["true"] == NONE, with_true - with_given, with_true)

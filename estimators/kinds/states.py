@@ -4,14 +4,15 @@ A kind gives each answer's log-likelihood at a few accuracies, given the task's 
 The states are then ranges of accuracy, joined by any special ways of failing that the kind knows.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 from scipy.interpolate import CubicSpline
 from scipy.special import expit, logit, softmax
 
 from ..constants import MARGIN, PRIOR_ANSWERS, STATE_SHARES, TASK_SPREAD
+from ..encoding import chunks
 from .base import Question
 from .fitting import CAREFUL, Prior
 
@@ -45,33 +46,26 @@ def accuracies(crowd: float) -> np.ndarray:
 
 def state_likelihoods(question: Question, prior: Prior, given: Likelihoods) -> np.ndarray:
     """Worker by state, as logarithms."""
-    curves = _Curves(question, given.curves)
-    own = _interpolate(curves.own)
-    peak, checked = own.max(axis=1), np.count_nonzero(curves.own, axis=1) > 0
-    likelihood = np.exp(own - peak[:, None])
-    mistaken = curves.own[:, CROWD] + given.mistaken - peak
+    own = np.stack([np.bincount(question.worker, curve) for curve in given.curves], axis=1)
+    checked = own.any(axis=1)
+    likelihood = _interpolate(own)
+    peak = likelihood.max(axis=1)
+    likelihood -= peak[:, None]
+    np.exp(likelihood, out=likelihood)
+    mistaken = own[:, CROWD] + given.mistaken - peak
     # Only answers that the others make unlikely can count against a worker.
     usual = given.curves[CROWD]
     unsurprising = np.bincount(question.worker, usual * (usual > np.log(0.5)))
     ignoring = np.minimum(given.ignoring, unsurprising) - peak
     crowd = _Crowd(likelihood, ignoring, checked, given.crowd, given.guess)
 
-    careful = prior.careful
+    careful, states = prior.careful, np.empty((len(own), len(STATE_SHARES)))
     for _ in range(2):
-        peers = _interpolate(curves.of_peers(careful * crowd.follows, prior.weight))
-        par, drop = crowd.par(peers)
-        low, far = (par @ crowd.below(drop, margins) for margins in (1, 2))
-        near = (1 - low).clip(TINY)
-        if_near = crowd.log_careful(par, drop, near)
-        if_low, if_far = (crowd.log_mean(part, low) for part in ((low - far).clip(0), far))
-        # The special ways of failing fit a worker's own rates of labels. So they must beat the
-        # best careful accuracy, or a rare class would count against those who met little of it.
-        allowance = (np.log((likelihood * near).max(axis=1) + TINY) - if_near).clip(0)
-        if_mistaken = np.logaddexp(if_low, mistaken - allowance - np.log(2))
-        if_careless = np.logaddexp(if_far, ignoring - allowance - np.log(2))
-        # A state's weights must not add up to over 1, or it would gain from every short record.
-        if_careless -= np.log(crowd.share(far, low) + 1 / 2).clip(0)
-        states = np.stack([if_near, if_mistaken, if_careless], axis=1) - if_near[:, None]
+        weight = prior.weight * (careful * crowd.follows)[question.worker]
+        peers = _of_peers(question, given.curves, weight)
+        bars = _Bars(crowd, _interpolate(peers.sum(axis=0)))
+        for at in chunks(len(own), len(GRID)):
+            states[at] = bars.states(likelihood[at], peers[at], mistaken[at], ignoring[at])
         careful = softmax(states + np.log(STATE_SHARES), axis=1)[:, CAREFUL]
     return np.where(checked[:, None], states, 0)
 
@@ -90,9 +84,10 @@ class _Crowd:
         crowd: float,
         guess: float,
     ) -> None:
-        self.likelihood, self.guess = likelihood, guess
+        self.guess = guess
         self.levels = levels = expit(logit(crowd) + GRID)
-        width = np.gradient(levels) / (1 - guess)
+        self.widths = np.gradient(levels)
+        width = self.widths / (1 - guess)
         above, below = (likelihood @ (width * x) + TINY for x in (levels > guess, levels <= guess))
         odds = np.log(above) - np.logaddexp(np.log(below), ignoring)
         self.follows = expit(odds)
@@ -100,57 +95,26 @@ class _Crowd:
             share = (checked @ self.follows + PRIOR_ANSWERS / 2) / (checked.sum() + PRIOR_ANSWERS)
             self.follows = expit(odds + logit(share))
 
-        workers = base = PRIOR_ANSWERS * self._student(crowd, MARGIN, 1)
-        for _ in range(ROUNDS):
-            workers = base + workers * (checked / (likelihood @ workers) @ likelihood)
-        posterior = likelihood * workers
-        posterior /= posterior.sum(axis=1, keepdims=True)
-        self._others = np.maximum(workers - posterior, base)
+        def expected_workers(counted: np.ndarray) -> np.ndarray:
+            return self._workers * (counted / (likelihood @ self._workers) @ likelihood)
 
-        self.median, upper = self._quantiles(checked @ posterior, [0.5, 0.75])
-        (self.followers_median,) = self._quantiles((checked * self.follows) @ posterior, [0.5])
+        self._workers = self._base = PRIOR_ANSWERS * self.student(crowd, MARGIN, 1)
+        for _ in range(ROUNDS):
+            self._workers = self._base + expected_workers(checked)
+        self.median, upper = self._quantiles(expected_workers(checked), [0.5, 0.75])
+        (self.followers_median,) = self._quantiles(expected_workers(checked * self.follows), [0.5])
         self.margin = max(MARGIN, 2 * (upper - self.median))  # an even spread fits within it
 
-    def par(self, peers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Worker by level, the posterior of what careful `peers` achieve on that worker's tasks;
-        and by level, how far it drops below the usual par."""
-        levels = self.levels
-        usual = levels[
-            (peers.sum(axis=0) - ((levels - self.median) / MARGIN) ** 2).round(6).argmax()
-        ]
-        par = softmax(peers + np.log(self._student(usual, TASK_SPREAD, 2)), axis=1)
-        return par, (min(usual, self.followers_median) - levels).clip(0)
+    def others(self, likelihood: np.ndarray) -> np.ndarray:
+        """Worker by level, how many of the other workers have it."""
+        posterior = likelihood * self._workers
+        posterior /= posterior.sum(axis=1, keepdims=True)
+        return np.maximum(self._workers - posterior, self._base)
 
-    def below(self, drop: np.ndarray, margins: int) -> np.ndarray:
-        """Par by accuracy: how surely it is so far below the median, or little above guessing.
-
-        Hard tasks lower the bar twice as far as the par. Good company never raises it.
-        """
-        levels = self.levels
-        floor = self.guess + (np.minimum(levels, self.followers_median) - self.guess) / 3
-        bar = np.maximum(self.median - margins * self.margin - 2 * drop, floor)
-        return expit((bar[:, None] - levels) / (TASK_SPREAD / 2))
-
-    def log_careful(self, par: np.ndarray, drop: np.ndarray, near: np.ndarray) -> np.ndarray:
-        """A careful worker is like the others who are `near`, or on hard tasks close to the par."""
-        levels, hard = self.levels, (drop / MARGIN).clip(max=1)
-        close = np.exp(-2 * ((levels - levels[:, None]) / MARGIN) ** 2) * np.gradient(levels)
-        close /= close.sum(axis=1, keepdims=True)
-        on_hard = np.einsum("wl,wl->w", self.likelihood, (par * hard) @ close)
-        return np.log(on_hard + par @ (1 - hard) * np.exp(self.log_mean(near, near)) + TINY)
-
-    def log_mean(self, part: np.ndarray, whole: np.ndarray) -> np.ndarray:
-        """What a `part` adds to a worker's mean likelihood over a range of others' accuracies."""
-        total = np.einsum("wl,wl,wl->w", self.likelihood, self._others, part)
-        return np.log(total / (np.einsum("wl,wl->w", self._others, whole) + TINY) + TINY)
-
-    def share(self, part: np.ndarray, whole: np.ndarray) -> np.ndarray:
-        """By worker, how many of the others in a range of accuracies are in a `part` of it."""
-        return (self._others * part).sum(axis=1) / ((self._others * whole).sum(axis=1) + TINY)
-
-    def _student(self, center: float, scale: float, freedom: int) -> np.ndarray:
+    def student(self, center: float, scale: float, freedom: int) -> np.ndarray:
+        """Student's t distribution over the levels."""
         squares = ((self.levels - center) / scale) ** 2
-        density = np.gradient(self.levels) / (1 + squares / freedom) ** ((freedom + 1) / 2)
+        density = self.widths / (1 + squares / freedom) ** ((freedom + 1) / 2)
         return density / density.sum()
 
     def _quantiles(self, weights: np.ndarray, shares: list[float]) -> np.ndarray:
@@ -158,29 +122,78 @@ class _Crowd:
         return np.interp(np.multiply(shares, weights.sum()), below, self.levels)
 
 
-class _Curves:
-    """Sums of the answers' curves: each worker's own, and those of others on the same tasks."""
+class _Bars:
+    """Which accuracies count as low, for each par: what careful peers achieve on the same tasks."""
 
-    def __init__(self, question: Question, curves: np.ndarray) -> None:
-        self.question, self._curves, self._workers = question, curves, len(question.workers)
-        self.own = self._total(question.worker, self._workers, np.ones(len(question.task)))
+    def __init__(self, crowd: _Crowd, all_peers: np.ndarray) -> None:
+        self._crowd, levels = crowd, crowd.levels
+        near_median = ((levels - crowd.median) / MARGIN) ** 2
+        usual = levels[(all_peers - near_median).round(6).argmax()]
+        self._log_prior = np.log(crowd.student(usual, TASK_SPREAD, 2))
+        drop = (min(usual, crowd.followers_median) - levels).clip(0)
+        self._low, self._far = self._below(drop, margins=1), self._below(drop, margins=2)
+        self._hard = (drop / MARGIN).clip(max=1)
+        close = np.exp(-2 * ((levels - levels[:, None]) / MARGIN) ** 2) * crowd.widths
+        self._close = close / close.sum(axis=1, keepdims=True)
 
-    def of_peers(self, careful: np.ndarray, weight: np.ndarray) -> np.ndarray:
-        task, worker = self.question.task, self.question.worker
-        answered = sparse.coo_array((np.ones(len(task)), (worker, task)))
-        weight = weight * careful[worker]
-        everyone = answered @ self._total(task, self.question.tasks, weight)
-        return everyone - self._total(worker, self._workers, weight)
+    def states(
+        self, likelihood: np.ndarray, peers: np.ndarray, mistaken: np.ndarray, ignoring: np.ndarray
+    ) -> np.ndarray:
+        """Worker by state, the log-likelihood above that of being careful."""
+        par = softmax(_interpolate(peers) + self._log_prior, axis=1)
+        low, far = par @ self._low, par @ self._far
+        near, others = (1 - low).clip(TINY), self._crowd.others(likelihood)
+        joint = likelihood * others
 
-    def _total(self, group: np.ndarray, groups: int, weight: np.ndarray) -> np.ndarray:
-        ends = np.arange(len(group) + 1)
-        totals = sparse.csc_array((weight, group, ends), (groups, len(group)))
-        return np.stack([totals @ curve for curve in self._curves], axis=1)
+        def mean(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+            """What a `part` adds to the mean likelihood over a range of the others' accuracies."""
+            return np.vecdot(joint, part) / (np.vecdot(others, whole) + TINY) + TINY
+
+        # A careful worker is like the others who are near, or on hard tasks close to the par.
+        on_hard = np.vecdot(likelihood, (par * self._hard) @ self._close)
+        if_near = np.log(on_hard + par @ (1 - self._hard) * mean(near, near) + TINY)
+        if_low, if_far = np.log(mean((low - far).clip(0), low)), np.log(mean(far, low))
+        # The special ways of failing fit a worker's own rates of labels. So they must beat the
+        # best careful accuracy, or a rare class would count against those who met little of it.
+        allowance = (np.log((likelihood * near).max(axis=1) + TINY) - if_near).clip(0)
+        if_mistaken = np.logaddexp(if_low, mistaken - allowance - np.log(2))
+        if_careless = np.logaddexp(if_far, ignoring - allowance - np.log(2))
+        # A state's weights must not add up to over 1, or it would gain from every short record.
+        far_share = np.vecdot(others, far) / (np.vecdot(others, low) + TINY)
+        if_careless -= np.log(far_share + 1 / 2).clip(0)
+        return np.stack([if_near, if_mistaken, if_careless], axis=1) - if_near[:, None]
+
+    def _below(self, drop: np.ndarray, margins: int) -> np.ndarray:
+        """Par by accuracy: how surely it is so far below the median, or little above guessing.
+
+        Hard tasks lower the bar twice as far as the par `drop`s. Good company never raises it.
+        """
+        crowd, levels = self._crowd, self._crowd.levels
+        floor = crowd.guess + (np.minimum(levels, crowd.followers_median) - crowd.guess) / 3
+        bar = np.maximum(crowd.median - margins * crowd.margin - 2 * drop, floor)
+        return expit((bar[:, None] - levels) / (TASK_SPREAD / 2))
 
 
-def _interpolate(curves: np.ndarray) -> np.ndarray:
-    """From the nodes to the grid. A curve may bend at the crowd's accuracy."""
+def _of_peers(question: Question, curves: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """Worker by node: the weighted sum of the curves of others' answers to the same tasks."""
+    peers = np.empty((len(question.workers), len(curves)))
+    for node, curve in enumerate(curves):
+        own = curve * weight
+        others = np.bincount(question.task, own).take(question.task)
+        others -= own
+        peers[:, node] = np.bincount(question.worker, others)
+    return peers
+
+
+@cache
+def _spline_basis() -> np.ndarray:
+    """Node by level. A curve may bend at the crowd's accuracy."""
     basis = np.eye(len(NODES))
     below = CubicSpline(NODES[: CROWD + 1], basis[: CROWD + 1])(GRID[GRID < 0])
     above = CubicSpline(NODES[CROWD:], basis[CROWD:])(GRID[GRID >= 0])
-    return curves @ np.vstack([below, above]).T
+    return np.vstack([below, above]).T
+
+
+def _interpolate(curves: np.ndarray) -> np.ndarray:
+    """From the nodes to the grid."""
+    return curves @ _spline_basis()

@@ -15,36 +15,50 @@ from .evidence import Evidence
 
 
 def explain(evidence: Evidence, verdicts: np.ndarray) -> list[str]:
-    most_typical = evidence.typical_mistakes.drop_duplicates("worker")
-    mistakes = most_typical.set_index("worker").to_dict("index")
+    reasons = _main_reasons(evidence, verdicts)
+    looks, past, checks = evidence.looks, evidence.past, evidence.fit.attention.checks
+
+    def unseen(worker: int) -> str:
+        answers = count(int(looks.of[worker]), "answer")
+        return f"{looks.times[worker]:,.0f} of {answers} without revealing the content"
+
+    for worker in np.flatnonzero(checks.failed):
+        rest = reasons[worker] if checks.careless[worker] < 0.5 else ""
+        reasons[worker] = _after_checks(checks, worker, rest)
+    for worker in set().union(*evidence.fit.camps):
+        reasons[worker] += "; reads some tasks as a camp of careful workers does"
+    for worker in np.flatnonzero((looks.times > 0) & (verdicts != "keep")):
+        reasons[worker] += f"; gave {unseen(worker)}"
+    for worker in np.flatnonzero(past.weight >= PRIOR_ANSWERS):
+        reasons[worker] += f"; was about {past.mean[worker]:.0%} right in earlier work"
+    for worker in np.flatnonzero(evidence.blind):
+        reasons[worker] = f"Gave {unseen(worker)}"
+    return [f"{reason}." for reason in reasons]
+
+
+def _main_reasons(evidence: Evidence, verdicts: np.ndarray) -> list[str]:
+    """In the kind's own words, or else from a typical mistake, or else from the whole record."""
     one_label = evidence.sameness >= COPY_AGREEMENT
-    looks, past = evidence.looks, evidence.past
-    patterned, checks = _patterned(evidence), evidence.fit.attention.checks
-    in_camp = set().union(*evidence.fit.camps)
-    described, reasons = _by_their_kind(evidence.fit, verdicts), []
-    for worker, verdict in enumerate(verdicts):
-        by_mistake = one_label[worker] or (verdict == "retrain" and patterned[worker])
-        unseen = f"{looks.times[worker]:,.0f} of {count(int(looks.of[worker]), 'answer')}"
-        if evidence.blind[worker]:
-            reasons.append(f"Gave {unseen} without revealing the content.")
-            continue
-        if worker in described:
-            reason = described[worker]
-        elif verdict in ("exclude", "retrain") and by_mistake and worker in mistakes:
-            reason = describe_mistake(mistakes[worker], evidence.labellings)
-            reason += ", giving the same answer nearly every time" * bool(one_label[worker])
-        else:
-            reason = _agreement(evidence, worker, verdict, one_label[worker])
-        if checks.failed[worker]:
-            reason = _after_checks(checks, worker, reason if checks.careless[worker] < 0.5 else "")
-        if worker in in_camp:
-            reason += "; reads some tasks as a camp of careful workers does"
-        if looks.times[worker] and verdict != "keep":
-            reason += f"; gave {unseen} without revealing the content"
-        if past.weight[worker] >= PRIOR_ANSWERS:
-            reason += f"; was about {past.mean[worker]:.0%} right in earlier work"
-        reasons.append(reason + ".")
-    return reasons
+    # With a record like the others', only a mistake can be what counted against them.
+    patterned = _patterned(evidence) | _is_near_others(evidence)
+    by_mistake = one_label & np.isin(verdicts, ["exclude", "retrain"])
+    by_mistake |= patterned & (verdicts == "retrain")
+    mistakes = evidence.typical_mistakes.drop_duplicates("worker")
+    reasons = {}
+    for mistake in mistakes[by_mistake[mistakes["worker"]]].to_dict("records"):
+        worker = mistake["worker"]
+        reasons[worker] = describe_mistake(mistake, evidence.labellings)
+        if one_label[worker]:
+            reasons[worker] += ", giving the same answer nearly every time"
+    reasons |= _by_their_kind(evidence.fit, verdicts)
+    return [
+        reasons.get(worker) or _agreement(evidence, worker, verdict, one_label[worker])
+        for worker, verdict in enumerate(verdicts.tolist())
+    ]
+
+
+def _is_near_others(evidence: Evidence) -> np.ndarray:
+    return evidence.agreed > (evidence.others_agreement - MARGIN) * evidence.checked
 
 
 def _by_their_kind(fit: Fit, verdicts: np.ndarray) -> dict[int, str]:
@@ -118,7 +132,7 @@ def _patterned(evidence: Evidence) -> np.ndarray:
 
 
 def _agreement(evidence: Evidence, worker: int, verdict: str, one_label: bool) -> str:
-    agreed, checked = evidence.agreed[worker], evidence.checked[worker]
+    agreed, checked = int(evidence.agreed[worker]), int(evidence.checked[worker])
     if not checked:
         return "Gave no answer that could be checked against gold or another worker's"
     record = f"Matched the final label on {agreed:,} of {count(checked, 'checked answer')}"
@@ -131,9 +145,10 @@ def _agreement(evidence: Evidence, worker: int, verdict: str, one_label: bool) -
     if not evidence.informative:
         return f"{record}, but this crowd agrees no more than guessers would"
     others = evidence.others_agreement[worker]
-    if verdict != "unsure" and agreed > (others - MARGIN) * checked:
-        chance = evidence.fit.chance_agreement[worker]
+    chance, rate = evidence.fit.chance_agreement[worker], agreed / checked
+    if verdict != "unsure" and others - MARGIN < rate < chance + 2 * MARGIN:
         return f"{record}, but the same answers in any order would match about {chance:.0%}"
     usual = f"{record}, where careful workers match {others:.0%}"
-    usual += " on the same tasks" * bool(evidence.shares_tasks[worker])
+    if evidence.shares_tasks[worker]:
+        usual += " on the same tasks"
     return f"{usual}, which leaves room for doubt either way" if verdict == "unsure" else usual

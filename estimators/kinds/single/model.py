@@ -2,11 +2,11 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from ...constants import FEW, UNCHECKED
 from ..base import Labelling, Question
 from ..fitting import Estimate, Prior
+from ..states import Likelihoods, state_likelihoods
 from .candidates import Candidates
 from .confusions import Confusions
 from .entries import Entries
@@ -23,36 +23,47 @@ class SingleModel:
 
     def fit(self, prior: Prior) -> Estimate:
         """From a fresh start, or what careless workers did to the last fit would linger."""
-        confusions = self._start(prior)
-        confusions.fit(prior)
-        predictions = Predictions(self.question, confusions, prior)
-        log_likelihood, pattern = predictions.log_likelihood, predictions.pattern
-        del predictions  # its arrays are as long as the job
-        beliefs = with_shared_errors(confusions, self.question, prior, pattern)
-        beliefs = self._with_few_checked(beliefs, confusions.votes)
-
-        labelling = self._label(beliefs, confusions.votes)
-        right = self.candidates.right(beliefs)
-        shares = np.bincount(labelling.chosen, minlength=self.candidates.classes) / beliefs.shape[1]
-        standing = self._standing(confusions, prior, right)
+        beliefs, votes, evidence, likelihoods = self._infer(prior)
+        labelling = self._label(beliefs, votes)
+        right = self.candidates.right(beliefs).astype(float, copy=False)
+        del beliefs, votes  # they are as long as the job
+        shares = np.bincount(labelling.chosen, minlength=self.candidates.classes)
+        shares = shares / self.question.tasks
+        log_likelihood = state_likelihoods(self.question, prior, likelihoods)
+        standing = self._standing(evidence, prior, right)
         return Estimate(labelling, right, right, shares, log_likelihood, standing=standing)
 
-    def _standing(self, confusions: Confusions, prior: Prior, right: np.ndarray) -> np.ndarray:
-        """Shares of votes favor whoever has the crowd's bias. So workers are set apart by their
-        tasks' mean evidence for an answer, put on the scale of `right` by a regression."""
-        candidates, question = self.candidates, self.question
-        scores = confusions.scores + candidates.tally(prior.shift * prior.weight)
+    def _infer(self, prior: Prior) -> tuple[np.ndarray, np.ndarray, np.ndarray, Likelihoods]:
+        """Beliefs and votes by candidate; by answer, its probability under its task's mean
+        evidence; and the answers' likelihoods."""
+        candidates = self.candidates
+        if self._entries is None:
+            self._entries = Entries(candidates, prior.weight)
+        confusions = Confusions(self._entries, *self._start(prior))
+        confusions.fit(prior)
+        predictions = Predictions(self.question, confusions, prior)
+        beliefs = with_shared_errors(confusions, self.question, prior, predictions.pattern)
+        beliefs = self._with_few_checked(beliefs, confusions.votes)
+        scores = confusions.scores
+        scores += candidates.tally(prior.shift * prior.weight)
         scores /= confusions.votes.sum(axis=0).clip(1)
+        evidence = candidates.right(candidates.softmax(scores))
+        return beliefs, confusions.votes, evidence, predictions.likelihoods
+
+    def _standing(self, evidence: np.ndarray, prior: Prior, right: np.ndarray) -> np.ndarray:
+        """Shares of votes favor whoever has the crowd's bias. So workers are set apart by their
+        tasks' mean `evidence` for an answer, put on the scale of `right` by a regression."""
+        question = self.question
         free = question.compared(prior.weight) & (question.gold < 0)[question.task]
-        standing, evidence = right.copy(), candidates.right(softmax(scores, axis=0))[free]
+        standing, evidence = right.copy(), evidence[free].astype(float)
         if len(evidence) > FEW:
             evidence -= evidence.mean()
             slope = evidence @ right[free] / (evidence @ evidence + 1e-9)
             standing[free] = (right[free].mean() + slope * evidence).clip(0, 1)
         return standing
 
-    def _start(self, prior: Prior) -> Confusions:
-        """From a vote in which workers count by their agreement beyond chance, and their gold.
+    def _start(self, prior: Prior) -> tuple[np.ndarray, np.ndarray]:
+        """Votes, and beliefs from a vote that weighs agreement beyond chance, and gold.
 
         So a majority that guesses, or clicks one option, does not lead the fit.
         """
@@ -65,11 +76,11 @@ class SingleModel:
         gold = question.gold[question.task]
         hits, tries = (candidates.by_worker(x) for x in (gold == question.answer, gold >= 0))
         trust = (skill + 1 / FEW) * ((hits + 1) / (tries + 2)) ** 3 * (prior.careful + 1e-3)
-        start = candidates.tally(weight * trust[question.worker]) + 1e-12 * candidates.real
+        start = candidates.tally(weight * trust[question.worker])
+        start[candidates.real] += 1e-12
         beliefs = candidates.with_gold(start / start.sum(axis=0))
         beliefs = self._assume(beliefs, votes, self._unchecked(votes), 1)
-        self._entries = self._entries or Entries(candidates, weight)
-        return Confusions(self._entries, votes, beliefs)
+        return votes, beliefs
 
     def _with_few_checked(self, beliefs: np.ndarray, votes: np.ndarray) -> np.ndarray:
         """Until tasks overlap, the model knows too little to be sure of an undisputed answer."""
@@ -106,11 +117,14 @@ class SingleModel:
     def _label(self, beliefs: np.ndarray, votes: np.ndarray) -> Labelling:
         candidates = self.candidates
         given, labelled = candidates.tally(), candidates.true < candidates.classes
-        ranked = beliefs.round(DECIMALS) + given * 10.0 ** (-DECIMALS - 4)
-        ranked += given * ((self.question.lone | ~votes.any(axis=0)) & (self.question.gold < 0))
-        top = np.where(labelled, ranked, -1).argmax(axis=0), np.arange(candidates.tasks)
+        as_given = (self.question.lone | ~votes.any(axis=0)) & (self.question.gold < 0)
+        ranked = np.where(labelled, beliefs.round(DECIMALS) + given * as_given, -1)
+        # Of equally probable labels, the one that most answers gave.
+        best = np.where(ranked == ranked.max(axis=0), given, -1).argmax(axis=0)
+        top = best, np.arange(candidates.tasks)
         kept = labelled.T
         ends = np.append(0, kept.sum(axis=1).cumsum())
         cells = (beliefs.T[kept], candidates.true.T[kept].astype(np.int32), ends)
         probabilities = sparse.csr_array(cells, (candidates.tasks, candidates.classes))
-        return Labelling(self.question, candidates.true[top], beliefs[top], {}, probabilities)
+        chosen, confidence = candidates.true[top].astype(np.intp), beliefs[top].astype(float)
+        return Labelling(self.question, chosen, confidence, {}, probabilities)

@@ -4,17 +4,16 @@ import numpy as np
 from scipy.special import gammaln, logsumexp, softmax
 
 from ...constants import FEW, MISTAKE_RATE
+from ...encoding import chunks
 from ..base import Question
 from ..fitting import Prior
-from ..states import Likelihoods, accuracies, state_likelihoods
+from ..states import Likelihoods, accuracies
 from .confusions import Confusions
-
-CHUNK = 2**18  # answers times candidates
 
 
 class Predictions:
-    """log_likelihood: worker by state.
-    pattern: for each error of a careful worker, how much better the fitted confusions foretell
+    """likelihoods: those of the answers, from which the workers' states follow.
+    pattern: for each error of a careful worker, how much better the fitted confusions predict
         answers than errors that have nothing to do with the class, in nats.
     """
 
@@ -22,22 +21,19 @@ class Predictions:
         self.question, self.confusions, self.prior = question, confusions, prior
         self.checked = question.compared(prior.weight)
         entries, count = confusions.entries, len(question.task)
-        self._crowd = confusions.crowd_rates[entries.confusion]
-        self._wrong = confusions.wrong_rates[entries.confusion]
-        self._slips = confusions.slip_rates[entries.confusion]
         self._mistaken, cost = self._misunderstandings()
         self._curves = np.zeros((len(accuracies(0.5)), count), np.float32)
         self._gains = np.zeros((2, entries.workers))
-        step = max(CHUNK // entries.candidates.shape[0], entries.workers)
-        for start in range(0, count, step):
-            self._predict(slice(start, start + step))
+        for rows in chunks(count, entries.candidates.shape[0]):
+            self._predict(rows)
 
         mistaken, patterned = self._gains
         guess, ignoring = min(1 / confusions.options, 0.5), self._ignoring()
-        given = Likelihoods(confusions.accuracy, guess, self._curves, ignoring, mistaken - cost)
-        self.log_likelihood = state_likelihoods(question, prior, given)
+        self.likelihoods = Likelihoods(
+            confusions.accuracy, guess, self._curves, ignoring, mistaken - cost
+        )
         errors = (1 - confusions.worker_accuracy) * np.bincount(question.worker, self.checked)
-        gain = prior.careful @ patterned - confusions.parameters / 2  # what fitting noise gains
+        gain = prior.careful @ patterned - confusions.optimism
         self.pattern = max(gain / (prior.careful @ errors + FEW), 0)
 
     def _predict(self, rows: slice) -> None:
@@ -54,7 +50,10 @@ class Predictions:
         def chance(rates: np.ndarray) -> np.ndarray:
             return np.einsum("ka,ka->a", truth, rates) + 1e-12
 
-        perfect, usual, wrong = (chance(x[entry]) for x in (entries.hit, self._crowd, self._wrong))
+        confusion = entries.confusion[entry].astype(np.intp)
+        perfect = chance(entries.confusion_hit[confusion])
+        usual = chance(confusions.crowd_rates[confusion])
+        wrong = chance(confusions.wrong_rates[confusion])
         crowd = confusions.accuracy
         for node, level in enumerate(accuracies(crowd)):
             share = level / crowd if level < crowd else (1 - level) / (1 - crowd)
@@ -62,11 +61,11 @@ class Predictions:
             self._curves[node, rows] = np.log(mixed) * checked
 
         accuracy = confusions.worker_accuracy[worker]
-        slipping = accuracy * perfect + (1 - accuracy) * chance(self._slips[entry])
+        slipping = accuracy * perfect + (1 - accuracy) * chance(confusions.slip_rates[confusion])
         fitted = confusions.rates_without(entry, task, worker, self.prior.weight[rows])
         ratios = chance(self._mistaken[entry]) / usual, chance(fitted) / slipping
         for gains, ratio in zip(self._gains, ratios, strict=True):
-            gains += np.bincount(worker, np.log(ratio) * checked, len(gains))
+            np.add.at(gains, worker, np.log(ratio, dtype=float) * checked)
 
     def _misunderstandings(self) -> tuple[np.ndarray, np.ndarray]:
         """By entry, the rate if its worker mostly takes some classes for others; and by worker,
@@ -75,25 +74,38 @@ class Predictions:
         Two classes are never taken for one label, and some class is understood: a worker who
         fails either test is careless.
         """
-        entries, counts, crowd = self.confusions.entries, self.confusions.counts, self._crowd
-        met = np.bincount(entries.row, counts)[entries.row]
-        options = max(self.confusions.options, 2)
+        confusions, entries = self.confusions, self.confusions.entries
+        options = max(confusions.options, 2)
         # Of two labels, nearly always giving one is no misunderstanding: it ignores the task.
         share = min(MISTAKE_RATE, 1 - 1 / (options + 0.5))
-        gain = counts * np.log1p(share / crowd - share) + (met - counts) * np.log1p(-share)
-        cost = np.log(options * (options - 1)) + 1
-        found = np.flatnonzero(~entries.hit & (gain > cost))
+        # Any two classes could be picked, however few are in common use.
+        classes = max(entries.candidates.classes, 2)
+        cost = np.log(classes * (classes - 1)) + 1
+        gain = np.concatenate([self._gain(at, share) for at in chunks(len(entries))])
+        gain[entries.hits] = 0
+        found = np.flatnonzero(gain > cost)
         found = found[np.argsort(-gain[found].round(6), kind="stable")]
         for key in (entries.row, entries.pair):
-            found = found[np.sort(np.unique(key[found], return_index=True)[1])]
+            _, first = np.unique(key[found], return_index=True)
+            found = found[np.sort(first)]
 
-        taken = np.zeros(entries.row.max() + 1)
-        taken[entries.row[found]] = share
-        rates = crowd * (1 - taken[entries.row])
+        misunderstood = np.zeros(len(confusions.met), bool)
+        misunderstood[entries.row[found]] = True
+        misunderstood = misunderstood[entries.row]
+        rates = confusions.crowd_rates.astype(confusions.counts.dtype)[entries.confusion]
+        rates[misunderstood] *= 1 - share
         rates[found] += share
-        classes = np.bincount(entries.worker[found], minlength=entries.workers)
-        understood = entries.by_worker(counts * entries.hit * (taken[entries.row] == 0)) >= 1
-        return rates, np.where(understood, cost * classes.clip(1), np.inf) + 2 * (classes == 0)
+        picked = np.bincount(entries.worker[found], minlength=entries.workers)
+        hits = confusions.counts[entries.hits] * ~misunderstood[entries.hits]
+        understood = entries.hits_by_worker(hits) >= 1
+        return rates, np.where(understood, cost * picked.clip(1), np.inf) + 2 * (picked == 0)
+
+    def _gain(self, at: slice, share: float) -> np.ndarray:
+        """By entry, in log-likelihood, if this `share` of its class always got its label."""
+        confusions, entries = self.confusions, self.confusions.entries
+        counts, usual = confusions.counts[at], confusions.crowd_rates[entries.confusion[at]]
+        others = confusions.met[entries.row[at]] - counts
+        return counts * np.log1p(share / usual - share) + others * np.log1p(-share)
 
     def _ignoring(self) -> np.ndarray:
         """By worker, the log-likelihood of drawing labels at rates of their own, whatever the task.

@@ -4,7 +4,6 @@ The label of an ambiguous task follows mostly the shares of its answers, however
 """
 
 import numpy as np
-from scipy.special import softmax
 
 from ...constants import EVIDENCE_POWER, PATTERN_EFFECT, SHARED_ERROR, VOTE_POWER
 from ..base import Question
@@ -18,24 +17,31 @@ def with_shared_errors(
     """Beliefs by candidate and task. The more errors follow a `pattern`, the more are shared."""
     candidates, errors = confusions.candidates, 1 - confusions.accuracy
     scores = confusions.scores + candidates.tally(prior.shift * prior.weight)
-    independent = softmax(scores, axis=0)
-    weight = prior.weight * _skill(confusions, question)[question.worker] ** 2
+    independent = candidates.softmax(scores.copy())
+    weight = prior.weight * (_skill(confusions, question) ** 2)[question.worker]
     votes = candidates.tally(weight * np.exp(prior.shift / 2))
     votes += _next_answer(confusions, independent)
+    votes += 1e-12
     # Slips thin out the leading share, so a noisy crowd's shares are sharpened as answers add up.
     answers = confusions.votes.sum(axis=0)
+    log_votes = np.log(votes, out=votes)
+    log_votes *= VOTE_POWER * answers.clip(1) ** errors
     scores *= EVIDENCE_POWER / np.sqrt(answers.clip(1))
-    scores += VOTE_POWER * answers.clip(1) ** errors * np.log(votes + 1e-12)
+    scores += log_votes
     ambiguous = -np.expm1(-(SHARED_ERROR + PATTERN_EFFECT * pattern) / errors) * (answers > 0)
+    mixture = candidates.softmax(scores)
+    mixture *= ambiguous
     independent *= 1 - ambiguous
-    independent += ambiguous * softmax(scores, axis=0)
-    return candidates.with_gold(independent)
+    mixture += independent
+    return candidates.with_gold(mixture)
 
 
 def _skill(confusions: Confusions, question: Question) -> np.ndarray:
     """By worker, accuracy beyond chance: from 0 to 1, which the best quarter of answers have."""
     candidates = confusions.candidates
-    shares = np.bincount(confusions.entries.true, confusions.counts, candidates.classes + 1)
+    entries = confusions.entries
+    by_confusion = np.bincount(entries.confusion, confusions.counts)
+    shares = np.bincount(entries.confusion_true, by_confusion, candidates.classes + 1)
     chance = candidates.by_worker(shares[question.answer]) / max(shares.sum(), 1)
     chance /= candidates.by_worker()
     skill = ((confusions.worker_accuracy - chance) / (1 - chance).clip(0.01)).clip(0.01)
@@ -46,10 +52,11 @@ def _next_answer(confusions: Confusions, beliefs: np.ndarray) -> np.ndarray:
     """By candidate, the chance that one more careful worker would give it."""
     candidates, entries, accuracy = confusions.candidates, confusions.entries, confusions.accuracy
     if candidates.shortlisted:
-        wrong = (1 - accuracy) * (1 - beliefs) / (confusions.options - 1)
-        expected = accuracy * beliefs + wrong * candidates.real
+        expected = confusions.slip_shares.astype(beliefs.dtype)[candidates.true]
+        expected *= (1 - accuracy) * (1 - beliefs) * candidates.real
+        expected += accuracy * beliefs
         expected[-1] += (1 - expected.sum(axis=0)).clip(0)
         return expected
-    matrix = np.zeros((candidates.classes, candidates.classes))
+    matrix = np.zeros((candidates.classes, candidates.classes), beliefs.dtype)
     matrix[entries.confusion_given, entries.confusion_true] = confusions.crowd_rates
     return matrix @ beliefs
