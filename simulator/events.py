@@ -29,6 +29,8 @@ class _Row(PlannedAnswer, gc=False):
     pastes: int
     input_mode: ev.InputMode
     automated: bool
+    left: str | None
+    right: str | None
 
 
 def render_events(answers: pd.DataFrame, options: Sequence[str], project: str) -> Iterator[Batch]:
@@ -47,9 +49,8 @@ def render_events(answers: pd.DataFrame, options: Sequence[str], project: str) -
 
 def _rows_by_worker(answers: pd.DataFrame) -> Iterator[_Row]:
     submitted = answers["submitted_at"].dt.as_unit("ms").astype("int64")
-    table = answers.assign(
-        shown_at=submitted - (answers["seconds"] * 1000).round(), copies=answers.get("copies")
-    )
+    optional = {name: answers.get(name) for name in ("copies", "left", "right")}
+    table = answers.assign(shown_at=submitted - (answers["seconds"] * 1000).round(), **optional)
     order = pd.factorize(table["worker"])[0].argsort(kind="stable")
     columns = [_as_array(table[name])[order] for name in _Row.__struct_fields__]
     for start in range(0, len(order), ROWS_AT_ONCE):
@@ -85,7 +86,7 @@ def _events(rows: list[_Row], options: Sequence[str], origin: float, seq: int) -
                     counts = row.pointer_pixels, row.scroll_pixels, row.keys, row.pastes, row.copies
                     events.append(ev.Activity(seq, t, task, *counts))
                     seq += 1
-                    answer = ev.Answer(QUESTION, row.kind, row.label)
+                    answer = ev.Answer(QUESTION, row.kind, row.label, row.left, row.right)
                     events.append(ev.Submit(seq, t, task, [answer], row.input_mode, row.automated))
                 case "away":
                     events.append(ev.Away(seq, t))

@@ -4,6 +4,7 @@ A worker who listens gets each word right by their accuracy; an error is the wor
 in its place, another word, or a gap. A row of codes is a sentence's words, with NONE for a gap.
 """
 
+from collections.abc import Sequence
 from itertools import product
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -98,6 +99,11 @@ class Text(Kind):
         shared = tasks.shared_errors["copied"][task[unread]]
         codes[unread] = np.where(copied[unread, None], shared, guess)
         return codes
+
+    @staticmethod
+    def choices(label: str, changes: int, options: Sequence[str]) -> list[str]:
+        """A change of mind removes the last character, or types it again."""
+        return Kind.choices(label, changes, [label[:-1]])
 
     @staticmethod
     def settings_like(pilot: pd.DataFrame) -> dict[str, Any]:
