@@ -5,6 +5,7 @@ from sqlalchemy import select
 from crowdtell.collector.oversight.claim import CLAIM_SECONDS, Claim
 from crowdtell.collector.oversight.tables import estimates, fits
 from crowdtell.collector.store.erase import delete_project
+from crowdtell.estimators import update
 from crowdtell.jobs.refit import fitter
 from crowdtell.jobs.refit.scheduler import Scheduler
 
@@ -93,3 +94,28 @@ def test_a_deleted_project_is_not_fitted(store, client, caplog):
     with scheduler:
         wait_for(lambda: rows(store, estimates) or caplog.text)
     assert not caplog.text
+
+
+@only_sqlite
+def test_a_large_job_is_updated_between_whole_fits(store, client, refit, later, monkeypatch):
+    monkeypatch.setattr(update, "SAMPLED_ANSWERS", 5)
+    monkeypatch.setattr(update, "LARGEST_PART", 10)  # so that this job counts as large
+    project = host_job(store, 12, target_confidence=0.999, max_answers=3)
+    for name in ("ann", "bob"):
+        Worker(client, project, name).answer_all()
+        later(60)
+        refit(project)
+    later(fitter.UPDATE_SECONDS + 1)
+    refit(project)
+    (whole,) = rows(store, fits)
+
+    assert len(Worker(client, project, "cat").answer_all()) == 12
+    assert not pool_of(store, project).complete
+    refit(project)
+    assert pool_of(store, project).complete
+    assert {row.worker: row.turn for row in rows(store, estimates)}["cat"] == 2
+    assert rows(store, fits)[0].fitted_batch == whole.fitted_batch
+
+    later(fitter.UPDATE_SECONDS + 1)
+    refit(project)
+    assert rows(store, fits)[0].overview["headline"]["answers"] == 36

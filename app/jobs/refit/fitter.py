@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
-from sqlalchemy import Connection
 
 from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.pool import Pool
@@ -88,7 +87,7 @@ class Fitter:
                 fit = WholeFit(answers, result)
                 latest = Latest(fit, turns, claim.revision, time.time(), cursor)
         with claim.publishing(store, RELEASE, cursor.batch, started, overview) as connection:
-            _mark_judged(connection, pool, started)
+            _mark_judged(Pool.of(connection, project.id), pool, started)
         if latest:
             self._latest[project.id] = latest
 
@@ -117,7 +116,7 @@ class Fitter:
             publish_some(store, claim, project, update.result, update.workers, latest.turns)
             latest.updated_to = changes.cursor
         with claim.writing(store) as connection:
-            _mark_judged(connection, pool, started)
+            _mark_judged(Pool.of(connection, project.id), pool, started)
         return True
 
     def _catch_up(self, project: Project) -> tuple[Cursor, pd.DataFrame]:
@@ -135,7 +134,7 @@ class Fitter:
         return changes.cursor, table
 
 
-def _mark_judged(connection: Connection, pool: Pool | None, started: float) -> None:
-    """`pool` is the job as it stood when the fit `started`."""
-    if pool and (now := Pool.of(connection, pool.project_id)) and now.job.needs_model:
-        now.set(unjudged_since=None if now.received == pool.received else started)
+def _mark_judged(now: Pool | None, then: Pool | None, started: float) -> None:
+    """`then` is the job as it stood when the fit `started`."""
+    if now and then and now.job.needs_model:
+        now.set(unjudged_since=None if now.received == then.received else started)

@@ -21,7 +21,6 @@ class Confusions:
     wrong_rates, slip_rates: by confusion, its share of the errors on its class; and that share if
         errors had nothing to do with the class.
     slip_shares: by class, the share of all errors that land on it.
-    optimism: the log-likelihood that the crowd's rates gain by fitting noise.
     """
 
     def __init__(self, entries: Entries, votes: np.ndarray, beliefs: np.ndarray) -> None:
@@ -118,12 +117,11 @@ class Confusions:
             landed = np.bincount(given, totals * ~hit, len(self._shares)) + FEW * self._shares
             self.slip_shares = landed / landed.sum()
             slips = landed[given] / (landed.sum() - landed[true])
-        prior = 2 * self.options
+        prior = 2 * max(self.options, 1 / (self.slip_shares @ self.slip_shares))
         another = true == self.candidates.classes
-        shares = np.where(
-            another | self.candidates.own_options, slips, (totals + prior * slips) / (wrong + prior)
-        )
-        self.optimism = _optimism(totals, prior * slips) @ ~(hit | another)
+        learned = ~(another | self.candidates.own_options)
+        shares = np.where(learned, (totals + prior * slips) / (wrong + prior), slips)
+        self._share_of_one = learned * self._elsewhere / (totals + prior * slips)
         self.slip_rates, self.wrong_rates = slips * ~hit, shares * ~hit
         ease = np.where(another, 1, (right / accuracy + FEW) / (wrong / (1 - accuracy) + FEW))
         by_class = ease * accuracy / (ease * accuracy + 1 - accuracy)
@@ -143,12 +141,17 @@ class Confusions:
         right[entries.pair[entries.hits]] -= self._own[entries.hits]
         right = right.clip(0.01)
         odds = (right / (trials[entries.pair_worker] - 1 - right).clip(0.01)).astype(dtype)
-        class_effect, wrong = (ease**CLASS_EFFECT).astype(dtype), self.wrong_rates.astype(dtype)
+        by_confusion = ease**CLASS_EFFECT, self.wrong_rates, self._share_of_one
+        class_effect, wrong_rates, share_of_one = np.array(by_confusion, dtype)
+        careful = prior.careful.astype(dtype)
         for at in chunks(len(entries)):
             confusion = entries.confusion[at].astype(np.intp)
-            own = odds.take(entries.pair[at]) * class_effect[confusion]
+            own_odds = odds.take(entries.pair[at]) * class_effect[confusion]
+            # The crowd's rate leaves out this answer too, or a rare error would explain itself.
+            own = self._own[at] * careful.take(entries.worker[at]) * share_of_one[confusion]
+            wrong = wrong_rates[confusion] * (1 - own).clip(1e-6)
             hit = entries.confusion_hit[confusion]
-            self._expected_rates[at] = np.where(hit, own, wrong[confusion]) / (own + 1)
+            self._expected_rates[at] = np.where(hit, own_odds, wrong) / (own_odds + 1)
 
     def _count_options(self) -> None:
         """How many options a task has in effect, from how often wrong answers coincide."""
@@ -159,12 +162,6 @@ class Confusions:
         pairs = float(np.vdot(self.beliefs, (wrong * (wrong - 1)).clip(0)))
         same = float(np.vdot(self.beliefs, alike.sum(axis=0) - alike))
         self.options = 1 + min(max((pairs + 6) / (same + 2), 1), max(candidates.classes - 1, 1))
-
-
-def _optimism(counts: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    """By rate: half a nat if its count decides it, and what leaving one out shows if its prior does."""
-    left_out = -counts * np.log1p(-counts.clip(max=1) / (counts + prior))
-    return left_out * (1 - counts / (counts + prior) / 2)
 
 
 def _pooled(count: float, trials: float, usual: float) -> float:

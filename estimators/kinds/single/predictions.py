@@ -33,8 +33,7 @@ class Predictions:
             confusions.accuracy, guess, self._curves, ignoring, mistaken - cost
         )
         errors = (1 - confusions.worker_accuracy) * np.bincount(question.worker, self.checked)
-        gain = prior.careful @ patterned - confusions.optimism
-        self.pattern = max(gain / (prior.careful @ errors + FEW), 0)
+        self.pattern = max(prior.careful @ patterned / (prior.careful @ errors + FEW), 0)
 
     def _predict(self, rows: slice) -> None:
         question, confusions = self.question, self.confusions

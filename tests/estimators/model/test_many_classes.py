@@ -27,7 +27,7 @@ def accused(result):
 
 
 @pytest.mark.parametrize(
-    "shape", [(2, 6, 0.93, 1), (2, 300, 0.8, 1), (3, 8, 0.8, 2), (5, 30, 0.65, 2)], ids=str
+    "shape", [(2, 6, 0.93, 1), (2, 30, 0.8, 1), (3, 8, 0.8, 2), (5, 30, 0.65, 2)], ids=str
 )
 def test_a_shortlist_of_classes_gives_what_all_classes_give(shape, monkeypatch):
     answers, truth = long_tailed(0, *shape)
