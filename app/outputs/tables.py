@@ -55,9 +55,10 @@ def _lines(rows: pd.DataFrame, rounded: bool = False) -> bytes:
 
 
 def _cells(column: pd.Series, rounded: bool) -> pa.Array:
-    if rounded and column.dtype.kind == "f":
-        return pa.array(column.to_numpy().round(DECIMALS), from_pandas=True).cast(pa.string())
-    if column.dtype.kind in "iuf":
+    if column.dtype.kind == "f":
+        values = column.to_numpy().round(DECIMALS) if rounded else column.to_numpy()
+        return pa.array(values, from_pandas=True).cast(pa.string())
+    if column.dtype.kind in "iu":
         return pa.array(column).cast(pa.string())
     if column.dtype.kind == "b":
         return pc.if_else(pa.array(column), "True", "False")
