@@ -9,6 +9,7 @@ from scipy import sparse
 
 from crowdtell.schema import REQUIRED, InputError
 from crowdtell.schema.columns import require_columns
+from crowdtell.schema.strings import is_str
 
 NUMBERS_AT_ONCE = 2**16  # few enough to stay in the processor's cache
 
@@ -62,8 +63,11 @@ def codes(column: pd.Series, sort: bool = True) -> tuple[np.ndarray, pd.Index]:
 
 
 def _has_sorted_ids(column: pd.Series) -> bool:
-    unordered = not column.cat.ordered and not column.hasnans
-    return unordered and column.cat.categories.is_monotonic_increasing
+    ids = column.cat.categories
+    comparable = ids.dtype.kind in "iuf" or is_str(ids)
+    if column.cat.ordered or column.hasnans or not comparable:
+        return False
+    return bool((ids[:-1] < ids[1:]).all())  # `is_monotonic_increasing` would keep a hash table
 
 
 def compact(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:

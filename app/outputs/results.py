@@ -88,11 +88,13 @@ def write_results(
     audit = audit_sheet(labels, result, dataset.options, out)
     if len(unanswered):
         labels = pd.concat([labels, _with_content(unanswered, dataset.content)])
-    view = describe(result, MOST_WORKERS)
+    more_answers = worth_another_answer(result)
+    view = describe(result, MOST_WORKERS, more_answers)
+    tables = {LABELS: labels, WORKERS: workers, MORE_ANSWERS: more_answers} | _optional(result)
     with replacing_together() as drafts:
         drafts.write(out / REPORT, render_report(view, title).encode())
         drafts.write(out / SUMMARY, _summary(result, view))
-        for name, table in ({LABELS: labels, WORKERS: workers} | _other_tables(result)).items():
+        for name, table in tables.items():
             if table is None:
                 drafts.remove(out / name)  # an earlier one would pass for this run's
             else:
@@ -119,11 +121,10 @@ def write_results(
     return out / REPORT
 
 
-def _other_tables(result: Analysis) -> dict[str, pd.DataFrame | None]:
-    """By file name. None where this job has no such table."""
+def _optional(result: Analysis) -> dict[str, pd.DataFrame | None]:
+    """Tables by file name. None where this job has no such table."""
     soft_labels, excluded = result.probabilities, exclusions(result)
     return {
-        MORE_ANSWERS: worth_another_answer(result),
         PROBABILITIES: probability_rows(_in_order(soft_labels)) if soft_labels.size else None,
         EXCLUSIONS: None if excluded is None else _in_order(excluded),
         RANKING: result.ranking if len(result.ranking) else None,

@@ -3,8 +3,11 @@
 from itertools import islice
 from typing import Any
 
+import pandas as pd
+
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.kinds import Labelling
+from crowdtell.estimators.spending import worth_another_answer
 
 from ..kinds import report_on
 from . import behaviors, confusions, divisions
@@ -20,15 +23,21 @@ MOST_QUESTIONS = 50
 MOST_SECTIONS = 6
 
 
-def describe(result: Analysis, most_workers: int | None = None) -> dict[str, Any]:
-    """Everything that the report says. Workers who need attention come first."""
+def describe(
+    result: Analysis, most_workers: int | None = None, more_answers: pd.DataFrame | None = None
+) -> dict[str, Any]:
+    """Everything that the report says. Workers who need attention come first.
+
+    `more_answers` is from `worth_another_answer`, where the caller has it already.
+    """
+    more_answers = worth_another_answer(result) if more_answers is None else more_answers
     by_size = sorted(result.questions, key=lambda each: -len(each.question.task))
     largest = {each.question.name for each in by_size[:MOST_QUESTIONS]}
     shown = [each for each in result.questions if each.question.name in largest]
     factual = [each for each in shown if not each.question.opinion]
     trusted = (result.workers["verdict"] != "exclude").to_numpy()
     view = {
-        "headline": headline(result),
+        "headline": headline(result) | {"more_answers": len(more_answers)},
         "workers": worker_rows(result, most_workers),
         "review": tasks_to_review(result),
         "confused": confusions.of_crowd(factual, trusted),

@@ -44,7 +44,7 @@ def of_workers(answers: pd.DataFrame, workers: pd.Index) -> list[list[dict[str, 
     names = [name for name in dict.fromkeys(["seconds", *own, *TITLES]) if name in answers]
     names = [name for name in names if answers[name].max() > answers[name].min()]
     found: list[list[dict[str, Any]]] = [[] for _ in workers]
-    worker, everyone = codes(answers["worker"], sort=False)
+    worker, everyone = codes(answers["worker"])
     for name in names[:MOST_BEHAVIORS]:
         statistic = "mean" if name in MOSTLY_ZERO_OR_ONE else "median"
         usual = answers[name].astype(float).groupby(worker).agg(statistic)

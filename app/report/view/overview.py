@@ -5,7 +5,6 @@ from typing import Any
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.evidence.behavior.columns import NOT_CONDUCT
 from crowdtell.estimators.phrases import count
-from crowdtell.estimators.spending import worth_another_answer
 from crowdtell.schema import behavior_columns
 
 from ..kinds import report_on
@@ -48,7 +47,6 @@ def headline(result: Analysis) -> dict[str, Any]:
         "measured_accuracy": result.summary["measured_accuracy"],
         "unchecked": int(((labels["answers"] == 1) & ~labels["gold"]).sum()),
         "needs_review": int(labels["needs_review"].sum()),
-        "more_answers": len(worth_another_answer(result)),
         "verdicts": verdicts,
         "attention": attention,
         "flagged": attention - verdicts["exclude"] - verdicts["retrain"],
