@@ -40,7 +40,8 @@ class Attempt(Struct, gc=False):
 
     def add_activity(self, event: Activity) -> None:
         if before := self.activity:
-            event = replace(event, **{n: getattr(before, n) + getattr(event, n) for n in INPUTS})
+            totals = {name: getattr(before, name) + getattr(event, name) for name in INPUTS}
+            event = replace(event, **totals)
             if before.copies:
                 event.copies = before.copies + (event.copies or 0)
         self.activity = event
@@ -51,7 +52,7 @@ class Attempt(Struct, gc=False):
 
     def row(self, page: Page, submit: Submit, answer: Answer) -> Row:
         label = answer.label
-        kind = "multi" if type(label) is list else answer.kind  # or one odd sender spoils the table
+        kind = "multi" if type(label) is list else answer.kind  # whatever the sender called it
         row = Row(submit.task, page.worker, label, answer.question, kind)
         if answer.left:
             row.left, row.right, row.label = answer.left, answer.right, answer.named_label
@@ -61,16 +62,18 @@ class Attempt(Struct, gc=False):
         row.lost_events = self.lost + submit.dropped
         if not (self.shown and self.complete):
             return row
-        if timed := self.timed:
+        timed = self.timed
+        if timed:
             row.seconds, row.away_seconds = round(self.elapsed) / 1000, round(self.away) / 1000
         if self.concealed:
-            row.views = min(self.views.values()) if len(self.views) >= (submit.parts or 1) else 0
+            saw_every_part = len(self.views) >= (submit.parts or 1)
+            row.views = min(self.views.values()) if saw_every_part else 0
             row.view_seconds = round(self.viewed) / 1000 if timed else None
         if done := self.activity:
             row.pointer_pixels, row.scroll_pixels = done.pointer_pixels, done.scroll_pixels
             row.keys, row.pastes, row.copies = done.keys, done.pastes, done.copies
         choice = self.choices.get(answer.question)
-        if choice and (choice.label == label or _stands(choice.label, label)):
+        if choice and (choice.label == label or _matches(choice.label, label)):
             row.changes = choice.changes
             row.answer_seconds = round(choice.at) / 1000 if timed else None
         return row
@@ -83,7 +86,7 @@ def _withdraws(before: Label | None, after: Label | None) -> bool:
     return before != after
 
 
-def _stands(chosen: Label | None, submitted: Label) -> bool:
+def _matches(chosen: Label | None, submitted: Label) -> bool:
     """False where the answer was set in a way that the snippet did not see."""
     if isinstance(chosen, list) and isinstance(submitted, list):
         return {*chosen} == {*submitted}

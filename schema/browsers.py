@@ -16,7 +16,8 @@ def browser_counter(submits: list[tuple[float, str]]) -> Callable[[float], int]:
     latest: dict[str, float] = {}
     opens, closes = [], []
     for at, browser in submits:
-        before, latest[browser] = latest.get(browser, at), at
+        before = latest.get(browser, at)
+        latest[browser] = at
         if 0 < at - before < 2 * AT_ONCE:
             opens.append(max(before, at - AT_ONCE))
             closes.append(min(at, before + AT_ONCE))

@@ -48,13 +48,16 @@ def page_loads(batches: Iterable[Batch], previews: bool = False) -> dict[str, li
                 with_wrong_clock.add(page.worker)
     ordered = {worker: sorted(workers[worker].values(), key=BY_START) for worker in sorted(workers)}
     for worker in with_wrong_clock:
-        _correct(ordered[worker])
+        _correct_clock(ordered[worker])
     return ordered
 
 
-def _correct(loads: list[Load]) -> None:
-    """Loads in one browser share a correction until it changes by more than delay could explain,
-    so that a slow request never reorders them."""
+def _correct_clock(loads: list[Load]) -> None:
+    """Move each load's start to the collector's clock.
+
+    Loads in one browser share a correction until it changes by more than delay could explain, so
+    that a slow request never reorders them.
+    """
     corrections: dict[str | None, float] = {}
     for load in loads:
         correction = corrections.get(load.page.browser, 0.0)

@@ -9,7 +9,7 @@ from .attempt import Attempt
 from .columns import Row
 from .events import Activity, Away, Back, Choose, Conceal, Leave, Lost, Reveal, Show, Submit
 from .loads import Load
-from .mending import Gap, mend
+from .ordering import Gap, in_order
 
 
 class Submission(Struct, gc=False):
@@ -37,9 +37,9 @@ def replay(
     """Add the load's submissions to `submitted`, and its spans to `spans` if that is given.
 
     This loop is hot. So it compares exact types, which is several times faster than `match`, and
-    puts time on the current attempt's account only at the events that need it there.
+    adds time to the current attempt only at the events that need it.
     """
-    events, timed = mend(load.events)
+    events, timed = in_order(load.events)
     revealed: dict[str, tuple[Attempt, float]] = {}  # and since when
     current: Attempt | None = None
     shown, away, since = "", False, 0.0

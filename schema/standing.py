@@ -1,6 +1,6 @@
 """Which submit stands: a task's last before the worker moves on to a new task.
 
-A submit that a later one replaces is marked, and the replay then passes over it, so that the
+A submit that a later one replaces is marked, and the replay then skips it, so that the
 attempt goes on. Of the submits that are left, a task's first is the answer and the rest repeats.
 """
 
@@ -12,10 +12,10 @@ from msgspec import Struct
 
 from .events import Choose, Done, Label, Show, Submit
 from .loads import Load
-from .mending import mend
+from .ordering import in_order
 
 TOGETHER = 250  # milliseconds between the submits of tasks that one press sends
-MATTERS = {Submit, Choose, Show, Done}
+RELEVANT_EVENTS = {Submit, Choose, Show, Done}
 
 
 class Sent(Struct, gc=False):
@@ -34,7 +34,7 @@ class Sent(Struct, gc=False):
     def labels(self) -> dict[str, Label]:
         return {answer.question: answer.label for answer in self.submit.answers}
 
-    def pass_over(self) -> None:
+    def mark_replaced(self) -> None:
         self.load.replaced.add(self.submit.seq)
 
 
@@ -104,17 +104,17 @@ class Progress:
             return  # a repeat
         untouched = sent.submit.task not in self._shown_since_submit
         if untouched and [old.labels for old in earlier] == [sent.labels]:
-            sent.pass_over()  # the earlier one is as good, and its time is that of the work
+            sent.mark_replaced()  # the earlier one is as good, and its time is that of the work
             return
         for old in earlier:
-            old.pass_over()
+            old.mark_replaced()
             for key in old.keys:
                 self._open.pop(key, None)
         self._open |= dict.fromkeys(sent.keys, sent)
 
 
 def _steps(load: Load) -> list[tuple[float, Step]]:
-    events = [event for event in mend(load.events)[0] if type(event) in MATTERS]
+    events = [event for event in in_order(load.events)[0] if type(event) in RELEVANT_EVENTS]
     told = any(isinstance(event, Show) and event.replaces is not None for event in events)
     tasks = None if told else {event.task for event in events if isinstance(event, Show | Submit)}
     steps: list[tuple[float, Step]] = []
@@ -155,4 +155,4 @@ def _keep_first_received(submits: list[Sent]) -> None:
             if sent is kept:
                 earlier = False
             elif earlier or sent.labels == kept.labels:
-                sent.pass_over()
+                sent.mark_replaced()

@@ -30,17 +30,20 @@ def audit(key: str) -> str:
         left.sort(key=lambda each: sha256(f"{each[0]} {each[1]['question']}".encode()).digest())
         # Skipping only moves on: leaving hard tasks out for good would flatter the result.
         skipped = request.args.get("skipped", 0, type=int) % (len(left) or 1)
-        task, asked = left[skipped] if left else (None, None)
+        task, asked, question = None, None, None
+        if left:
+            task, asked = left[skipped]
+            question = _question(watched, asked["question"], asked["kind"], asked["labels"])
         return watched.render(
             "audit",
             done=done,
             opinions={row.question for row in done if _is_opinion(watched, row.question)},
             left=len(left),
+            tasks_left=list(dict.fromkeys(task for task, _ in left)),
             skipped=skipped,
             task=task,
             asked=asked,
-            question=asked
-            and _question(watched, asked["question"], asked["kind"], asked["labels"]),
+            question=question,
             item=task and _as_shown(watched, task),
         )
 

@@ -44,11 +44,8 @@ def pause(key: str) -> ResponseReturnValue:
         pool = watched.hosted()
         if paused != pool.paused:
             pool.set(paused=paused)
-            log(
-                pool.connection,
-                pool.project_id,
-                f"You {'paused' if paused else 'resumed'} the job.",
-            )
+            done = "paused" if paused else "resumed"
+            log(pool.connection, pool.project_id, f"You {done} the job.")
     return back_to("overview")
 
 

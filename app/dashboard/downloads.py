@@ -31,13 +31,15 @@ at_once = threading.BoundedSemaphore(3)  # each takes one of the threads that se
 
 def offered(watched: Watched) -> list[str]:
     """The files that can be made now."""
-    answered = watched.view or (watched.pool and watched.pool.received)
-    kinds = [question["kind"] for question in watched.view["audit"]] if watched.view else []
-    ranked = (
-        watched.pool.job.compares if watched.pool else any(HOSTED_KINDS[k].compares for k in kinds)
-    )
-    results = (*[RANKING] * ranked, *RESULTS)
-    return [*(results if answered else []), "answers.csv", *["payments.csv"] * bool(watched.pool)]
+    pool, view, names = watched.pool, watched.view, []
+    if view or (pool and pool.received):
+        kinds = [question["kind"] for question in view["audit"]] if view else []
+        ranked = pool.job.compares if pool else any(HOSTED_KINDS[kind].compares for kind in kinds)
+        names = [RANKING, *RESULTS] if ranked else [*RESULTS]
+    names.append("answers.csv")
+    if pool:
+        names.append("payments.csv")
+    return names
 
 
 @blueprint.get("/<key>/download/<name>")

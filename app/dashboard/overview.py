@@ -10,12 +10,12 @@ from crowdtell.collector.oversight.estimates import read_estimates
 from crowdtell.collector.oversight.log import read_log
 from crowdtell.collector.pages import workers_link
 from crowdtell.collector.web import current_store
-from crowdtell.jobs.description import at, describe_spending
+from crowdtell.jobs.description import describe_spending, served_at
 from crowdtell.sdk_js import embed_markup
 
+from .diagnosis import diagnose, unknown_key_faults
 from .downloads import offered
 from .page import PAGE_SIZE, Watched, blueprint, page_number, render, watching
-from .wiring import check_wiring, unknown_key_faults
 from .workers import worker_rows
 
 FIRST_ROWS = 8
@@ -34,11 +34,12 @@ def home() -> ResponseReturnValue:
 @blueprint.get("/<key>/")
 def overview(key: str) -> str:
     with watching(key) as watched:
-        project, pool = at(watched.project, request.url_root.rstrip("/")), watched.pool
+        project, pool = served_at(watched.project, request.url_root.rstrip("/")), watched.pool
+        share = workers_link(project) if pool else embed_markup(project.url, key, project.variants)
         preview = url_for("hosted.show", key=key, ct_preview="")
         return watched.render(
             "overview",
-            wiring=check_wiring(watched),
+            diagnosis=diagnose(watched),
             fit=watched.fit,
             review=_least_certain(watched),
             workers=worker_rows(
@@ -47,9 +48,7 @@ def overview(key: str) -> str:
             undisplayed=undisplayed_items(watched.connection, project.id, PAGE_SIZE),
             downloads=offered(watched),
             spending=pool and describe_spending(pool),
-            share=workers_link(project)
-            if pool
-            else embed_markup(project.url, key, project.variants),
+            share=share,
             preview=project.link(preview + "1", "preview") if project.signed else preview,
         )
 

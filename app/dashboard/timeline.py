@@ -20,7 +20,7 @@ from crowdtell.schema.events import (
     Submit,
 )
 from crowdtell.schema.loads import Load, page_loads
-from crowdtell.schema.mending import mend
+from crowdtell.schema.ordering import in_order
 from crowdtell.schema.replay import Span, replay
 
 MOST_MOMENTS = MOST_SPANS = 300
@@ -79,7 +79,7 @@ def _extend(line: Timeline, events: list[AnyEvent], spans: list[Span]) -> None:
 def _events(load: Load, task: str) -> Iterator[AnyEvent]:
     """The task's own events, and the page's while it had the worker's attention."""
     current = False
-    for event in mend(load.events)[0]:
+    for event in in_order(load.events)[0]:
         about = getattr(event, "task", None)
         if type(event) in PHRASES and (about == task or (about is None and current)):
             yield event

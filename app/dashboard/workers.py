@@ -6,7 +6,7 @@ from flask import abort, request
 from flask.typing import ResponseReturnValue
 
 from crowdtell.collector.hosted.lookup import find_item
-from crowdtell.collector.hosted.participant import find_participant
+from crowdtell.collector.hosted.participant import excluded_workers, find_participant
 from crowdtell.collector.oversight.estimates import Estimate, find_estimate, read_estimates
 from crowdtell.collector.oversight.log import read_log
 from crowdtell.collector.oversight.overrides import (
@@ -17,8 +17,8 @@ from crowdtell.collector.oversight.overrides import (
     set_override,
 )
 from crowdtell.collector.store.reading import has_events, read_batches
+from crowdtell.collector.web import current_store
 from crowdtell.estimators.phrases import VERDICTS
-from crowdtell.schema import reduce_events
 
 from .page import PAGE_SIZE, Watched, back_to, blueprint, given, page_number, watching
 from .timeline import timeline
@@ -40,7 +40,7 @@ def worker(key: str) -> str:
     with watching(key) as watched:
         _require(watched, name)
         connection, project = watched.connection, watched.project
-        answers = list(reduce_events(read_batches(connection, project, [name])))
+        answers = list(current_store().answers(project, [name]))
         estimate = find_estimate(connection, project.id, name)
         judged = worker_rows(watched, [estimate] if estimate else [])
         return watched.render(
@@ -71,10 +71,10 @@ def override(key: str) -> ResponseReturnValue:
 def answer(key: str) -> str:
     name, task = given("worker"), given("task")
     with watching(key) as watched:
-        events = list(read_batches(watched.connection, watched.project, [name]))
-        rows = [row for row in reduce_events(events) if row.task == task]
+        rows = [row for row in current_store().answers(watched.project, [name]) if row.task == task]
         if not rows:
             abort(404, "This worker has not answered this task.")
+        events = list(read_batches(watched.connection, watched.project, [name]))
         item = find_item(watched.connection, watched.project.id, task)
         return watched.render("answer", rows=rows, item=item, timeline=timeline(events, task))
 
@@ -83,15 +83,15 @@ def worker_rows(watched: Watched, estimates: list[Estimate]) -> list[dict[str, A
     """Rows for the report's parts. The requester's own verdict shows without waiting for a fit."""
     if not watched.view:
         return []
-    own = read_overrides(watched.connection, watched.project.id, [e.worker for e in estimates])
+    names = [estimate.worker for estimate in estimates]
+    own = read_overrides(watched.connection, watched.project.id, names)
+    sent_away = excluded_workers(watched.connection, watched.project.id, names)
     rows = []
     for estimate in estimates:
         modelled = Verdict(estimate.verdict, estimate.details["reason"])
         verdict = apply_override(modelled, own.get(estimate.worker), TO_REQUESTER)
         in_force = {"worker": estimate.worker, "verdict": verdict.name, "reason": verdict.reason}
-        person = find_participant(watched.connection, watched.project, estimate.worker)
-        sent_away = bool(person and person.measure == "exclude")
-        rows.append(estimate.details | in_force | {"sent_away": sent_away})
+        rows.append(estimate.details | in_force | {"sent_away": estimate.worker in sent_away})
     return rows
 
 

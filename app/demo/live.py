@@ -20,6 +20,7 @@ from crowdtell.simulator import Simulation
 from crowdtell.simulator.events import render_events
 
 SECONDS_AN_ANSWER = 0.05
+JOINING_AT_ONCE = 2
 SUBJECTS = ("The soup", "Our room", "The delivery", "Last night’s concert", "The new update")
 OPINIONS = {
     "positive": ("was the best I have had in years", "made my whole week", "could not be better"),
@@ -47,10 +48,11 @@ def host_job(store: Store, name: str, url: str, crowd: Simulation) -> Project:
 
 
 def work(project: Project, crowd: Simulation) -> None:
-    """Workers join one by one, and each goes on until the page thanks them."""
+    """Workers join a few at a time, and each goes on until the page thanks them."""
     arriving, active = list(crowd.workers.index), list[str]()
     while arriving or active:
-        active += [arriving.pop() for _ in arriving[:2]]
+        active += reversed(arriving[-JOINING_AT_ONCE:])
+        del arriving[-JOINING_AT_ONCE:]
         for worker in list(active):
             with fetch(f"{workers_link(project)}?worker={worker}") as reply:
                 page = reply.read().decode()

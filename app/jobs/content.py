@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from crowdtell.collector.hosted.setup import MEDIA, Item
+from crowdtell.collector.hosted.media import MEDIA
+from crowdtell.collector.hosted.setup import Item
 from crowdtell.estimators.phrases import quote
 from crowdtell.schema import InputError
 from crowdtell.schema.events import MAX_ID_LENGTH

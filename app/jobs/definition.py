@@ -40,8 +40,9 @@ def define_job(
         questions = [{}]  # so that the default kind says what it needs
     settings["questions"] = [normalize_question(q) if isinstance(q, dict) else q for q in questions]
 
-    for name in settings.keys() & {"listed", "machines"}:  # the items decide these
-        raise InputError(f"The job's settings are not valid: there is no setting `{name}`.")
+    for name in ("listed", "machines"):  # the items decide these
+        if name in settings:
+            raise InputError(f"The job's settings are not valid: there is no setting `{name}`.")
     job = parse_job(settings)
     for written, question in zip(questions, job.questions, strict=True):
         if question.kind != DEFAULT_KIND and written.keys().isdisjoint(["kind", "range"]):

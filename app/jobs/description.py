@@ -54,15 +54,17 @@ def describe_served(store: Store, url: str) -> str:
     projects = store.projects.all()[-MOST_PROJECTS:]
     if not projects:
         return "This database has no project. Create one, or name another database with --db."
+    lines = []
     with store.read() as connection:
-        return "\n".join(
-            f"Project {project.name}"
-            + (f": {workers_link(at(project, url))}" if Pool.of(connection, project.id) else "")
-            for project in projects
-        )
+        for project in projects:
+            if Pool.of(connection, project.id):
+                lines.append(f"Project {project.name}: {workers_link(served_at(project, url))}")
+            else:
+                lines.append(f"Project {project.name}")
+    return "\n".join(lines)
 
 
-def at(project: Project, url: str) -> Project:
+def served_at(project: Project, url: str) -> Project:
     """Where the project's address was never set, the one in use is the better guess."""
     return replace(project, url=url) if project.url == DEFAULT_URL else project
 

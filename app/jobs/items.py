@@ -74,17 +74,16 @@ def read_items(
     for number, row in enumerate(rows, 1):
         if listed and "task" not in row:  # a ranking of rows' numbers would say little
             row["task"] = as_name(" | ".join(filter(None, map(row.get, CONTENT)))) or str(number)
-        row.setdefault("task", f"{'practice-' * practice}{number}")
+        row.setdefault("task", f"practice-{number}" if practice else str(number))
         try:
             read = _listed(row, path.parent) if listed else _item(row, job, path.parent, practice)
             items.append(read)
         except InputError as error:
             raise InputError(f"{path}, item {number} ({quote(row['task'])}): {error}.") from error
 
-    used = ["task from its content" if listed else "task from the row's number"] * (
-        "task" not in columns
-    )
-    used += [f"{role} from {quote(name)}" for role, name in columns.items()]
+    used = [f"{role} from {quote(name)}" for role, name in columns.items()]
+    if "task" not in columns:
+        used.insert(0, "task from its content" if listed else "task from the row's number")
     tell(f"Read {count(len(items), 'item')} in {path.name}: {', '.join(used)}.")
     if naming:
         names = dict.fromkeys(side.task for item in items for side in item.sides)
@@ -123,7 +122,7 @@ def _columns(
     def ending(word: str) -> list[str]:
         return [name for name in table.columns if re.search(rf"(?i)[\W_]{word}$", name)]
 
-    id_names = (*USUAL["task"], "id", *ending("id"), *["name"] * listed)
+    id_names = (*USUAL["task"], "id", *ending("id"), *(["name"] if listed else []))
     ids = (find(table.columns, [name]) for name in id_names)
     usual = {
         "text": [*(PROMPT_NAMES if pair else ()), *TEXT_NAMES, *ending("text")],
@@ -143,11 +142,10 @@ def _columns(
             names = [*earlier, *(["task"] if role == "task" else names)]
         columns[role] = columns.get(role) or find(free, names)
     if not (pair or any(columns[role] for role in CONTENT)):
+        hint = " For given pairs, use --left-column and --right-column." if listed else ""
         raise InputError(
             f"{path} has no column `text`, `image` or `audio`, only {some(table.columns, 12)}. "
-            "Name yours with --text-column, --image-column or --audio-column."
-            + " For given pairs, use --left-column and --right-column."
-            * listed
+            f"Name yours with --text-column, --image-column or --audio-column.{hint}"
         )
     return {role: name for role in ("task", *usual, *pair) if (name := columns[role])}
 

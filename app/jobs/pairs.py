@@ -6,7 +6,8 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
-from crowdtell.collector.hosted.setup import MEDIA, Item
+from crowdtell.collector.hosted.media import MEDIA
+from crowdtell.collector.hosted.setup import Item
 from crowdtell.estimators.phrases import quote, some
 from crowdtell.estimators.readers.names import plain
 from crowdtell.schema import InputError
@@ -29,11 +30,11 @@ LONGEST_NAME = 100
 
 def pair_columns(table: pd.DataFrame, named: list[str | None]) -> dict[str, str]:
     """By role, such as "left text". Empty where the table holds no pairs."""
-    found = {role: _twins(table, stem) for role, stem in STEMS.items()}
+    found = {role: _side_columns(table, stem) for role, stem in STEMS.items()}
     found["text"] = list(filter(None, named)) or found["text"]
     if sides := found.pop("text"):
         found = {role: own for role, own in found.items() if own != sides}
-        found[_holds(table[sides[0]], found)] = sides
+        found[_role_of(table[sides[0]], found)] = sides
     if not any(found.get(role) for role in CONTENT):
         if names := found.get("name"):
             raise InputError(
@@ -86,7 +87,7 @@ def check_name(name: str) -> str:
     return name
 
 
-def _twins(table: pd.DataFrame, stem: str) -> list[str]:
+def _side_columns(table: pd.DataFrame, stem: str) -> list[str]:
     """Two columns such as `text_a` and `text_b`, or `left_image` and `right_image`."""
     for marks in MARKS:
         patterns = [re.compile(f"({stem}){mark}|{mark}({stem})") for mark in marks]
@@ -96,7 +97,7 @@ def _twins(table: pd.DataFrame, stem: str) -> list[str]:
     return []
 
 
-def _holds(cells: pd.Series, found: dict[str, list[str]]) -> str:
+def _role_of(cells: pd.Series, found: dict[str, list[str]]) -> str:
     """The role of a column whose name may not say it."""
     for role, types in MEDIA.items():
         paths = (PurePosixPath(str(cell).strip().partition("?")[0].lower()) for cell in cells[:100])

@@ -11,16 +11,10 @@ COLUMNS = ("worker", "tasks", "completion_code", "joined_at", "last_seen_at", "n
 
 
 def payments_csv(pool: Pool, project: Project) -> bytes:
-    rows = [
-        (
-            p.worker,
-            p.tasks,
-            p.completion_code(pool.job),
-            *map(_date, (p.joined_at, p.seen_at)),
-            p.reports,
-        )
-        for p in everyone(pool.connection, project)
-    ]
+    rows = []
+    for person in everyone(pool.connection, project):
+        code, dates = person.completion_code(pool.job), (person.joined_at, person.seen_at)
+        rows.append((person.worker, person.tasks, code, *map(_date, dates), person.reports))
     return csv_lines([COLUMNS, *rows])
 
 

@@ -22,10 +22,10 @@ from statistics import median
 from collector import CONNECTIONS, plain_peers
 from crowdtell.collector import Project, Store
 from crowdtell.collector.hosted.job import Job
-from crowdtell.collector.hosted.journey import next_step
 from crowdtell.collector.hosted.participant import visiting
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.setup import Item, host
+from crowdtell.collector.hosted.steps import next_step
 from crowdtell.schema.kinds import Single
 from crowdtell.server import running
 

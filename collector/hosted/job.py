@@ -65,7 +65,9 @@ class Job(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def _check_list(self) -> None:
         unfit = [name for name in TARGETS if getattr(self, name)]
-        if unfit := unfit + ["answers_per_task"] * (self.answers_per_task != 1):
+        if self.answers_per_task != 1:
+            unfit.append("answers_per_task")
+        if unfit:
             raise ValueError(
                 f"`{unfit[0]}` is not for pairs from a list: set `comparisons_per_item` or `budget`"
             )

@@ -5,7 +5,7 @@ from itertools import islice
 from types import SimpleNamespace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
 
 from crowdtell.schema.events import Label
 
@@ -14,6 +14,12 @@ from .tables import alternatives, images, items, machine_answers
 
 ITEMS_AT_ONCE = 2000
 CONTENT = items.c.text + items.c.image + items.c.audio
+# These are built once, since every task page runs them.
+NUMBERED = select(items).filter_by(project_id=bindparam("project"), number=bindparam("number"))
+SIDES = select(alternatives).where(
+    alternatives.c.project_id == bindparam("project"),
+    alternatives.c.number.in_(bindparam("numbers", expanding=True)),
+)
 
 
 def find_item(connection: Connection, project_id: int, task: str) -> Any:
@@ -28,7 +34,7 @@ def find_items(connection: Connection, project_id: int, tasks: Iterable[str]) ->
 
 
 def numbered_item(connection: Connection, project_id: int, number: int) -> Any:
-    return next(_read(connection, _items(project_id, items.c.number == number)), None)
+    return next(_read(connection, NUMBERED, {"project": project_id, "number": number}), None)
 
 
 def all_items(connection: Connection, project_id: int) -> Iterator[Any]:
@@ -52,7 +58,7 @@ def find_file(connection: Connection, project_id: int, name: str) -> Any:
 
 
 def first_tasks(connection: Connection, project_id: int, limit: int) -> list[Any]:
-    """For a preview, so those that have no pair yet are lent one."""
+    """For a preview, so those that have no pair yet show a provisional one."""
     query = _items(project_id, items.c.role == "task").order_by(items.c.number)
     tasks = list(_read(connection, query.limit(limit)))
     listed = listed_items(connection, project_id, 2 * limit)
@@ -106,16 +112,17 @@ def tasks_with_overruled_reports(connection: Connection, project_id: int) -> set
     return set(connection.scalars(query.with_only_columns(items.c.task)))
 
 
-def _read(connection: Connection, query: Select) -> Iterator[Any]:
+def _read(
+    connection: Connection, query: Select, values: dict[str, int] | None = None
+) -> Iterator[Any]:
     """Items, each with the `sides` of its pair or with none."""
-    rows = connection.execute(query)
+    rows = connection.execute(query, values)
     while chunk := list(islice(rows, ITEMS_AT_ONCE)):
         pairs = [() if row.first is None else (row.first, row.second) for row in chunk]
         sides = {}
         if numbers := {number for pair in pairs for number in pair}:
-            own = alternatives.c.project_id == chunk[0].project_id
-            found = select(alternatives).where(own, alternatives.c.number.in_(numbers))
-            sides = {side.number: side for side in connection.execute(found)}
+            wanted = {"project": chunk[0].project_id, "numbers": list(numbers)}
+            sides = {side.number: side for side in connection.execute(SIDES, wanted)}
         for row, pair in zip(chunk, pairs, strict=True):
             yield SimpleNamespace(**row._asdict(), sides=[sides[number] for number in pair])
 

@@ -16,11 +16,11 @@ RETRAINING = {"instructions": "the instructions", "practice": "the practice roun
 def follow_reports(pool: Pool, person: Participant) -> None:
     if not person.reports:
         return
-    record = weigh_reports(pool, person.worker)
+    history = weigh_reports(pool, person.worker)
     # A button that is on their page already must still work.
-    if record.discredited and not person.lost_button and person.current is None:
+    if history.discredited and not person.lost_button and person.current is None:
         person.lost_button = True
-        text = f"Lost the “Not displayed” button: others saw {record.disproved} such items."
+        text = f"Lost the “Not displayed” button: others saw {history.disproved} such items."
         log(pool.connection, pool.project_id, text, person.worker)
 
 

@@ -76,6 +76,12 @@ def visiting(connection: Connection, project: Project, worker: str) -> Iterator[
         connection.execute(insert(participants), {"project_id": project.id} | person.columns())
 
 
+def excluded_workers(connection: Connection, project_id: int, among: list[str]) -> set[str]:
+    """Those whom the job has sent away."""
+    query = select(participants.c.worker).filter_by(project_id=project_id, measure="exclude")
+    return set(connection.scalars(query.where(participants.c.worker.in_(among))))
+
+
 def everyone(connection: Connection, project: Project) -> Iterator[Participant]:
     query = select(participants).where(participants.c.project_id == project.id).order_by("worker")
     return (Participant(project, *row[1:]) for row in connection.execute(query))

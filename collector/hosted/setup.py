@@ -1,7 +1,6 @@
 """Put a job and its items into the store."""
 
 import random
-import secrets
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -19,6 +18,7 @@ from crowdtell.schema.events import Label
 from ..store import Project
 from .job import Job
 from .lookup import all_items, listed_items
+from .media import MEDIA, is_kept_as, keep_file
 from .participant import everyone
 from .pool import Pool
 from .pool.pairing import drop_empty
@@ -37,27 +37,6 @@ from .tables import (
 ROLES = ("practice", "task", "gold")
 COUNTS = "tasks golds practices untouched finished undisplayed held spent received"
 ROWS_AT_ONCE = 5000
-IMAGE_TYPES = {
-    ".avif": "image/avif",
-    ".gif": "image/gif",
-    ".jpeg": "image/jpeg",
-    ".jpg": "image/jpeg",
-    ".png": "image/png",
-    ".svg": "image/svg+xml",
-    ".webp": "image/webp",
-}
-AUDIO_TYPES = {
-    ".aac": "audio/aac",
-    ".flac": "audio/flac",
-    ".m4a": "audio/mp4",
-    ".mp3": "audio/mpeg",
-    ".oga": "audio/ogg",
-    ".ogg": "audio/ogg",
-    ".opus": "audio/ogg",
-    ".wav": "audio/wav",
-    ".webm": "audio/webm",
-}
-MEDIA = {"image": IMAGE_TYPES, "audio": AUDIO_TYPES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,22 +115,15 @@ def _is_the_same(pool: Pool, item: Item, row: Any) -> bool:
         return False
     if [side.task for side in item.sides] != [side.name for side in sides]:
         return False
-    media = (_is_kept_as(pool, getattr(item, name), getattr(row, name)) for name in MEDIA)
+    media = (is_kept_as(pool, getattr(item, name), getattr(row, name)) for name in MEDIA)
     pairs = zip(item.sides, sides, strict=True)
     return all(media) and all(_is_the_same(pool, *pair) for pair in pairs)
-
-
-def _is_kept_as(pool: Pool, source: str | Path, address: str) -> bool:
-    if isinstance(source, str):
-        return source == address
-    own = _own(pool, images), images.c.name == address.rpartition("/")[2]
-    return source.read_bytes() == pool.connection.scalar(select(images.c.content).where(*own))
 
 
 def _insert(pool: Pool, project: Project, given: Sequence[Item]) -> None:
     everything = [each for item in given for each in (item, *item.sides)]
     sources = {getattr(item, name) for item in everything for name in MEDIA}
-    addresses = {x: _keep_file(pool.connection, project, x) for x in sources if isinstance(x, Path)}
+    addresses = {x: keep_file(pool.connection, project, x) for x in sources if isinstance(x, Path)}
     listed = [item for item in given if item.role == "listed"]
     _insert_alternatives(pool, listed, addresses)
     _insert_tasks(pool, [item for item in given if item.role != "listed"], addresses)
@@ -218,11 +190,3 @@ def _next_number(pool: Pool, table: Table) -> int:
 
 def _own(pool: Pool, table: Table) -> Any:
     return table.c.project_id == pool.project_id
-
-
-def _keep_file(connection: Connection, project: Project, path: Path) -> str:
-    """A random name, since a file's own often gives its label away. Returns a relative address."""
-    name, mimetype = secrets.token_hex(16), (IMAGE_TYPES | AUDIO_TYPES)[path.suffix.lower()]
-    row = {"name": name, "mimetype": mimetype, "content": path.read_bytes()}
-    connection.execute(insert(images), {"project_id": project.id} | row)
-    return f"{project.key}/{'audio' if mimetype.startswith('audio') else 'images'}/{name}"

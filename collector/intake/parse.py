@@ -1,4 +1,4 @@
-"""Read a batch, setting its bad events aside so that they do not sink the good."""
+"""Read a batch, and set its bad events aside so that the good ones are kept."""
 
 import json
 import re
@@ -27,14 +27,14 @@ def parse(body: bytes) -> tuple[Batch, list[Rejected]]:
     try:
         batch, rejected = BATCH.decode(body), list[Rejected]()
     except ValueError:
-        batch, rejected = _salvage(body)
+        batch, rejected = _parse_each(body)
     _check_count(batch.events)
     if "\0" in batch.page.worker:  # PostgreSQL cannot hold it
         raise Refusal(400, "The worker id holds a NUL character.")
     return batch, rejected
 
 
-def _salvage(body: bytes) -> tuple[Batch, list[Rejected]]:
+def _parse_each(body: bytes) -> tuple[Batch, list[Rejected]]:
     """Decode event by event. Unlike msgspec, `json` gets past a NaN or half an emoji."""
     try:
         content = json.loads(body)
@@ -61,9 +61,8 @@ def _salvage(body: bytes) -> tuple[Batch, list[Rejected]]:
 def _timed(event: Any) -> Any:
     """A time that is no number becomes -1, which voids the page's times and keeps its answers."""
     time = event.get("t", 0) if isinstance(event, dict) else 0
-    return (
-        event | {"t": -1} if time is None or (type(time) is float and not isfinite(time)) else event
-    )
+    is_void = time is None or (type(time) is float and not isfinite(time))
+    return event | {"t": -1} if is_void else event
 
 
 def _encode(value: Any) -> bytes:
@@ -83,7 +82,6 @@ def _check_count(events: list[Any]) -> None:
 def _check_nesting(body: bytes) -> None:
     if body.count(b"[") + body.count(b"{") > MAX_NESTING:
         brackets = STRING.sub(b"", body).translate(None, NOT_BRACKETS)
-        if any(
-            depth > MAX_NESTING for depth in accumulate(map(DEPTH_CHANGE.__getitem__, brackets))
-        ):
+        depths = accumulate(DEPTH_CHANGE[bracket] for bracket in brackets)
+        if any(depth > MAX_NESTING for depth in depths):
             raise Refusal(400, f"The body nests deeper than the limit of {MAX_NESTING} levels.")

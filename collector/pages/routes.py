@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,33 +11,28 @@ from flask import Blueprint, Response, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from crowdtell.schema.columns import SIDES
-from crowdtell.schema.events import MAX_ID_LENGTH, Label
+from crowdtell.schema.events import Label
 from crowdtell.sdk_js import STYLE
 
-from ..hosted import journey
+from ..hosted import steps
 from ..hosted.job import Job
-from ..hosted.journey import Step
 from ..hosted.lookup import find_file, first_tasks, numbered_item
 from ..hosted.participant import Participant, visiting
 from ..hosted.pool import Pool
 from ..hosted.pool.assign import release, reserve
 from ..hosted.pool.reports import note_browser
 from ..hosted.showing import Showing, showing
+from ..hosted.steps import Step
 from ..store import Connection, Project
 from ..store.projects import by_keys
 from ..web import current_store
 from .shortcuts import shortcuts
+from .visitor import checked_worker, claimed_worker, is_preview
 
 blueprint = Blueprint(
     "hosted", __name__, url_prefix="/work", static_folder="static", template_folder="templates"
 )
 
-WORKER_PARAMETERS = ("worker", "PROLIFIC_PID", "participantId", "workerId", "participant")
-GUEST = re.compile(r"guest-[0-9a-z]+")
-UNFILLED = re.compile(r"^([{$[<%]\D*|undefined|null|None)$")  # as the snippet has it
-PREVIEW = re.compile(
-    rb"(?i)\bct_preview(?!=(false|0|no|off)\b)|_ID_NOT_AVAILABLE"
-)  # the second is Mechanical Turk's
 PREVIEW_TASKS = 3
 STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
 POLICY = (
@@ -53,22 +47,22 @@ def workers_link(project: Project) -> str:
 
 @blueprint.get("/<key>")
 def show(key: str) -> ResponseReturnValue:
-    if _is_preview():
+    if is_preview():
         return _preview(key)
-    if not _worker():
+    if not claimed_worker():
         with current_store().read() as connection:
             project, pool = _open(connection, key)
         if project.signed:
             abort(403, "This job needs your personal link. Ask the requester for it.")
         return _page(project, pool, Step("welcome"))
     with _visit(key) as (pool, person):
-        step = journey.next_step(pool, person)
+        step = steps.next_step(pool, person)
     return _page(person.project, pool, step, person)
 
 
 @blueprint.post("/<key>")
 def act(key: str) -> ResponseReturnValue:
-    if _is_preview():
+    if is_preview():
         return _preview(key)
     with _visit(key) as (pool, person):
         if request.form.get("ct_action") == "stop":
@@ -82,7 +76,7 @@ def act(key: str) -> ResponseReturnValue:
 
 def _answer(pool: Pool, person: Participant) -> str | None:
     """Keep the form's answer, unless the snippet has delivered it. Returns any page to show."""
-    assignment = journey.find_assignment(pool, person.worker, request.form["ct_task"])
+    assignment = steps.find_assignment(pool, person.worker, request.form["ct_task"])
     if not assignment:
         abort(409, "This task was not given to you.")
     item = numbered_item(pool.connection, pool.project_id, assignment.number)
@@ -91,8 +85,8 @@ def _answer(pool: Pool, person: Participant) -> str | None:
     if assignment.lapsed and pool.unspent < 1:
         return _page(person.project, pool, Step("late"))
     if not assignment.outcome:
-        journey.keep_answer(pool, person, item.task, shown.answers(labels))
-    elif journey.contradicts(pool, assignment, labels):
+        steps.keep_answer(pool, person, item.task, shown.answers(labels))
+    elif steps.contradicts(pool, assignment, labels):
         return _page(person.project, pool, Step("repeated"))
     note_browser(pool, person.worker, item.number, request.form.get("ct_content", ""))
     return None
@@ -100,13 +94,14 @@ def _answer(pool: Pool, person: Participant) -> str | None:
 
 def _go_on(pool: Pool, person: Participant) -> str | None:
     """From consent, instructions or practice. Returns any page to show."""
-    if not request.form.get("ct_step", type=int) == person.step < len(journey.introduction(pool)):
+    is_current = request.form.get("ct_step", type=int) == person.step
+    if not is_current or person.step >= len(steps.introduction(pool)):
         return None
     if request.form.get("ct_action") == "decline":
         return _page(person.project, pool, Step("declined"))
     if person.measure == "exclude" or not reserve(pool, person):
         return None
-    step = journey.introductory_step(pool, person.step)
+    step = steps.introductory_step(pool, person.step)
     person.step, person.seen_at = person.step + 1, time.time()
     if not step.item:
         return None
@@ -120,11 +115,11 @@ def content(key: str) -> ResponseReturnValue:
     with current_store().read() as connection:
         project, pool = _open(connection, key)
         task, item, worker = request.args.get("ct_task", ""), None, None
-        if _is_preview():
+        if is_preview():
             item = next((each for each in _samples(project, pool) if each.task == task), None)
         else:
-            worker = _checked_worker(connection, project)
-            assignment = journey.find_assignment(pool, worker, task)
+            worker = checked_worker(connection, project)
+            assignment = steps.find_assignment(pool, worker, task)
             if assignment and not assignment.outcome:
                 item = numbered_item(connection, project.id, assignment.number)
     if not item:
@@ -171,47 +166,23 @@ def _open(connection: Connection, key: str) -> tuple[Project, Pool]:
 def _visit(key: str) -> Iterator[tuple[Pool, Participant]]:
     with current_store().write() as connection:
         project, pool = _open(connection, key)
-        with visiting(connection, project, _checked_worker(connection, project)) as person:
+        with visiting(connection, project, checked_worker(connection, project)) as person:
             yield pool, person
-
-
-def _worker() -> str:
-    given = (request.args.get(name, "").strip() for name in WORKER_PARAMETERS)
-    # A guest's id stays out of the address, which people pass on.
-    guest = request.cookies.get("crowdtell_guest", "")
-    named = (worker for worker in given if worker and not UNFILLED.search(worker))
-    return next(named, guest if GUEST.fullmatch(guest) else "")
-
-
-def _checked_worker(connection: Connection, project: Project) -> str:
-    worker = _worker()
-    if not (0 < len(worker) <= MAX_ID_LENGTH and worker.isprintable()):
-        abort(400, f"A worker's id takes 1 to {MAX_ID_LENGTH} printable characters.")
-    if not project.vouches_for(worker, request.args.get("ct_sig", "").strip()):
-        abort(403, "This link is not signed for your id. Ask the requester for yours.")
-    if current_store().is_erased(connection, project, worker):
-        abort(410, "This id's data was erased, so it cannot be used for this job again.")
-    return worker
-
-
-def _is_preview() -> bool:
-    """Anywhere in the query, since people also add the flag after a second `?`."""
-    return bool(PREVIEW.search(request.query_string))
 
 
 def _preview(key: str) -> ResponseReturnValue:
     """The first pages and tasks, with nothing assigned or kept."""
     with current_store().read() as connection:
         project, pool = _open(connection, key)
-        before, samples = len(journey.introduction(pool)), _samples(project, pool)
+        before, samples = len(steps.introduction(pool)), _samples(project, pool)
         last = before + len(samples)
         index = min(max(request.form.get("ct_step", -1, type=int) + 1, 0), last)
         if 0 < index <= before and "ct_practice" in request.form:
-            step = Step("feedback", journey.introductory_step(pool, index - 1).item or abort(400))
+            step = Step("feedback", steps.introductory_step(pool, index - 1).item or abort(400))
             given = _labels(pool.job, showing(pool.job, step.item, project, None))
             return _page(project, pool, step, index=index - 1, given=given, preview=True)
         if index < before:
-            step = journey.introductory_step(pool, index)
+            step = steps.introductory_step(pool, index)
         elif index < last:
             step = Step("task", samples[index - before])
         else:
@@ -220,7 +191,7 @@ def _preview(key: str) -> ResponseReturnValue:
 
 
 def _samples(project: Project, pool: Pool) -> list[Any]:
-    if not project.vouches_for(_worker(), request.args.get("ct_sig")):
+    if not project.vouches_for(claimed_worker(), request.args.get("ct_sig")):
         abort(403, "This job can be previewed only from its dashboard.")
     return first_tasks(pool.connection, project.id, PREVIEW_TASKS)
 

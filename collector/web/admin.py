@@ -59,7 +59,7 @@ def keep_private(response: Response) -> Response:
 
 
 @blueprint.get("/")
-def front_door() -> ResponseReturnValue:
+def root() -> ResponseReturnValue:
     return redirect(_home())
 
 
@@ -121,7 +121,7 @@ def _is_guarded() -> bool:
 
 
 def _refuse_other_origins() -> None:
-    """A cookie also rides along on requests that a page of another origin makes."""
+    """A cookie is also sent with requests that a page of another origin makes."""
     if site := request.headers.get("Sec-Fetch-Site"):
         own = site == "same-origin"
     else:  # browsers send that header only to HTTPS and loopback

@@ -43,7 +43,8 @@ class Pair(Question, frozen=True, kw_only=True):
         return True
 
     def describe(self) -> str:
-        return "the first or the second of two items" + ", or a tie" * self.tie
+        either = "the first or the second of two items"
+        return f"{either}, or a tie" if self.tie else either
 
     def read(self, values: list[str]) -> str | None:
         return self.names.get(values[0]) if len(values) == 1 else None

@@ -105,9 +105,8 @@ class Rating(Question, frozen=True, kw_only=True):
     def describe(self) -> str:
         if self.range:
             return "a number from {} to {}".format(*self.bounds)
-        return "a scale from {} to {}".format(*self.bounds) + (
-            f", or {self.dont_know}" if self.dont_know else ""
-        )
+        scale = "a scale from {} to {}".format(*self.bounds)
+        return f"{scale}, or {self.dont_know}" if self.dont_know else scale
 
     def read(self, values: list[str]) -> str | None:
         if len(values) != 1:
@@ -123,7 +122,7 @@ class Rating(Question, frozen=True, kw_only=True):
         if not (self.range or _numbers(self.labels)):
             raise UnknownLabels([cell])
         text = cell.strip().replace("−", "-")
-        # A comma before exactly three digits may part thousands.
+        # A comma before exactly three digits may separate thousands.
         text = re.sub(r",(?![0-9]{3}$)", ".", text)
         if not self._is_within(text):
             raise InputError("its gold is not a number from {} to {}".format(*self.bounds))

@@ -23,7 +23,7 @@ class Text(Question, frozen=True, kw_only=True):
         return not self.optional
 
     def describe(self) -> str:
-        return "typed text" + ", which may be left empty" * self.optional
+        return "typed text, which may be left empty" if self.optional else "typed text"
 
     def read(self, values: list[str]) -> str | None:
         if len(values) != 1:
@@ -37,7 +37,7 @@ class Text(Question, frozen=True, kw_only=True):
         return cell
 
     def is_right(self, label: Label, gold: Label) -> bool:
-        """But for case, spacing and punctuation."""
+        """Apart from case, spacing and punctuation."""
         return _letters(label) == _letters(gold)
 
 

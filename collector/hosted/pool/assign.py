@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from itertools import starmap
 from math import inf
 from typing import NamedTuple
 
@@ -148,16 +149,17 @@ def _choose(pool: Pool, person: Participant, position: int) -> int | None:
         bounds = {"after": after, "before": before}
         return pool.run(search, who=person.worker, queue=queue.value, **bounds).scalar()
 
-    if pool.job.adaptive:
-        found = (first(*stretch) for stretch in _searches(pool, person))
-    else:
-        # Going on from their last task saves passing over all that they have answered.
-        found = (
-            min(filter(None, (first(queue, *stretch) for queue in queues)), default=None)
-            for queues in _fixed_queues(pool)
-            for stretch in ((position, inf), (-inf, position + 1))
-        )
-    number = next(filter(None, found), None)
+    def candidates() -> Iterator[int | None]:
+        if pool.job.adaptive:
+            yield from starmap(first, _searches(pool, person))
+            return
+        for queues in _fixed_queues(pool):
+            # Going on from their last task saves passing over all that they have answered.
+            for after, before in ((position, inf), (-inf, position + 1)):
+                numbers = [first(queue, after, before) for queue in queues]
+                yield min(filter(None, numbers), default=None)
+
+    number = next(filter(None, candidates()), None)
     # Gold only while there is real work, or a finished job would go on paying for it.
     at_work = number is not None or person.tasks + 1 == pool.job.tasks_per_worker
     if at_work and pool.golds and _is_gold_due(pool, person) and _can_spare(pool):
@@ -187,7 +189,7 @@ def _fixed_queues(pool: Pool) -> Iterator[tuple[Queue, ...]]:
 
 
 def _searches(pool: Pool, person: Participant) -> Iterator[tuple[Queue, float, float]]:
-    """The stretches of an adaptive job's queues to look in, best first."""
+    """The ranges of an adaptive job's queues to look in, best first."""
     if (person.tasks < NEWCOMER_TASKS or person.tasks % OVERLAP_EVERY == 0) and _can_spare(pool):
         # Tasks with one fresh answer come first: they are a fair sample, and open ones are hard.
         yield Queue.SPARE, -inf, 2

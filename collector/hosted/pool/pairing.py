@@ -45,6 +45,17 @@ BEST = (
     .order_by(suggestions.c.turn)
     .limit(SUGGESTIONS_TO_TRY)
 )
+FILL = update(items).where(OWN_ITEM, items.c.number == bindparam("item"), items.c.first.is_(None))
+DROP_SUGGESTION = delete(suggestions).where(
+    SUGGESTED,
+    suggestions.c.first == bindparam("first"),
+    suggestions.c.second == bindparam("second"),
+)
+COUNT_USE = (
+    update(alternatives)
+    .where(*LISTED, alternatives.c.number == bindparam("item"))
+    .values(uses=alternatives.c.uses + 1)
+)
 SUGGEST = "INSERT INTO suggestions (project_id, turn, first, second) VALUES {}"
 LEAST_USED = select(alternatives.c.number).where(*LISTED).order_by("uses", "draw")
 
@@ -65,14 +76,10 @@ def next_pair(pool: Pool, worker: str) -> Numbers | None:
 def fill(pool: Pool, number: int, pair: Numbers) -> None:
     """A task that was ever assigned keeps its pair, since a late answer may still come."""
     first, second = pair
-    empty = OWN_ITEM, items.c.number == number, items.c.first.is_(None)
-    if not pool.run(update(items).where(*empty).values(first=first, second=second)).rowcount:
-        return
-    used = suggestions.c.first == first, suggestions.c.second == second
-    pool.run(delete(suggestions).where(SUGGESTED, *used))
-    for each in pair:
-        own = update(alternatives).where(*LISTED, alternatives.c.number == each)
-        pool.run(own.values(uses=alternatives.c.uses + 1, draw=random.random()))
+    if pool.run(FILL, item=number, first=first, second=second).rowcount:
+        pool.run(DROP_SUGGESTION, first=first, second=second)
+        for each in pair:
+            pool.run(COUNT_USE, item=each, draw=random.random())
 
 
 def listed_numbers(pool: Pool) -> dict[str, int]:

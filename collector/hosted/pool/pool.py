@@ -95,7 +95,7 @@ class Pool:
         spent = self.spent / (self.job.limit or float("inf"))
         return 1 if self.complete else max(settled, spent)
 
-    def count_out(self) -> int:
+    def count_held(self) -> int:
         """Unlike `held`, without those that have lapsed since a worker last came."""
         own = assignments.c.project_id == self.project_id, assignments.c.held_until > time.time()
         return self.connection.execute(select(func.count()).where(*own)).scalar_one()
@@ -134,9 +134,10 @@ class Pool:
     def places(self, numbers: Iterable[int] | None = None) -> dict[int, Places]:
         if numbers is None:
             return {row[0]: Places(*row) for row in self.run(PLACES)}
-        wanted = list(numbers)
-        chunks = (wanted[start : start + AT_ONCE] for start in range(0, len(wanted), AT_ONCE))
-        return {row[0]: Places(*row) for own in chunks for row in self.run(NUMBERED, numbers=own)}
+        wanted, found = list(numbers), []
+        for start in range(0, len(wanted), AT_ONCE):
+            found += self.run(NUMBERED, numbers=wanted[start : start + AT_ONCE])
+        return {row[0]: Places(*row) for row in found}
 
     @contextmanager
     def changing(self, numbers: Iterable[int] | None = None) -> Iterator[dict[int, Places]]:

@@ -19,7 +19,7 @@ FAILED = EVIDENCE == "failed"
 CONTRADICTED = EVIDENCE.in_(["loaded", "unseen"])
 
 
-class Record(NamedTuple):
+class History(NamedTuple):
     """Of a worker's reports, leaving out those where their browser did fail."""
 
     reports: int
@@ -39,15 +39,15 @@ def note_browser(pool: Pool, worker: str, number: int, evidence: str) -> None:
         weigh_reports(pool, worker)
 
 
-def weigh_reports(pool: Pool, worker: str) -> Record:
+def weigh_reports(pool: Pool, worker: str) -> History:
     """Doubt or believe each of a worker's reports anew. An item that they had closed may reopen."""
     own = participants.c.project_id == pool.project_id, participants.c.worker == worker
     person = pool.connection.execute(select(participants).where(*own)).one()
-    record, answers = _record(pool, worker), person.tasks - person.reports
+    history, answers = _history(pool, worker), person.tasks - person.reports
     doubted: ColumnElement[bool] = CONTRADICTED
     if not answers and person.reports > FREE_REPORTS:
         doubted = true()  # if nothing shows for them, their own connection may be the cause
-    elif record.discredited or record.reports > FREE_REPORTS + answers // ANSWERS_PER_REPORT:
+    elif history.discredited or history.reports > FREE_REPORTS + answers // ANSWERS_PER_REPORT:
         doubted = ~FAILED
 
     stale = update(assignments).where(*_reports(pool, worker), assignments.c.doubted != doubted)
@@ -58,10 +58,10 @@ def weigh_reports(pool: Pool, worker: str) -> Record:
             for number, now in changed.items():
                 places[number].doubted += 1 if now else -1
         pool.await_model()
-    return record
+    return history
 
 
-def _record(pool: Pool, worker: str) -> Record:
+def _history(pool: Pool, worker: str) -> History:
     closed = items.c.queue == Queue.UNDISPLAYED.value
     enough = min(ANSWERS_TO_DISPROVE, pool.job.answers_per_task)
     answered = items.c.answers - items.c.unseen >= enough
@@ -70,7 +70,7 @@ def _record(pool: Pool, worker: str) -> Record:
     )
     same_item = items.c.project_id == pool.project_id, items.c.number == assignments.c.number
     query = query.where(*_reports(pool, worker), *same_item, ~FAILED)
-    return Record(*pool.connection.execute(query).one())
+    return History(*pool.connection.execute(query).one())
 
 
 def _reports(pool: Pool, worker: str) -> tuple[ColumnElement[bool], ...]:

@@ -1,4 +1,4 @@
-// What is miswired, each with its fix.
+// What is wrongly set up, each with its fix.
 import { tasks } from "../capture/attention.js";
 import { questionOf, sidesOf } from "../capture/fields.js";
 import { outlet } from "../capture/log.js";

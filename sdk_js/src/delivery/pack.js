@@ -1,7 +1,7 @@
 /** @typedef {{page: Page, events: Recorded[]}} Load */
 
 /**
- * Half of a surrogate pair would make the whole field unreadable. The collector mends it alike.
+ * Half of a surrogate pair would make the whole field unreadable. The collector replaces it in the same way.
  * @type {(key: string, value: unknown) => unknown}
  */
 const wellFormed = (_, value) =>

@@ -1,4 +1,4 @@
-// Stands in for crowdtell.js while a page is being wired. Its answers count as previews.
+// Stands in for crowdtell.js while a page is being set up. Its answers count as previews.
 import { openPanel } from "../debug/panel.js";
 import { findProblems, probeCollector } from "../debug/problems.js";
 import { toCollector } from "../delivery/collector.js";

@@ -1,4 +1,4 @@
-"""One page load's events, made fit to replay however they arrived."""
+"""One page load's events, put in order however they arrived."""
 
 from collections.abc import Iterator
 from operator import attrgetter, le
@@ -17,24 +17,27 @@ class Gap(Struct):
     t: float
 
 
-def mend(events: list[AnyEvent]) -> tuple[list, bool]:
+def in_order(events: list[AnyEvent]) -> tuple[list, bool]:
     """The events once each, in order and with their gaps marked; and whether their times hold.
 
-    One time that is negative, not a number, or out of order discredits the others. All become 0.
+    One time that is negative, not a number, or out of order voids the others. All become 0.
     """
     now = 0.0
     for seq, event in enumerate(events):
-        if event.seq != seq or not now <= event.t:  # a time that is NaN also fails
+        if event.seq != seq or not event.t >= now:  # not `<`, which a NaN would pass
             break
         now = event.t
     else:
         if now <= LONGEST_PAGE_LOAD:
             return events, True  # as nearly always
 
-    events = sorted({event.seq: event for event in events}.values(), key=attrgetter("seq"))
+    by_seq = {event.seq: event for event in events}
+    events = [by_seq[seq] for seq in sorted(by_seq)]
     times = [0, *map(attrgetter("t"), events), LONGEST_PAGE_LOAD]
     timed = all(map(le, times, times[1:]))
-    return list(_with_gaps(events if timed else [replace(e, t=0.0) for e in events])), timed
+    if not timed:
+        events = [replace(event, t=0.0) for event in events]
+    return list(_with_gaps(events)), timed
 
 
 def _with_gaps(events: list[AnyEvent]) -> Iterator[AnyEvent | Gap]:

@@ -1,4 +1,4 @@
-"""Whether events are arriving, and what looks miswired, from a project's latest batches."""
+"""Whether events are arriving, and what looks wrongly set up, from a project's latest batches."""
 
 import re
 import time
@@ -30,13 +30,13 @@ UNFILLED = re.compile(
 
 
 @dataclass(frozen=True)
-class Wiring:
+class Diagnosis:
     last_at: float | None
     arriving: bool
     faults: list[str]
 
 
-def check_wiring(watched: Watched) -> Wiring:
+def diagnose(watched: Watched) -> Diagnosis:
     project = watched.project
     latest = list(current_app.extensions["refit"].latest.read(watched.connection, project.id))
     last_at, recent = latest[0][0] if latest else None, [batch for _, batch in latest]
@@ -46,7 +46,7 @@ def check_wiring(watched: Watched) -> Wiring:
         for refused in _lately(refusals.latest(project.key))
     ]
     if not watched.pool:
-        # Pages send such events again and again, so a refusal that stays old has been mended.
+        # Pages send such events again and again, so a refusal that stays old has been fixed.
         keys = [
             _describe_key(refused)
             for refused in _lately(refusals.unknown_keys)
@@ -60,7 +60,7 @@ def check_wiring(watched: Watched) -> Wiring:
                 "ct_preview off the link and load crowdtell.js, not crowdtell-debug.js."
             )
     faults += _delivery_faults(recent, hosted=bool(watched.pool))
-    return Wiring(last_at, time.time() - (last_at or 0) < ACTIVE_SECONDS, faults)
+    return Diagnosis(last_at, time.time() - (last_at or 0) < ACTIVE_SECONDS, faults)
 
 
 def unknown_key_faults() -> list[str]:
