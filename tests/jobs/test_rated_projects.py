@@ -80,3 +80,12 @@ def test_other_radio_buttons_stay_choices_however_wordy(store):
         return lambda task: f"The sentence that option {worker} of the task {task} happens to show."
 
     assert "score" not in analyzed(store, own_page(store, label_by)).labels
+
+
+def test_the_audit_of_an_own_page_lists_the_tasks_to_look_up(store, admin, refit):
+    project = own_page(store, lambda _: lambda task: "yes" if int(task[1:]) % 2 else "no")
+    refit(project)
+    page = admin.get(f"/admin/{project.key}/audit").text
+    listed = re.search("<pre>(.*?)</pre>", page, re.DOTALL)[1].split()
+    assert f"<b>Task <bdi>{listed[0]}</bdi>" in page
+    assert f"{len(listed)} to go" in page
