@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logit
@@ -10,16 +11,15 @@ from .constants import MARGIN, SURE_TO_ACT
 from .encoding import compact
 from .evidence.agreement import Agreement
 from .evidence.attention import Attention
-from .evidence.behavior import Behaviors, Link, learn_link
+from .evidence.behavior import Link, learn_link
 from .evidence.camps import find_camps
 from .evidence.dependence import Copies, find_copies
-from .evidence.history import History
-from .evidence.looks import Looks
 from .evidence.pooling import pooling
 from .evidence.record import Beta, Record
+from .evidence.signals import Signals
 from .evidence.states import corrected, or_careless, posterior
 from .kinds import Estimate, Prior, Question
-from .kinds.fitting import CAREFUL, CARELESS
+from .kinds.fitting import CAREFUL, CARELESS, Model
 from .kinds.shares import state_shares
 
 
@@ -49,13 +49,12 @@ class Fit:
 class _Questions:
     """A job's questions. Answers outside them count for nothing."""
 
-    def __init__(
-        self, questions: list[Question], worker: np.ndarray, seen: np.ndarray, share: np.ndarray
-    ) -> None:
+    def __init__(self, questions: list[Question], worker: np.ndarray, signals: Signals) -> None:
+        seen, most = ~signals.looks.unseen, signals.most_weight
         self.questions, self.worker, self.workers = questions, worker, int(worker.max()) + 1
         self.copies = [find_copies(question) for question in questions]
         self.weights = [
-            copies.weights(question, seen[question.rows], share[question.rows])
+            copies.weights(question, seen[question.rows], most[question.rows])
             for question, copies in zip(questions, self.copies, strict=True)
         ]
         self.checked = self.join(
@@ -97,44 +96,21 @@ class _Questions:
         return total
 
 
-def fit_job(
-    questions: list[Question],
-    worker: np.ndarray,
-    behaviors: Behaviors,
-    looks: Looks,
-    history: History,
-    attention: Attention,
-    share: np.ndarray,
-) -> Fit:
-    job = _Questions(questions, worker, ~looks.unseen, share)
-    models, blind = [question.model() for question in questions], looks.usually_unseen()
+def fit_job(questions: list[Question], worker: np.ndarray, signals: Signals) -> Fit:
+    job, history = _Questions(questions, worker, signals), signals.history
+    models = [question.model() for question in questions]
+    first = _fit_answers_alone(job, models, signals)
     estimates = []
     for model, question, weight in zip(models, questions, job.weights, strict=True):
-        strength = pooling(question, weight, np.ones(len(question.workers)))
-        estimates.append(model.fit(replace(Prior.flat(question), strength=strength, weight=weight)))
-    alone = job.record(estimate.credit for estimate in estimates)
-    link = learn_link(behaviors, alone, job.join(_surprise(q, alone) for q in questions))
-    suspicion = history.careless - link.hint.shift / MARGIN
+        own, shift = question.workers, first.link.log_odds_shift[question.rows]
+        states = first.states[own]
+        strength = pooling(question, weight, states[:, CAREFUL]) + history.accuracy.weight[own]
+        estimates.append(
+            model.fit(Prior(states, first.log_odds_ratio[own], strength, weight, shift))
+        )
+    del models  # their arrays are as long as the job
 
-    camps = job.camps(estimates)
-    evidence = job.evidence(estimates, camps) + attention.log_likelihood
-    states = posterior(evidence, state_shares(evidence), suspicion)
-    known = alone.expected(link.hint.shift) + history.accuracy
-    lead = logit(known.mean.clip(0.01, 0.99)) - logit(alone.typical)
-    del alone, estimates  # their arrays are as long as the job
-    estimates = []
-    for model, question, weight in zip(models, questions, job.weights, strict=True):
-        own, shift = question.workers, link.log_odds_shift[question.rows]
-        strength = pooling(question, weight, states[own, CAREFUL]) + history.accuracy.weight[own]
-        estimates.append(model.fit(Prior(states[own], lead[own], strength, weight, shift)))
-
-    evidence = job.evidence(estimates, camps) + attention.log_likelihood
-    blind = 1 - (1 - blind) * (1 - attention.checks.careless)
-    shares = state_shares(evidence)
-    states = or_careless(posterior(evidence, shares, suspicion), blind)
-    states_alone = or_careless(posterior(evidence, shares, history.careless), blind)
-    if history.correction is not None:
-        states, states_alone = corrected(states, states_alone, history.correction)
+    states, states_alone = _final_states(job.evidence(estimates, first.camps), first.link, signals)
     attentive = states[:, CARELESS] < SURE_TO_ACT
     agreements = [
         Agreement(*e.agreement) if e.agreement else Agreement.among(q.as_classes(), attentive)
@@ -144,25 +120,71 @@ def fit_job(
         _cap_confidence_at_chance(estimate) if agreement.absent else estimate
         for estimate, agreement in zip(estimates, agreements, strict=True)
     ]
-    exact = job.record(each.right if each.standing is None else each.standing for each in estimates)
+    exact = job.record(
+        each.right if each.toward_accuracy is None else each.toward_accuracy for each in estimates
+    )
     record = job.record(each.credit for each in estimates)
     shuffled = job.record(
         e.chance_agreement[q.answer] for q, e in zip(questions, estimates, strict=True)
     )
+    partly_right = record.crowd - exact.crowd
     return Fit(
         estimates=estimates,
         copies=job.copies,
-        camps=[q.workers[camp > 0] for q, camp in zip(questions, camps, strict=True)],
+        camps=[q.workers[camp > 0] for q, camp in zip(questions, first.camps, strict=True)],
         right=job.join(each.right for each in estimates),
         record=record,
         agreements=agreements,
         states=states,
         states_alone=states_alone,
-        accuracy=exact.accuracy(link.hint, history.accuracy, record.crowd - exact.crowd),
+        accuracy=exact.accuracy(first.link.behavior_prior, history.accuracy, partly_right),
         chance_agreement=shuffled.rates,
-        link=link,
-        attention=attention,
+        link=first.link,
+        attention=signals.attention,
     )
+
+
+class _FirstFit(NamedTuple):
+    """What the second fit is told. `states` and `log_odds_ratio` are those of `Prior`."""
+
+    link: Link
+    camps: list[np.ndarray]
+    states: np.ndarray
+    log_odds_ratio: np.ndarray
+
+
+def _fit_answers_alone(job: _Questions, models: list[Model], signals: Signals) -> _FirstFit:
+    estimates = []
+    for model, question, weight in zip(models, job.questions, job.weights, strict=True):
+        strength = pooling(question, weight, np.ones(len(question.workers)))
+        estimates.append(model.fit(replace(Prior.flat(question), strength=strength, weight=weight)))
+    record = job.record(estimate.credit for estimate in estimates)
+    residual = job.join(_residual(question, record) for question in job.questions)
+    link = learn_link(signals.behaviors, record, residual)
+    camps = job.camps(estimates)
+    evidence = job.evidence(estimates, camps) + signals.attention.log_likelihood
+    states = posterior(evidence, state_shares(evidence), _careless_log_odds(link, signals))
+    expected = record.expected(link.behavior_prior.shift) + signals.history.accuracy
+    log_odds_ratio = logit(expected.mean.clip(0.01, 0.99)) - logit(record.typical)
+    return _FirstFit(link, camps, states, log_odds_ratio)
+
+
+def _final_states(evidence: np.ndarray, link: Link, signals: Signals) -> list[np.ndarray]:
+    """With learned behavior, and without it."""
+    history, evidence = signals.history, evidence + signals.attention.log_likelihood
+    attends = (1 - signals.looks.usually_unseen()) * (1 - signals.attention.checks.careless)
+    shares = state_shares(evidence)
+    states, alone = (
+        or_careless(posterior(evidence, shares, log_odds), 1 - attends)
+        for log_odds in (_careless_log_odds(link, signals), history.careless)
+    )
+    if history.correction is None:
+        return [states, alone]
+    return corrected(states, alone, history.correction)
+
+
+def _careless_log_odds(link: Link, signals: Signals) -> np.ndarray:
+    return signals.history.careless - link.behavior_prior.shift / MARGIN
 
 
 def _cap_confidence_at_chance(estimate: Estimate) -> Estimate:
@@ -183,7 +205,7 @@ def _cap_confidence_at_chance(estimate: Estimate) -> Estimate:
     return replace(estimate, labelling=labelling)
 
 
-def _surprise(question: Question, record: Record) -> np.ndarray:
+def _residual(question: Question, record: Record) -> np.ndarray:
     """Each answer's credit, less what its worker usually earns by giving that label."""
     options = question.distinct if question.categorical else 1
     alike, _ = compact(

@@ -5,7 +5,7 @@ probabilities is added to those of the last whole fit, so that what the part get
 a difference estimator (Särndal, Swensson and Wretman 1992, section 6.3).
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -40,9 +40,9 @@ class WholeFit:
         questions = [each.question for each in result.labellings]
         self._divisible = not predicted and all(q.divisible and not q.opinion for q in questions)
 
-    def can_update(self, workers: Collection[str]) -> bool:
+    def can_update(self, workers: Sequence[str]) -> bool:
         """Whether these workers' answers are worth reading for `update`."""
-        own = self.workers["answers"].reindex(workers).sum()
+        own = self.workers["answers"].reindex(pd.Index(workers)).sum()
         return self._divisible and own + SAMPLED_ANSWERS < LARGEST_PART * len(self.answers)
 
     def update(self, changed: pd.DataFrame, analyze: Callable[..., Analysis]) -> Update | None:

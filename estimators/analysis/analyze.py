@@ -10,23 +10,24 @@ from ..aggregators.methods import method_name
 from ..evidence.attention import fit_opinions
 from ..evidence.behavior import Effect, read_behaviors
 from ..evidence.checks import read_checks
-from ..evidence.comments import read_comments
+from ..evidence.comments import Comments, read_comments
 from ..evidence.history import Continued, read_history
 from ..evidence.looks import read_looks
 from ..evidence.machines import EPSILON, Machines
 from ..evidence.machines.following import no_surer_than_one
 from ..evidence.prediction import Tell, read_content
+from ..evidence.signals import Signals
 from ..evidence.states import log_states
 from ..fit import Fit, fit_job
 from ..groups.given import Groups, take_groups, with_groups
 from ..job import Job, Orders
 from ..kinds import Labelling, Question
 from ..phrases import VERDICTS
-from ..preparation import as_answers, prepare
+from ..preparation import Prepared, as_answers, prepare
 from ..preparation.gold import Gold
 from ..preparation.kinds import Named
 from ..verdicts import describe_workers, worker_notes
-from ..verdicts.rules import GivenRules, apply_rules, read_rules
+from ..verdicts.rules import GivenRules, Rules, apply_rules, read_rules
 from .audit import Audited, audit_sample, measure, typical_errors
 from .authorship import find_authorship
 from .beyond_people import BeyondPeople
@@ -97,22 +98,20 @@ def analyze(
     survey = not authorship.no_people and settle_survey(job, survey, prepared.notes)
     if authorship.no_people:
         job.questions = []
-    behaviors, past = read_behaviors(job), read_history(history, job.workers)
-    looks, checks = read_looks(job), read_checks(job, prepared, stated.checks)
     comments = read_comments(job, prepared.comments)
-    past = past._replace(careless=past.careless + comments.careless)
-    repeats, share = authorship.following(job)
-    attention = fit_opinions(job, looks, checks, SELF_REPORT, share)
+    repeats, most_weight = authorship.following(job)
+    signals = _read_signals(job, prepared, stated, history, comments, most_weight)
+    looks, past = signals.looks, signals.history
 
     def solve(questions: list[Question]) -> tuple[Fit, list[Labelling]]:
-        fit = fit_job(questions, job.worker, behaviors, looks, past, attention, share)
+        fit = fit_job(questions, job.worker, signals)
         found = (estimate.labelling for estimate in fit.estimates)
         if method:
             return fit, [question.aggregate(method) for question in questions]
         return fit, [no_surer_than_one(each, repeats[each.question.rows]) for each in found]
 
     fit, factual = solve(job.factual)
-    opinions = [estimate.labelling for estimate in attention.estimates]
+    opinions = [estimate.labelling for estimate in signals.attention.estimates]
     beyond = BeyondPeople(
         authorship, job, factual + opinions, content, progress, revises=not method
     )
@@ -125,7 +124,7 @@ def analyze(
     # Measuring takes a second fit, and only a whole job is measured.
     known = labels["gold"].to_numpy() & (not isinstance(history, Continued))
     measured, errors = measure(
-        job, sample, known, lambda blind: beyond.revise(solve(blind)[1]), audited, unanswered
+        job, sample, known, lambda asked: beyond.revise(solve(asked)[1]), audited, unanswered
     )
     workers = describe_workers(job, fit, factual, looks, past.accuracy)
     workers["assisted"] = [authorship.assisted.get(worker, "") for worker in workers.index.tolist()]
@@ -164,6 +163,21 @@ def analyze(
     return Analysis(
         *tables, labellings, job.items, logs, beyond.machines(epsilon), unanswered, beyond.ranked
     )
+
+
+def _read_signals(
+    job: Job,
+    prepared: Prepared,
+    rules: Rules,
+    history: pd.DataFrame | Continued | None,
+    comments: Comments,
+    most_weight: np.ndarray,
+) -> Signals:
+    past = read_history(history, job.workers)
+    past = past._replace(careless=past.careless + comments.careless)
+    looks, checks = read_looks(job), read_checks(job, prepared, rules.checks)
+    attention = fit_opinions(job, looks, checks, SELF_REPORT, most_weight)
+    return Signals(read_behaviors(job), looks, past, attention, most_weight)
 
 
 def _rated(scale: Orders) -> Named:

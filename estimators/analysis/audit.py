@@ -21,7 +21,7 @@ Audited = Collection[Hashable]  # tasks, or pairs of a task and a question
 def audit_sample(job: Job) -> np.ndarray:
     """Marks the items whose ids hash lowest, so that the sample is the same when it comes back."""
     sample = np.zeros(len(job.items), bool)
-    sample[_in_turn(job)[:SAMPLE]] = True
+    sample[_by_hash(job)[:SAMPLE]] = True
     return sample
 
 
@@ -50,7 +50,7 @@ def measure(
     truth = np.full(len(job.items), -1)
     for question in job.factual:
         truth[question.items] = question.gold
-    blind = [question.without_gold(hidden[question.items]) for question in job.factual]
+    withheld = [question.without_gold(hidden[question.items]) for question in job.factual]
     right, confidence, found = [], [], defaultdict(list)
     for each in unanswered:
         kept = hidden[each.table.index]
@@ -59,7 +59,7 @@ def measure(
         else:
             right += (each.errors[kept] == 0).tolist()
             confidence.append(1 - each.expected[np.isfinite(each.expected)])
-    for labelling in (part for each in relabel(blind) for part in each.by_name()):
+    for labelling in (part for each in relabel(withheld) for part in each.by_name()):
         question = labelling.question
         task = np.flatnonzero(hidden[question.items])
         known = truth[question.items[task]]
@@ -103,7 +103,7 @@ def typical_errors(
     return rows
 
 
-def _in_turn(job: Job) -> np.ndarray:
+def _by_hash(job: Job) -> np.ndarray:
     """The positions of the items that have a right answer, by the hashes of their ids."""
     eligible = np.concatenate([job.by_machines, *(each.items for each in job.factual)])
     hashes = pd.util.hash_pandas_object(_ids(job), index=False, categorize=False).to_numpy()
@@ -127,13 +127,13 @@ def _recognize_audit(job: Job, gold: np.ndarray) -> np.ndarray:
     """
     from scipy.stats import hypergeom  # slow to load, and most jobs have no gold
 
-    turn = _in_turn(job)
-    ranks = np.flatnonzero(gold[turn])
+    order = _by_hash(job)
+    ranks = np.flatnonzero(gold[order])
     first = ranks[:SAMPLE]
-    chance = hypergeom.sf(np.arange(len(first)), len(turn), len(ranks), first + 1)
+    chance = hypergeom.sf(np.arange(len(first)), len(order), len(ranks), first + 1)
     audit = np.zeros(len(gold), bool)
     if chance.min() < BY_CHANCE:
-        audit[turn[first[: chance.argmin() + 1]]] = True
+        audit[order[first[: chance.argmin() + 1]]] = True
     return audit
 
 

@@ -26,14 +26,14 @@ class Attention:
 
 
 def fit_opinions(
-    job: Job, looks: Looks, checks: Checks, about_self: re.Pattern, share: np.ndarray
+    job: Job, looks: Looks, checks: Checks, about_self: re.Pattern, most_weight: np.ndarray
 ) -> Attention:
     """A question whose name is `about_self`, such as how sure they are, need not follow a task."""
     questions = [question for question in job.questions if question.opinion]
     estimates, copies = [], [find_copies(question) for question in questions]
     total, compared = np.zeros((len(job.workers), 3)), np.zeros(len(job.workers))
     for question, own in zip(questions, copies, strict=True):
-        weight = own.weights(question, ~looks.unseen[question.rows], share[question.rows])
+        weight = own.weights(question, ~looks.unseen[question.rows], most_weight[question.rows])
         estimate = question.opinion_model().fit(replace(Prior.flat(question), weight=weight))
         if about_self.search(str(question.name)):
             estimate = replace(estimate, log_likelihood=0 * estimate.log_likelihood)

@@ -25,7 +25,7 @@ def automation(job: Job, looks: Looks) -> list[str]:
         steady = exact & (spread > 1e-6) & (spread < min(STEADY * typical, 0.1))
         for worker in np.flatnonzero(steady).tolist():
             flags[worker] = (
-                f"Kept a machine-like beat over {count(answers[worker], 'task')}: times varied by "
+                f"Kept a machine-like pace over {count(answers[worker], 'task')}: times varied by "
                 f"{spread.iloc[worker]:.0%}, against {typical:.0%} for a typical worker."
             )
     if "automated" in job.answers:

@@ -96,30 +96,30 @@ def _tested(question: Question, alike: np.ndarray, group: np.ndarray, ring_only:
         if not len(rows):
             return Copies(group, *np.zeros((3, len(group))))
         members = _Members(question, group, rows)
-        if not (strays := members.strays()).any():
+        if not (outliers := members.outliers()).any():
             return _Groups(question, alike, members).confirmed(ring_only)
-        group = np.where(strays, ALONE, group)
+        group = np.where(outliers, ALONE, group)
 
 
 class _Members:
-    """By answer of a member: its `party`, which is its group on its task; its `mates` there, and
-    how many of those gave the `same`; and how many `others` answered."""
+    """By answer of a member: a code for its `group_on_task`; its `mates` there, and how many of
+    those gave the `same`; and how many `others` answered."""
 
     def __init__(self, question: Question, group: np.ndarray, rows: np.ndarray) -> None:
         self.group, self.rows, workers = group, rows, len(group)
         task, worker = question.task[rows], question.worker[rows]
         self.own = group[worker]
         groups, names = compact(self.own, workers)
-        self.party, _ = compact(task * len(names) + groups, question.tasks * len(names))
-        self.mates = np.bincount(self.party)[self.party] - 1
-        self.same = count_alike(self.party, question.answer[rows])
+        self.group_on_task, _ = compact(task * len(names) + groups, question.tasks * len(names))
+        self.mates = np.bincount(self.group_on_task)[self.group_on_task] - 1
+        self.same = count_alike(self.group_on_task, question.answer[rows])
         self.others = question.answers[task] - 1 - self.mates
         # Only where others answered too, or easy tasks of its own would make a group look alike.
         self.met = (self.mates > 0) & (self.others > 0)
         self.agreed = np.bincount(worker, self.same * self.met, workers)
         self.pairs = np.bincount(worker, self.mates * self.met, workers)
 
-    def strays(self) -> np.ndarray:
+    def outliers(self) -> np.ndarray:
         """Those who differ from their group more than copies would, and than the rest of it."""
         differed, group = self.pairs - self.agreed, self.group + 1
         usual = np.bincount(group, differed) / np.bincount(group, self.pairs).clip(1)

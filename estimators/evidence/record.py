@@ -25,7 +25,7 @@ class Beta:
         return betaincinv(self.mean * self.weight + 0.5, (1 - self.mean) * self.weight + 0.5, level)
 
 
-class Hint(NamedTuple):
+class BehaviorPrior(NamedTuple):
     """By worker, what behavior suggests: accuracy above the crowd's, and the share of the
     differences between workers that it explains, which is 0 for one whose behavior is missing."""
 
@@ -33,7 +33,7 @@ class Hint(NamedTuple):
     explained: np.ndarray
 
     @classmethod
-    def none(cls, workers: int) -> "Hint":
+    def none(cls, workers: int) -> "BehaviorPrior":
         return cls(np.zeros(workers), np.zeros(workers))
 
 
@@ -73,7 +73,7 @@ class Record:
         """What to expect of workers before their answers, given their behavior's `shift`."""
         return Beta(_moved(self.typical, shift), np.full(len(shift), self.pooling))
 
-    def accuracy(self, hint: Hint, history: Beta, partly_right: float) -> Beta:
+    def accuracy(self, behavior_prior: BehaviorPrior, history: Beta, partly_right: float) -> Beta:
         """The figure to report. Uncertain labels have already drawn it toward the crowd's.
 
         No number of answers averages away the error of the labels. That is taken as half of
@@ -86,9 +86,11 @@ class Record:
         hits = self.hits + history.weight * history.mean
         mean = (hits + weight * self.typical) / (trials + weight)
         pull = 2 * PRIOR_ANSWERS / (trials + 2 * PRIOR_ANSWERS)
-        mean = _moved(mean, pull * (hint.shift - hint.explained * (mean - self.typical)))
+        mean = _moved(
+            mean, pull * (behavior_prior.shift - behavior_prior.explained * (mean - self.typical))
+        )
         worth = self.trials * self.label_reliability + history.weight + self.pooling
-        worth += hint.explained * 2 * PRIOR_ANSWERS
+        worth += behavior_prior.explained * 2 * PRIOR_ANSWERS
         error = np.hypot(self.label_variance / 2, partly_right)
         return Beta(mean, 1 / (1 / worth + error**2 / max(self.noise, 0.02)))
 

@@ -27,15 +27,15 @@ class Prior:
     """What the rest of the analysis knows, for a question's model to use.
 
     states: worker by state, its probability given the whole job's last fit.
-    lead, strength: by worker, the log-odds of a right answer above the crowd's that behavior and
-        history suggest, and how many answers a prior on their accuracy is worth.
+    log_odds_ratio: by worker, of a right answer against the crowd's, from behavior and history.
+    strength: by worker, how many answers a prior on their accuracy is worth.
     weight: by answer, how far it counts: 0 if the content was not seen, and a share of 1 among
         workers who copy each other. It is the same in every fit of a model.
     shift: by answer, what its behavior adds to its log-odds of being right.
     """
 
     states: np.ndarray
-    lead: np.ndarray
+    log_odds_ratio: np.ndarray
     strength: np.ndarray
     weight: np.ndarray
     shift: np.ndarray
@@ -63,7 +63,7 @@ class Prior:
         guessed = weight @ careless / (weight.sum() + 1)
         attentive = min(guess + (crowd - guess) / (1 - guessed), (1 + crowd) / 2)
         attentive = max(attentive, crowd)
-        return (1 - careless) * expit(logit(attentive) + self.lead) + careless * guess
+        return (1 - careless) * expit(logit(attentive) + self.log_odds_ratio) + careless * guess
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Estimate:
         not explain it.
     agreement: how far workers agree beyond chance, the most that they could, and the variance of
         that among guessers, where equal answers to one task are not what shows it.
-    standing: by answer, what it adds to its worker's accuracy, where that is not `right`.
+    toward_accuracy: by answer, what it adds to its worker's accuracy, where that is not `right`.
     """
 
     labelling: Labelling
@@ -89,7 +89,7 @@ class Estimate:
     log_likelihood: np.ndarray
     describe: Callable[[int, str], str] | None = None
     agreement: tuple[float, float, float] | None = None
-    standing: np.ndarray | None = None
+    toward_accuracy: np.ndarray | None = None
 
 
 class Model(Protocol):

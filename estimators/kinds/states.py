@@ -47,7 +47,7 @@ def accuracies(crowd: float) -> np.ndarray:
 def state_likelihoods(question: Question, prior: Prior, given: Likelihoods) -> np.ndarray:
     """Worker by state, as logarithms."""
     own = np.stack([np.bincount(question.worker, curve) for curve in given.curves], axis=1)
-    checked = own.any(axis=1)
+    checked = np.count_nonzero(own, axis=1) > 0
     likelihood = _interpolate(own)
     peak = likelihood.max(axis=1)
     likelihood -= peak[:, None]
@@ -63,9 +63,9 @@ def state_likelihoods(question: Question, prior: Prior, given: Likelihoods) -> n
     for _ in range(2):
         weight = prior.weight * (careful * crowd.follows)[question.worker]
         peers = _of_peers(question, given.curves, weight)
-        bars = _Bars(crowd, _interpolate(peers.sum(axis=0)))
+        thresholds = _Thresholds(crowd, _interpolate(peers.sum(axis=0)))
         for at in chunks(len(own), len(GRID)):
-            states[at] = bars.states(likelihood[at], peers[at], mistaken[at], ignoring[at])
+            states[at] = thresholds.states(likelihood[at], peers[at], mistaken[at], ignoring[at])
         careful = softmax(states + np.log(STATE_SHARES), axis=1)[:, CAREFUL]
     return np.where(checked[:, None], states, 0)
 
@@ -122,8 +122,8 @@ class _Crowd:
         return np.interp(np.multiply(shares, weights.sum()), below, self.levels)
 
 
-class _Bars:
-    """Which accuracies count as low, for each par: what careful peers achieve on the same tasks."""
+class _Thresholds:
+    """Which accuracies count as low, for each accuracy of careful peers on the same tasks."""
 
     def __init__(self, crowd: _Crowd, all_peers: np.ndarray) -> None:
         self._crowd, levels = crowd, crowd.levels
@@ -140,8 +140,8 @@ class _Bars:
         self, likelihood: np.ndarray, peers: np.ndarray, mistaken: np.ndarray, ignoring: np.ndarray
     ) -> np.ndarray:
         """Worker by state, the log-likelihood above that of being careful."""
-        par = softmax(_interpolate(peers) + self._log_prior, axis=1)
-        low, far = par @ self._low, par @ self._far
+        of_peers = softmax(_interpolate(peers) + self._log_prior, axis=1)
+        low, far = of_peers @ self._low, of_peers @ self._far
         near, others = (1 - low).clip(TINY), self._crowd.others(likelihood)
         joint = likelihood * others
 
@@ -149,9 +149,9 @@ class _Bars:
             """What a `part` adds to the mean likelihood over a range of the others' accuracies."""
             return np.vecdot(joint, part) / (np.vecdot(others, whole) + TINY) + TINY
 
-        # A careful worker is like the others who are near, or on hard tasks close to the par.
-        on_hard = np.vecdot(likelihood, (par * self._hard) @ self._close)
-        if_near = np.log(on_hard + par @ (1 - self._hard) * mean(near, near) + TINY)
+        # A careful worker is like the others who are near, or on hard tasks close to the peers.
+        on_hard = np.vecdot(likelihood, (of_peers * self._hard) @ self._close)
+        if_near = np.log(on_hard + of_peers @ (1 - self._hard) * mean(near, near) + TINY)
         if_low, if_far = np.log(mean((low - far).clip(0), low)), np.log(mean(far, low))
         # The special ways of failing fit a worker's own rates of labels. So they must beat the
         # best careful accuracy, or a rare class would count against those who met little of it.
@@ -164,14 +164,15 @@ class _Bars:
         return np.stack([if_near, if_mistaken, if_careless], axis=1) - if_near[:, None]
 
     def _below(self, drop: np.ndarray, margins: int) -> np.ndarray:
-        """Par by accuracy: how surely it is so far below the median, or little above guessing.
+        """By the peers' accuracy and a worker's: how surely it is so far below the median, or
+        little above guessing.
 
-        Hard tasks lower the bar twice as far as the par `drop`s. Good company never raises it.
+        Hard tasks lower the threshold by twice the peers' `drop`. Good peers never raise it.
         """
         crowd, levels = self._crowd, self._crowd.levels
         floor = crowd.guess + (np.minimum(levels, crowd.followers_median) - crowd.guess) / 3
-        bar = np.maximum(crowd.median - margins * crowd.margin - 2 * drop, floor)
-        return expit((bar[:, None] - levels) / (TASK_SPREAD / 2))
+        threshold = np.maximum(crowd.median - margins * crowd.margin - 2 * drop, floor)
+        return expit((threshold[:, None] - levels) / (TASK_SPREAD / 2))
 
 
 def _of_peers(question: Question, curves: np.ndarray, weight: np.ndarray) -> np.ndarray:

@@ -22,16 +22,16 @@ def explain(evidence: Evidence, verdicts: np.ndarray) -> list[str]:
         answers = count(int(looks.of[worker]), "answer")
         return f"{looks.times[worker]:,.0f} of {answers} without revealing the content"
 
-    for worker in np.flatnonzero(checks.failed):
+    for worker in np.flatnonzero(checks.failed).tolist():
         rest = reasons[worker] if checks.careless[worker] < 0.5 else ""
         reasons[worker] = _after_checks(checks, worker, rest)
     for worker in set().union(*evidence.fit.camps):
         reasons[worker] += "; reads some tasks as a camp of careful workers does"
-    for worker in np.flatnonzero((looks.times > 0) & (verdicts != "keep")):
+    for worker in np.flatnonzero((looks.times > 0) & (verdicts != "keep")).tolist():
         reasons[worker] += f"; gave {unseen(worker)}"
-    for worker in np.flatnonzero(past.weight >= PRIOR_ANSWERS):
+    for worker in np.flatnonzero(past.weight >= PRIOR_ANSWERS).tolist():
         reasons[worker] += f"; was about {past.mean[worker]:.0%} right in earlier work"
-    for worker in np.flatnonzero(evidence.blind):
+    for worker in np.flatnonzero(evidence.blind).tolist():
         reasons[worker] = f"Gave {unseen(worker)}"
     return [f"{reason}." for reason in reasons]
 

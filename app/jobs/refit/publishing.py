@@ -69,7 +69,8 @@ def publish_some(
 def _estimates(rows: list[dict[str, Any]], result: Analysis, turns: Turns) -> list[Estimate]:
     """With the model's own verdicts, in place of any that the requester set."""
     workers = [row["worker"] for row in rows]
-    modelled = result.workers.loc[workers, ["verdict", "reason", "settled"]].to_dict("records")
+    columns = ["verdict", "reason", "settled"]
+    modelled: list[Any] = result.workers.loc[workers, columns].to_dict("records")
     return [
         Estimate(worker, turns[worker], own["verdict"], row | own)
         for worker, row, own in zip(workers, rows, modelled, strict=True)

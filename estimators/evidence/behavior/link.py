@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...encoding import one_hot
-from ..record import Hint, Record
+from ..record import BehaviorPrior, Record
 from .features import PATTERNS, SIDES, Behaviors
 from .regression import sparse_regression
 
@@ -28,22 +28,22 @@ class Effect(NamedTuple):
 class Link:
     """`log_odds_shift` adds to each answer's log-odds of being right."""
 
-    hint: Hint
+    behavior_prior: BehaviorPrior
     log_odds_shift: np.ndarray
     effects: list[Effect]
 
 
-def learn_link(behaviors: Behaviors, record: Record, surprise: np.ndarray) -> Link:
-    """`record` and `surprise` come from the answers alone, so behavior cannot confirm itself."""
+def learn_link(behaviors: Behaviors, record: Record, residual: np.ndarray) -> Link:
+    """`record` and `residual` come from the answers alone, so behavior cannot confirm itself."""
     if not behaviors.names or record.trials.sum() < FEWEST:
-        return Link(Hint.none(behaviors.workers), np.zeros(len(behaviors.worker)), [])
-    hint, of_workers = _between_workers(behaviors, record)
-    log_odds_shift, of_answers = _within_workers(behaviors, record, surprise)
+        return Link(BehaviorPrior.none(behaviors.workers), np.zeros(len(behaviors.worker)), [])
+    behavior_prior, of_workers = _between_workers(behaviors, record)
+    log_odds_shift, of_answers = _within_workers(behaviors, record, residual)
     effects = sorted(of_workers + of_answers, key=lambda found: -abs(found.effect))
-    return Link(hint, log_odds_shift, effects)
+    return Link(behavior_prior, log_odds_shift, effects)
 
 
-def _between_workers(behaviors: Behaviors, record: Record) -> tuple[Hint, list[Effect]]:
+def _between_workers(behaviors: Behaviors, record: Record) -> tuple[BehaviorPrior, list[Effect]]:
     noise = record.within / record.trials.clip(1e-9)
     variance = left = record.between(record.rates)
     for _ in range(2):
@@ -61,7 +61,7 @@ def _between_workers(behaviors: Behaviors, record: Record) -> tuple[Hint, list[E
     shift = behaviors.by_worker @ slopes
     importance = np.abs(slopes * scale).reshape(-1, len(PATTERNS)).sum(axis=1) + 1e-12
     recorded = behaviors.recorded @ importance / importance.sum()
-    return Hint(
+    return BehaviorPrior(
         shift, recorded * min(shift.var() * record.label_reliability / variance, 1)
     ), effects
 

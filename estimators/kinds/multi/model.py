@@ -24,20 +24,22 @@ class MultiModel:
         rates.fit(prior)
         shared = SharedErrors(rates)
         # Until some tasks overlap, the rates are too uncertain to be taken at face value.
-        temper = shared.design_effect + PRIOR_ANSWERS / (PRIOR_ANSWERS + question.checked.sum())
-        log_likelihood = Predictions(question, rates, prior, temper).log_likelihood
+        temperature = shared.design_effect + PRIOR_ANSWERS / (
+            PRIOR_ANSWERS + question.checked.sum()
+        )
+        log_likelihood = Predictions(question, rates, prior, temperature).log_likelihood
 
         shifts = np.bincount(
             cells.cell, (prior.shift * prior.weight)[cells.answer], len(cells.task)
         )
-        scores = (rates.scores + shared.log_odds + shifts / 2) / temper[cells.task]
+        scores = (rates.scores + shared.log_odds + shifts / 2) / temperature[cells.task]
         scores += OVERLOOKED * shared.correlation  # crowds miss more labels than they invent
         beliefs = cells.with_gold(expit(scores)).round(9)
         chosen = self._choose(beliefs, shared.readers == 0)
         odds = logit(beliefs.clip(1e-9, 1 - 1e-9))
         unticked = (rates.shares.sum() - cells.by_task(rates.shares[cells.label])).clip(0)
-        silence = (rates.answered @ rates.silence).clip(max=0)
-        missed = unticked * np.exp(silence / temper) * (question.gold < 0)
+        if_unticked = (rates.answered @ rates.per_answer).clip(max=0)
+        missed = unticked * np.exp(if_unticked / temperature) * (question.gold < 0)
         empty = -cells.by_task(np.logaddexp(0, odds)) - missed  # log probability of no label
 
         def by_answer(values: np.ndarray) -> np.ndarray:

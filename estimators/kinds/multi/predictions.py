@@ -16,8 +16,15 @@ CHUNK = 2**16  # answers
 class Predictions:
     """A worker's accuracy is here the share of true labels that they find."""
 
-    def __init__(self, question: Question, rates: Rates, prior: Prior, temper: np.ndarray) -> None:
-        self.question, self.rates, self.prior, self.temper = question, rates, prior, temper
+    def __init__(
+        self, question: Question, rates: Rates, prior: Prior, temperature: np.ndarray
+    ) -> None:
+        self.question, self.rates, self.prior, self.temperature = (
+            question,
+            rates,
+            prior,
+            temperature,
+        )
         self.checked = question.compared(prior.weight)
         self._answers = np.bincount(question.worker, self.checked)
         self._curves = np.zeros((len(accuracies(0.5)), len(question.task)), np.float32)
@@ -26,7 +33,7 @@ class Predictions:
         for start in range(0, len(question.task), CHUNK):
             self._predict(start, min(start + CHUNK, len(question.task)))
         guess, failing = 1 / max(rates.cells.labels, 2), (self._ignoring(), self._mistaken())
-        given = Likelihoods(rates.usual_finds, guess, self._curves, *failing)
+        given = Likelihoods(rates.usual_hit_rate, guess, self._curves, *failing)
         self.log_likelihood = state_likelihoods(question, prior, given)
 
     def _predict(self, start: int, end: int) -> None:
@@ -39,27 +46,29 @@ class Predictions:
         cell, worker = np.arange(len(answer)) - offset[answer], self.question.worker[start + answer]
         ticks = slice(*cells.answer.searchsorted([start, end]))
         place = offset[cells.answer[ticks] - start] + cells.cell[ticks]
-        ticked, own = np.zeros(len(cell), bool), rates.silence[worker]
+        ticked, own = np.zeros(len(cell), bool), rates.per_answer[worker]
         ticked[place] = True
-        own[place] += rates.tick[worker[place]]
+        own[place] += rates.per_tick[worker[place]]
         odds = rates.scores[cell] - own * (self.prior.weight[start + answer] > 0)
-        truth = expit(odds / self.temper[cells.task[cell]])
+        truth = expit(odds / self.temperature[cells.task[cell]])
         truth = np.where(np.isnan(cells.gold[cell]), truth, cells.gold[cell])
 
-        def log_chance(finds: float, invents: float) -> np.ndarray:
-            tick = invents + truth * (finds - invents)
+        def log_chance(hit_rate: float, false_alarm_rate: float) -> np.ndarray:
+            tick = false_alarm_rate + truth * (hit_rate - false_alarm_rate)
             return np.log(np.where(ticked, tick, 1 - tick))
 
-        finds, invents = rates.usual_finds, rates.usual_invents
-        levels = accuracies(finds)
-        for node, (level, false) in enumerate(zip(levels, rates.invents_at(levels), strict=True)):
+        hit_rate, false_alarm_rate = rates.usual_hit_rate, rates.usual_false_alarm_rate
+        levels = accuracies(hit_rate)
+        for node, (level, false) in enumerate(
+            zip(levels, rates.false_alarm_rate_at(levels), strict=True)
+        ):
             curve = np.bincount(answer, log_chance(level, false), len(task))
             curve = curve + (cells.labels - width) * np.log1p(-false)
             self._curves[node, start:end] = curve * checked
 
-        usual = log_chance(finds, invents)
-        left_out = log_chance(finds * (1 - MISTAKE_RATE), invents) - usual
-        added = log_chance(finds, MISTAKE_RATE) - usual - np.log1p(-MISTAKE_RATE)
+        usual = log_chance(hit_rate, false_alarm_rate)
+        left_out = log_chance(hit_rate * (1 - MISTAKE_RATE), false_alarm_rate) - usual
+        added = log_chance(hit_rate, MISTAKE_RATE) - usual - np.log1p(-MISTAKE_RATE)
         for position, gain in enumerate((left_out, added)):
             entries = gain * checked[answer], (worker, cells.label[cell])
             self._gains[position] += sparse.csr_array(entries, self._gains[0].shape)

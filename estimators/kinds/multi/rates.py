@@ -1,4 +1,4 @@
-"""A worker finds true labels, and ticks false ones, at their own rates. Fitted by EM."""
+"""Each worker has a hit rate and a false alarm rate (Dawid and Skene 1979). Fitted by EM."""
 
 import numpy as np
 from scipy import sparse
@@ -12,9 +12,10 @@ from .cells import Cells
 
 class Rates:
     """beliefs, scores: by cell, the chance that the label is true, and its log-odds before gold.
-    finds, invents: by worker, the chance of ticking a true label and a false one.
-    usual_finds, usual_invents: the same for the careful crowd.
-    silence, tick: by worker, the log-odds that an answer adds to any label, and a tick to its own.
+    hit_rate, false_alarm_rate: by worker, the chance of ticking a true label and a false one.
+    usual_hit_rate, usual_false_alarm_rate: the same for the careful crowd.
+    per_answer, per_tick: by worker, the log-odds that an answer adds to every label, and that a
+        tick adds to its own.
     skill: by worker, from 0 for a random ticker to 1 for the best quarter.
     shares: by label, the share of tasks of which it is true.
     """
@@ -36,8 +37,8 @@ class Rates:
         cells = self.cells
         for _ in range(MOST_ROUNDS):
             self._update_rates(prior)
-            self.scores = self._prior_odds() + self.ticks @ self.tick
-            self.scores += (self.answered @ self.silence)[cells.task]
+            self.scores = self._prior_odds() + self.ticks @ self.per_tick
+            self.scores += (self.answered @ self.per_answer)[cells.task]
             before, self.beliefs = self.beliefs, cells.with_gold(expit(self.scores))
             if np.abs(self.beliefs - before).sum() <= TOLERANCE * len(before):
                 break
@@ -58,19 +59,27 @@ class Rates:
         absent = self.answered.T @ checked * cells.labels - present
 
         counted, guessed = prior.careful * self.skill**2, FEW * self.question.answers.mean()
-        self.usual_finds = (counted @ found + guessed * UNCHECKED) / (counted @ present + guessed)
-        self.usual_invents = (counted @ false + 2) / (counted @ absent + FEW + 5 * cells.labels)
-        finds = prior.around(self.usual_finds, 1 / max(cells.labels, 2), counted * present)
-        self.finds = (found + prior.strength * finds) / (present + prior.strength)
+        self.usual_hit_rate = (counted @ found + guessed * UNCHECKED) / (
+            counted @ present + guessed
+        )
+        self.usual_false_alarm_rate = (counted @ false + 2) / (
+            counted @ absent + FEW + 5 * cells.labels
+        )
+        hit_rate = prior.around(self.usual_hit_rate, 1 / max(cells.labels, 2), counted * present)
+        self.hit_rate = (found + prior.strength * hit_rate) / (present + prior.strength)
         strength = prior.strength * 2
-        self.invents = (false + strength * self.invents_at(finds)) / (absent + strength)
-        self.skill = _relative(self.finds - self.invents)
-        self.silence = np.log((1 - self.finds) / (1 - self.invents))
-        self.tick = logit(self.finds) - logit(self.invents)
+        self.false_alarm_rate = (false + strength * self.false_alarm_rate_at(hit_rate)) / (
+            absent + strength
+        )
+        self.skill = _relative(self.hit_rate - self.false_alarm_rate)
+        self.per_answer = np.log((1 - self.hit_rate) / (1 - self.false_alarm_rate))
+        self.per_tick = logit(self.hit_rate) - logit(self.false_alarm_rate)
 
-    def invents_at(self, finds: np.ndarray) -> np.ndarray:
+    def false_alarm_rate_at(self, hit_rate: np.ndarray) -> np.ndarray:
         """False ticks are taken to rise in step with the true labels that are missed."""
-        return (self.usual_invents * (1 - finds) / (1 - self.usual_finds)).clip(max=0.5)
+        return (self.usual_false_alarm_rate * (1 - hit_rate) / (1 - self.usual_hit_rate)).clip(
+            max=0.5
+        )
 
     def _prior_odds(self) -> np.ndarray:
         """By cell, from its label's share of the other tasks, pooled toward how often it is ticked:

@@ -22,7 +22,9 @@ class SharedErrors:
 
     def __init__(self, rates: Rates) -> None:
         self.readers = rates.answered @ rates.skill
-        usual = np.average([rates.finds, rates.invents], axis=1, weights=rates.skill)[:, None]
+        usual = np.average([rates.hit_rate, rates.false_alarm_rate], axis=1, weights=rates.skill)[
+            :, None
+        ]
         self.correlation = _correlation(rates, usual)
         ticks, readers = rates.ticks @ rates.skill, self.readers[rates.cells.task]
         independent = ticks * np.log(usual) + (readers - ticks) * np.log1p(-usual)

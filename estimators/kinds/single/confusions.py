@@ -20,7 +20,7 @@ class Confusions:
     accuracy, crowd_rates: the careful workers' own, in all and by confusion.
     wrong_rates, slip_rates: by confusion, its share of the errors on its class; and that share if
         errors had nothing to do with the class.
-    slip_shares: by class, the share of all errors that land on it.
+    slip_shares: by class, the share of all errors that give it as the label.
     """
 
     def __init__(self, entries: Entries, votes: np.ndarray, beliefs: np.ndarray) -> None:
@@ -114,9 +114,9 @@ class Confusions:
             self.slip_shares = np.full(len(self._shares), 1 / (self.options - 1))
             slips = self.slip_shares[given]
         else:
-            landed = np.bincount(given, totals * ~hit, len(self._shares)) + FEW * self._shares
-            self.slip_shares = landed / landed.sum()
-            slips = landed[given] / (landed.sum() - landed[true])
+            errors = np.bincount(given, totals * ~hit, len(self._shares)) + FEW * self._shares
+            self.slip_shares = errors / errors.sum()
+            slips = errors[given] / (errors.sum() - errors[true])
         prior = 2 * max(self.options, 1 / (self.slip_shares @ self.slip_shares))
         another = true == self.candidates.classes
         learned = ~(another | self.candidates.own_options)

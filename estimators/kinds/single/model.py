@@ -27,11 +27,13 @@ class SingleModel:
         labelling = self._label(beliefs, votes)
         right = self.candidates.right(beliefs).astype(float, copy=False)
         del beliefs, votes  # they are as long as the job
-        shares = np.bincount(labelling.chosen, minlength=self.candidates.classes)
-        shares = shares / self.question.tasks
+        classes, tasks = self.candidates.classes, self.question.tasks
+        shares = np.bincount(labelling.chosen, minlength=classes) / tasks
         log_likelihood = state_likelihoods(self.question, prior, likelihoods)
-        standing = self._standing(evidence, prior, right)
-        return Estimate(labelling, right, right, shares, log_likelihood, standing=standing)
+        toward_accuracy = self._toward_accuracy(evidence, prior, right)
+        return Estimate(
+            labelling, right, right, shares, log_likelihood, toward_accuracy=toward_accuracy
+        )
 
     def _infer(self, prior: Prior) -> tuple[np.ndarray, np.ndarray, np.ndarray, Likelihoods]:
         """Beliefs and votes by candidate; by answer, its probability under its task's mean
@@ -50,17 +52,17 @@ class SingleModel:
         evidence = candidates.right(candidates.softmax(scores))
         return beliefs, confusions.votes, evidence, predictions.likelihoods
 
-    def _standing(self, evidence: np.ndarray, prior: Prior, right: np.ndarray) -> np.ndarray:
+    def _toward_accuracy(self, evidence: np.ndarray, prior: Prior, right: np.ndarray) -> np.ndarray:
         """Shares of votes favor whoever has the crowd's bias. So workers are set apart by their
         tasks' mean `evidence` for an answer, put on the scale of `right` by a regression."""
         question = self.question
         free = question.compared(prior.weight) & (question.gold < 0)[question.task]
-        standing, evidence = right.copy(), evidence[free].astype(float)
+        toward_accuracy, evidence = right.copy(), evidence[free].astype(float)
         if len(evidence) > FEW:
             evidence -= evidence.mean()
             slope = evidence @ right[free] / (evidence @ evidence + 1e-9)
-            standing[free] = (right[free].mean() + slope * evidence).clip(0, 1)
-        return standing
+            toward_accuracy[free] = (right[free].mean() + slope * evidence).clip(0, 1)
+        return toward_accuracy
 
     def _start(self, prior: Prior) -> tuple[np.ndarray, np.ndarray]:
         """Votes, and beliefs from a vote that weighs agreement beyond chance, and gold.
