@@ -83,11 +83,14 @@ def read_marks(answers: pd.DataFrame, column: str, notes: list[str]) -> np.ndarr
     code, values = pd.factorize(answers[column])
     words = [str(value).strip().lower() for value in values]
     if unread := sorted(set(words) - YES - NO - {""}):
-        if "" in words or code.min() < 0 or not {*words}.isdisjoint((YES | NO) - {"0", "1"}):
+        has_blanks = "" in words or code.min() < 0
+        has_marks = not set(words).isdisjoint((YES | NO) - {"0", "1"})
+        if has_blanks or has_marks:
             raise InputError(f"the column {column!r} takes true or false, not {some(unread)}")
         notes.append(f"Did not use the column {column!r}, which is not true or false.")
         return blank
-    return np.array([word in YES if word else np.nan for word in [*words, ""]], float)[code]
+    marks = [word in YES if word else np.nan for word in words]
+    return np.array([*marks, np.nan], float)[code]  # a missing cell has the code -1
 
 
 def _among(workers: pd.Index, named: str | Collection[Hashable]) -> pd.Index:

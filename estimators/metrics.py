@@ -6,33 +6,21 @@ from scipy import sparse
 
 from crowdtell.schema import InputError
 
-from .encoding import codes, require_answers
+from .encoding import codes, count_pairs, require_answers
+from .reliability import Disagreement
 from .sets import encode_sets, holds_sets
 
 
 def krippendorff_alpha(answers: pd.DataFrame) -> float:
-    """Agreement beyond chance on unordered labels: 1 is perfect, 0 is chance.
+    """Agreement on unordered labels (Krippendorff, 2004): 1 is perfect, and 0 is chance.
 
     A multi-select counts as a yes-or-no question for each label, and their observed and expected
     disagreements are pooled. NaN if no task has two answers or all answers are the same.
     """
     require_answers(answers)
     task, _ = codes(answers["task"], sort=False)
-    return nominal_alpha(_ticks(task, answers["label"]), np.bincount(task))
-
-
-def nominal_alpha(counts: sparse.csr_array, sizes: np.ndarray) -> float:
-    """The same, from how often each task was given each label, and its number of answers."""
-    paired = sizes > 1
-    total = float(sizes[paired].sum())
-    if not total:
-        return np.nan
-    ticks = counts[paired].tocoo()
-    size = sizes[paired][ticks.row]
-    observed = (ticks.data * (size - ticks.data) / (size - 1)).sum()
-    by_label = np.bincount(ticks.col, ticks.data)
-    expected = by_label @ (total - by_label) / (total - 1)
-    return float(1 - observed / expected) if expected else np.nan
+    answer, positions = _positions(answers["label"])
+    return Disagreement.of(count_pairs(task, answer, positions.shape[0]), positions).alpha
 
 
 def score_labels(
@@ -49,7 +37,8 @@ def score_labels(
         raise InputError("the truth names none of the tasks that were labelled")
     tasks = len(truth)
     both = pd.concat([found.loc[truth.index], truth], ignore_index=True).rename("label")
-    ticks = _ticks(np.arange(2 * tasks), both)
+    code, positions = _positions(both)
+    ticks = positions[code]
     hits = (ticks[:tasks] * ticks[tasks:]).sum(axis=0)
     named = ticks.sum(axis=0)
     wrong = abs(ticks[:tasks] - ticks[tasks:]).sum(axis=1)
@@ -64,9 +53,10 @@ def score_labels(
     return {name: float(score) for name, score in scores.items()}
 
 
-def _ticks(row: np.ndarray, labels: pd.Series) -> sparse.csr_array:
-    """How often each row was given each label."""
+def _positions(labels: pd.Series) -> tuple[np.ndarray, sparse.csr_array]:
+    """A code for each answer, and by code a 1 for each label that it holds."""
     if holds_sets(labels):
-        choice, members, _ = encode_sets(labels.tolist())
-        return sparse.csr_array((np.ones(len(row)), (row, choice))) @ members
-    return sparse.csr_array((np.ones(len(row)), (row, codes(labels, sort=False)[0])))
+        code, members, _ = encode_sets(labels.tolist())
+        return code, members
+    code, distinct = codes(labels, sort=False)
+    return code, sparse.eye_array(len(distinct), format="csr")

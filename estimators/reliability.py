@@ -110,7 +110,7 @@ def on_a_line(counts: sparse.csr_array, values: np.ndarray) -> Disagreement:
 
 
 def kappa_and_ac1(counts: sparse.csr_array) -> tuple[float, float]:
-    """Fleiss's kappa and Gwet's AC1, in the forms for any number of answers (Gwet, 2014)."""
+    """Fleiss's (1971) kappa and Gwet's AC1, in the forms for any number of answers (Gwet, 2014)."""
     sizes = counts.sum(axis=1)
     shares = (1 / sizes.clip(1)) @ counts / max(np.count_nonzero(sizes), 1)
     labels, compared = np.count_nonzero(shares), sizes > 1
@@ -133,4 +133,5 @@ def intraclass(numbers: Disagreement) -> tuple[float, float]:
     within = inside / (total - tasks)
     size = (total - (sizes**2).sum() / total) / (tasks - 1)
     single = (between - within) / (between + (size - 1) * within)
-    return float(single), float(1 - within / between) if between > 1e-12 * within else np.nan
+    of_mean = 1 - within / between if between > 1e-12 * within else np.nan
+    return float(single), float(of_mean)

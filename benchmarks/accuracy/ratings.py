@@ -19,7 +19,7 @@ from crowdtell.estimators import analyze
 from crowdtell.estimators.kinds.rating import raters
 from crowdtell.simulator import simulate
 
-GRID = {"SPREAD_ANSWERS": (4, 40, 400), "BIAS_VARIANCE": (0.1, 0.5), "OWN_WAY": (0.02, 0.1, 0.25)}
+GRID = {"SPREAD_ANSWERS": (4, 40, 400), "BIAS_VARIANCE": (0.1, 0.5), "ATYPICAL": (0.02, 0.1, 0.25)}
 SEEDS = range(10, 14)
 COLUMNS = ["all answers", "three a task", "careless added"]
 

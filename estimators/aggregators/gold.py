@@ -31,7 +31,8 @@ def gold_classes(position: pd.Index, label: np.ndarray, tasks: pd.Index) -> np.n
     """Each task's known class, or -1."""
     gold = np.full(len(tasks), -1)
     gold[position] = label
-    if len(clashes := position[gold[position] != label]):
+    clashes = position[gold[position] != label]
+    if len(clashes):
         raise InputError(f"true_labels gives task {tasks[clashes[0]]} two different labels")
     return gold
 
@@ -48,12 +49,13 @@ def with_gold_labels(labels: pd.Index, gold: pd.Series) -> tuple[pd.Index, np.nd
     return labels, labels.get_indexer(known)[position]
 
 
-def require_same_type(strangers: pd.Index, known: pd.Index, what: str) -> None:
+def require_same_type(unmatched: pd.Index, known: pd.Index, what: str) -> None:
     """Refuse 7 for "7", which would otherwise pass for another task or label."""
-    if strangers.empty:
+    if unmatched.empty:
         return
-    if twins := strangers[strangers.astype(str).isin(known.astype(str))].tolist():
+    respelled = unmatched[unmatched.astype(str).isin(known.astype(str))].tolist()
+    if respelled:
         raise InputError(
-            f"{what} {twins[0]!r} is text in one of true_labels and the answers, "
+            f"{what} {respelled[0]!r} is text in one of true_labels and the answers, "
             "and a number in the other"
         )

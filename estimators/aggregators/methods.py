@@ -54,9 +54,10 @@ def make_aggregator(method: str, multi: bool = False) -> Any:
 def _parse(method: str) -> tuple[str, str]:
     """The wrapper and the aggregator that a name holds; either may be empty."""
     bases = _spellings(AGGREGATORS) | SHORT
+    letters = _letters(method)
     for prefix, wrapper in _spellings(WRAPPERS).items():
         for suffix, base in bases.items():
-            if prefix + suffix == _letters(method) != "":
+            if letters and letters == prefix + suffix:
                 return wrapper, base
     raise InputError(f"there is no method named {method!r}; choose from {METHOD_HELP}")
 

@@ -56,7 +56,7 @@ class Votes:
 
     def shares(self, dtype: type = float) -> np.ndarray:
         """Each candidate's share of its task's answers; all of it for a gold label."""
-        counts = self.tally().astype(dtype)
+        counts: np.ndarray = self.tally().astype(dtype)
         if self.allowed is not None:
             counts = np.maximum(counts, self.allowed.sum(axis=0) == 1) * self.allowed
         counts /= counts.sum(axis=0)

@@ -4,7 +4,7 @@ from string import ascii_uppercase
 
 import pandas as pd
 
-from ..groups.camps import NO_CAMP, find_camps
+from ..groups.camps import NO_CAMP, cluster_workers
 from ..groups.compare import Comparison, compare
 from ..kinds import Labelling, Question
 
@@ -19,10 +19,12 @@ def camps_of(
     found = []
     # A survey's respondents differ by degrees, and any cut through a trait would look like camps.
     for question in _largest([each for each in labellings if not each.question.screens]):
-        camp = find_camps(question, attentive[question.workers])
+        camp = cluster_workers(question, attentive[question.workers])
+        if camp.max() == NO_CAMP:
+            continue
         names = [None if number == NO_CAMP else ascii_uppercase[number] for number in camp]
         members = pd.Series(names, workers.index[question.workers], name="camp")
-        found.append(compare(question, members, items, test=False) if camp.max() > 0 else None)
+        found.append(compare(question, members, items, test=False))
     return list(filter(None, found))
 
 

@@ -48,10 +48,8 @@ def label_unanswered(
     gold, wrong, probabilities = gold_of(items).set_axis(items), 1 - right[row], None
     if predictor and predictor.probabilities is not None:
         probabilities = pd.DataFrame(predictor.probabilities[tasks], items, predictor.outcomes)
-        table["label"], table["confidence"] = (
-            probabilities.idxmax(axis=1),
-            probabilities.max(axis=1),
-        )
+        table["label"] = probabilities.idxmax(axis=1)
+        table["confidence"] = probabilities.max(axis=1)
         wrong = (table["label"].astype(object) != gold.astype(object)).to_numpy(float)
     expected = 1 - table["confidence"].to_numpy()
     if question.error_unit:  # where a vote says nothing of how far off it is
@@ -72,9 +70,8 @@ def label_unanswered(
         table.loc[known, "confidence"] = 1.0
         if probabilities is not None:
             is_gold = probabilities.columns.to_numpy(object) == gold.to_numpy(object)[:, None]
-            probabilities = probabilities.mask(
-                is_gold.any(axis=1, keepdims=True) | is_gold, is_gold * 1.0
-            )
+            has_gold = np.broadcast_to(is_gold.any(axis=1, keepdims=True), is_gold.shape)
+            probabilities = probabilities.mask(has_gold, is_gold * 1.0)
     doubtful = ~(table["confidence"] >= REVIEW_BELOW) & (not opinion)
     table = table.assign(answers=0, needs_review=doubtful, gold=known, opinion=opinion)
     errors = np.where(known, wrong, np.nan)

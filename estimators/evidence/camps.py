@@ -21,16 +21,18 @@ def find_camps(question: Question, weight: np.ndarray, careful: np.ndarray) -> n
     agreement = _Agreement(question, weight, careful)
     with_rest, error = agreement.to(careful)
     follows = with_rest > SIGNIFICANT * error
-    apart = follows & (with_rest < np.median(with_rest[agreement.answers > 0].tolist() or [0]))
+    compared = agreement.answers > 0
+    apart = follows & (with_rest < (np.median(with_rest[compared]) if compared.any() else 0))
     start = np.maximum(1 - careful, apart)
     found = agreement.camp(start, careful * ~apart)
     accused = (careful < 0.5) & follows
     for _ in range(STARTS):
         left = np.flatnonzero(accused & (found == 0))
-        if len(left) < max(2, FAIR_SHARE / 2 * np.count_nonzero(agreement.answers)):
+        if len(left) < max(2, FAIR_SHARE / 2 * compared.sum()):
             break
-        busiest = left[(with_rest / error)[left].round(9).argmax()]
-        accused[busiest], seed = False, np.arange(len(careful)) == busiest
+        clearest = left[(with_rest / error)[left].round(9).argmax()]
+        accused[clearest] = False
+        seed = np.arange(len(careful)) == clearest
         found = np.maximum(found, agreement.camp(seed * 1.0, careful))
     return found
 
@@ -81,7 +83,7 @@ class _Agreement:
         return bool(right[1] - right[0] > SIGNIFICANT * np.sqrt(right * (1 - right) @ (1 / trials)))
 
     def to(self, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each worker's Cohen's kappa with the group's members, and its standard error."""
+        """Each worker's kappa (Cohen, 1960) with the group's members, and its standard error."""
         task, worker, answer = self.question.task, self.question.worker, self.question.answer
         weight = self.weight * group[worker]
         others = np.bincount(task, weight)[task] - weight

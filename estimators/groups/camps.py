@@ -1,6 +1,6 @@
 """Camps: sets of workers who each agree among themselves more than with the others.
 
-The crowd is split along its main line of disagreement, and each side again. A split stands only if
+The crowd is split along its main axis of disagreement, and each side again. A split stands only if
 
 - on tasks that were not used to find it, the sides' views correlate clearly less than fully once
   their noise is allowed for (Spearman, 1904), which a difference in skill does not give;
@@ -30,15 +30,16 @@ APART = 3  # standard deviations between two camps' leanings
 SMALLEST = 0.15  # a camp's share of those who are split
 
 
-def find_camps(question: Question, attentive: np.ndarray) -> np.ndarray:
+def cluster_workers(question: Question, attentive: np.ndarray) -> np.ndarray:
     """By worker, their camp, numbered from the largest, or `NO_CAMP`."""
     points = Points.of(question, attentive[question.worker], own_scale=True)
     points = points.only(points.by_task()[points.task] > 2)  # with two, either may be the odd one
     waiting, camps = [points.by_worker() >= FEWEST_ANSWERS], list[np.ndarray]()
     while waiting:
         members = waiting.pop(0)
-        room = len(camps) + len(waiting) + 2 <= MOST_CAMPS
-        if room and members.sum() >= 4 and (sides := _split(points.only(members[points.worker]))):
+        divisible = len(camps) + len(waiting) + 2 <= MOST_CAMPS and members.sum() >= 4
+        sides = _split(points.only(members[points.worker])) if divisible else []
+        if sides:
             waiting += sides
         else:
             camps.append(members)
@@ -56,13 +57,13 @@ def _split(points: Points) -> list[np.ndarray]:
     own = np.zeros(len(fold), bool)  # by answer, its worker's side as the other folds have it
     start, sides = rng.normal(size=points.workers), np.zeros(points.workers)
     for number in range(FOLDS):
-        side = _main_line(searched.only(fold != number), start, ROUNDS)
+        side = _main_axis(searched.only(fold != number), start, ROUNDS)
         side *= np.copysign(1, side @ sides)
         sides += side / FOLDS
         own[fold == number] = side[searched.worker[fold == number]] > 0
     if not _views_differ(searched, own):
         return []
-    return _sides(points, _main_line(points, sides, ROUNDS // 5))
+    return _sides(points, _main_axis(points, sides, ROUNDS // 5))
 
 
 def _sample(points: Points, rng: np.random.Generator) -> Points:
@@ -90,7 +91,7 @@ def _leanings(points: Points, side: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return points.by_worker(products / others) / weight.clip(1e-9), weight
 
 
-def _main_line(points: Points, side: np.ndarray, rounds: int) -> np.ndarray:
+def _main_axis(points: Points, side: np.ndarray, rounds: int) -> np.ndarray:
     """By worker, from -1 to 1: a damped power iteration, drawn toward two poles."""
     for _ in range(rounds):
         leaning, weight = _leanings(points, side)

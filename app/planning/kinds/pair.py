@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from crowdtell.estimators.analysis import analyze
-from crowdtell.estimators.kinds.pair.intervals import Z_90
+from crowdtell.estimators.kinds.intervals import Z_90
 from crowdtell.schema import InputError
 from crowdtell.simulator import Scenario, simulate
 

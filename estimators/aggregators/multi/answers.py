@@ -30,19 +30,19 @@ class SetAnswers:
         """The answers as one choice among the combinations of `subset` that occur, and which of
         its labels each combination holds."""
         if len(subset) == len(self.labels):
-            kind, holds = np.arange(self.members.shape[0]), self.members
+            combination, holds = np.arange(self.members.shape[0]), self.members
         else:
-            kind, holds = self._combinations(subset)
-        gold = None if self.gold is None else np.where(self.gold < 0, -1, kind[self.gold])
-        label = kind.take(self.choice)
+            combination, holds = self._combinations(subset)
+        gold = None if self.gold is None else np.where(self.gold < 0, -1, combination[self.gold])
+        label = combination.take(self.choice)
         return Votes(self.task, self.worker, label, holds.shape[0], gold, most_cells), holds
 
     def _combinations(self, subset: list[int]) -> tuple[np.ndarray, np.ndarray]:
-        kind, holds = np.zeros(self.members.shape[0], np.intp), np.zeros((1, 0))
+        combination, holds = np.zeros(self.members.shape[0], np.intp), np.zeros((1, 0))
         ends, rows = self._columns.indptr, self._columns.indices
         for label in subset:
-            kind *= 2
-            kind[rows[ends[label] : ends[label + 1]]] += 1
-            kind, used = compact(kind, 2 * len(holds))
+            combination *= 2
+            combination[rows[ends[label] : ends[label + 1]]] += 1
+            combination, used = compact(combination, 2 * len(holds))
             holds = np.column_stack([holds[used // 2], used % 2])
-        return kind, holds
+        return combination, holds

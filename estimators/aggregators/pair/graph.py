@@ -31,13 +31,13 @@ class Graph:
 
     def net(self, values: np.ndarray) -> np.ndarray:
         """By item, from values by pair that count for the first item and against the second."""
-        ahead = np.bincount(self.first, values, self.size)
-        return ahead - np.bincount(self.second, values, self.size)
+        as_first = np.bincount(self.first, values, self.size)
+        return as_first - np.bincount(self.second, values, self.size)
 
     def degree(self, values: np.ndarray) -> np.ndarray:
         """By item, the sum over its pairs."""
-        ahead = np.bincount(self.first, values, self.size)
-        return ahead + np.bincount(self.second, values, self.size)
+        as_first = np.bincount(self.first, values, self.size)
+        return as_first + np.bincount(self.second, values, self.size)
 
     def differences(self, scores: np.ndarray) -> np.ndarray:
         return scores[self.first] - scores[self.second]
@@ -50,7 +50,10 @@ class Graph:
     def solve(
         self, weights: np.ndarray, ridge: float, target: np.ndarray, error: float = 1e-3
     ) -> np.ndarray:
-        """The x for which (Laplacian + ridge) x is `target`, within a relative `error`."""
+        """The x for which (Laplacian + ridge) x is `target`, within a relative `error`.
+
+        By conjugate gradients (Hestenes and Stiefel, 1952), scaled by the diagonal.
+        """
         upper, diagonal = self.matrix(weights), self.degree(weights) + ridge
         lower = upper.T
         system = LinearOperator(upper.shape, lambda x: diagonal * x - upper @ x - lower @ x)

@@ -43,15 +43,15 @@ class GLAD(EMAggregator):
         return pd.Series(self._betas, self.labels_.index, name="beta")
 
     def _steps(self, votes: Votes) -> Steps:
-        point = Point(votes, np.ones(votes.workers), np.ones(votes.tasks))
+        parameters = Parameters(votes, np.ones(votes.workers), np.ones(votes.tasks))
         while True:
-            point = point.climb()
-            self._alphas, self._betas = point.alphas, point.betas
-            yield point.beliefs, point.objective
+            parameters = parameters.improved()
+            self._alphas, self._betas = parameters.alphas, parameters.betas
+            yield parameters.beliefs, parameters.objective
 
 
-class Point:
-    """The beliefs, and the log posterior up to a constant, at some abilities and eases."""
+class Parameters:
+    """Abilities and eases, with the beliefs and the log posterior, up to a constant, at them."""
 
     def __init__(self, votes: Votes, alphas: np.ndarray, betas: np.ndarray) -> None:
         self.votes, self.alphas, self.betas = votes, alphas, betas
@@ -65,12 +65,12 @@ class Point:
 
     def gradient(self) -> tuple[np.ndarray, np.ndarray]:
         """Of the objective, by alpha and by beta."""
-        surprise = self.votes.right(self.beliefs) + self._miss - 1
-        by_alpha = self.votes.by_worker(surprise * self._ease) - (self.alphas - 1)
-        by_beta = self.votes.by_task(surprise * self._logit) - (self.betas - 1)
+        residual = self.votes.right(self.beliefs) + self._miss - 1
+        by_alpha = self.votes.by_worker(residual * self._ease) - (self.alphas - 1)
+        by_beta = self.votes.by_task(residual * self._logit) - (self.betas - 1)
         return by_alpha, by_beta
 
-    def climb(self) -> "Point":
+    def improved(self) -> "Parameters":
         """Scale the gradient by each parameter's information, and shorten it until it gains."""
         by_alpha, by_beta = self.gradient()
         variance = self._miss * (1 - self._miss)
@@ -78,7 +78,8 @@ class Point:
         by_beta /= self.votes.by_task(variance * np.square(self._logit)) + 1
         by_alpha, by_beta = by_alpha.clip(-1, 1), by_beta.clip(-1, 1)
         for size in STEP_SIZES:
-            point = Point(self.votes, self.alphas + size * by_alpha, self.betas + size * by_beta)
-            if point.objective >= self.objective:
-                return point
+            alphas, betas = self.alphas + size * by_alpha, self.betas + size * by_beta
+            moved = Parameters(self.votes, alphas, betas)
+            if moved.objective >= self.objective:
+                return moved
         return self

@@ -9,11 +9,11 @@ from crowdtell.schema import InputError
 from ..votes import Votes
 from .base import EMAggregator, Steps
 
-HABIT_PRIOR = 10.0
+THETA_PRIOR = 10.0  # answers with each label
 
 
 class MACE(EMAggregator):
-    """For each answer a worker either knows the label, or spams from a habit of their own.
+    """For each answer a worker either knows the label, or spams with label shares of their own.
 
         P(label | task is c) = (1 − spamming) × [label is c] + spamming × theta[label]
 
@@ -52,7 +52,7 @@ class MACE(EMAggregator):
     @cached_property
     def thetas_(self) -> pd.DataFrame:
         """How each worker (rows) chooses among the labels (columns) when spamming."""
-        counts = np.full((self._votes.workers, self._votes.classes), HABIT_PRIOR)
+        counts = np.full((self._votes.workers, self._votes.classes), THETA_PRIOR)
         counts[self._votes.pairs[1:]] += self._spam
         return pd.DataFrame(counts / counts.sum(axis=1)[:, None], self._workers, self._labels)
 
@@ -61,7 +61,7 @@ class MACE(EMAggregator):
             raise InputError(f"alpha and beta must be above 0, not {self.alpha} and {self.beta}")
         pair, worker, _ = votes.pairs
         given, answers = np.bincount(pair), votes.by_worker()
-        habits = HABIT_PRIOR * votes.classes
+        theta_total = THETA_PRIOR * votes.classes
         # Priors spare a lone answer, or they would overrule a rare label on no evidence.
         log_priors = votes.log_priors(votes.shares()) * (votes.by_task() > 1)
         log_answers = digamma(answers + self.alpha + self.beta)
@@ -70,8 +70,8 @@ class MACE(EMAggregator):
             spams = np.bincount(worker, spam)
             knows = answers - spams
             log_know = digamma(knows + self.beta) - log_answers
-            log_spam = digamma(spams + self.alpha) - log_answers - digamma(spams + habits)
-            log_spam = log_spam.take(worker) + digamma(spam + HABIT_PRIOR)
+            log_spam = digamma(spams + self.alpha) - log_answers - digamma(spams + theta_total)
+            log_spam = log_spam.take(worker) + digamma(spam + THETA_PRIOR)
             log_odds = log_know.take(worker) - log_spam
             weight = np.logaddexp(0, log_odds)
             beliefs, bound = votes.posterior(votes.tally(weight.take(pair)) + log_priors)
@@ -79,7 +79,7 @@ class MACE(EMAggregator):
             # Less the divergence of the workers' parameters from their priors, up to a constant.
             bound += (given - spam) @ log_spam - knows @ log_know
             bound += betaln(spams + self.alpha, knows + self.beta).sum()
-            bound += gammaln(spam + HABIT_PRIOR).sum() - gammaln(spams + habits).sum()
+            bound += gammaln(spam + THETA_PRIOR).sum() - gammaln(spams + theta_total).sum()
 
             spam = given - np.bincount(pair, votes.right(beliefs)) * np.exp(log_odds - weight)
             self._spam = spam

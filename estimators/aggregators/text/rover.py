@@ -42,7 +42,8 @@ class ROVER(BaseEstimator):
         column = "text" if "text" in data else "label"
         if not {"task", column} <= set(data.columns):
             raise InputError("the answers need columns named task and text")
-        if not len(data := data[data[column].notna()]):
+        data = data[data[column].notna()]
+        if not len(data):
             raise InputError("there are no answers")
         task, tasks = codes(data["task"])
         texts = data[column].to_numpy()

@@ -9,7 +9,7 @@ from ...constants import FAIR_SHARE, PRIOR_ANSWERS
 from ...phrases import count
 
 COUNTS = ("copies", "pastes", "keys", "away_seconds")
-AWAY = 1.0  # seconds; a shorter absence is a slip of the hand
+AWAY = 1.0  # seconds; a shorter absence may be an accident
 SHORTEST_TEXT, LEAST_PASTED = 20, 100  # characters, in one answer and in all
 TYPED = 0.25  # keys for each character, below which a text was not typed
 
@@ -27,7 +27,7 @@ def by_conduct(answers: pd.DataFrame, notes: list[str]) -> list[Flag]:
     keys = [answers["worker"], answers.get("task", answers.index)]
     tasks = counts.groupby(keys, observed=True).max()
     tasks["written"] = _lengths(answers).groupby(keys, observed=True).sum()
-    return [*_round_trips(tasks, notes), *_pasted_texts(tasks, notes)]
+    return [*_clipboard_and_absence(tasks, notes), *_pasted_texts(tasks, notes)]
 
 
 def _lengths(answers: pd.DataFrame) -> pd.Series:
@@ -39,15 +39,15 @@ def _lengths(answers: pd.DataFrame) -> pd.Series:
     return lengths * (lengths >= SHORTEST_TEXT)
 
 
-def _round_trips(tasks: pd.DataFrame, notes: list[str]) -> Iterator[Flag]:
+def _clipboard_and_absence(tasks: pd.DataFrame, notes: list[str]) -> Iterator[Flag]:
     tasks = tasks[tasks["away_seconds"].notna()]
     away, copied = tasks["away_seconds"] >= AWAY, tasks["copies"] > 0
     workers = _by_worker(away & (copied | (tasks["pastes"] > 0)), copied=away & copied)
     workers = workers[workers["of"] >= PRIOR_ANSWERS]
-    habitual = workers[(workers["times"] >= PRIOR_ANSWERS) & (2 * workers["times"] > workers["of"])]
-    if _the_job_asks_it(habitual, workers, "copy or paste and leave the page", notes):
+    frequent = workers[(workers["times"] >= PRIOR_ANSWERS) & (2 * workers["times"] > workers["of"])]
+    if _the_job_asks_it(frequent, workers, "copy or paste and leave the page", notes):
         return
-    for worker, times, of, copies in habitual.itertuples():
+    for worker, times, of, copies in frequent.itertuples():
         did = "Copied the content" if 2 * copies > times else "Used the clipboard"
         yield worker, f"{did}, left the page and came back on {times:,} of {count(of, 'task')}."
 
@@ -58,10 +58,10 @@ def _pasted_texts(tasks: pd.DataFrame, notes: list[str]) -> Iterator[Flag]:
     pasted = (tasks["pastes"] > 0) & (tasks["keys"] < TYPED * tasks["written"]) & ~quoted
     workers = _by_worker(pasted, written=tasks["written"] * pasted, keys=tasks["keys"] * pasted)
     mostly = 2 * workers["times"] >= workers["of"]
-    habitual = workers[mostly & (workers["written"] >= LEAST_PASTED)]
-    if _the_job_asks_it(habitual, workers, "paste their text", notes):
+    frequent = workers[mostly & (workers["written"] >= LEAST_PASTED)]
+    if _the_job_asks_it(frequent, workers, "paste their text", notes):
         return
-    for worker, times, of, written, keys in habitual.itertuples():
+    for worker, times, of, written, keys in frequent.itertuples():
         yield (
             worker,
             f"Pasted {times:,} of {count(of, 'text')}: {written:,} characters, "

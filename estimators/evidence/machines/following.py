@@ -41,8 +41,7 @@ def no_surer_than_one(labelling: Labelling, repeats: np.ndarray) -> Labelling:
         return labelling
     matches, best = labelling.matches, np.zeros(question.tasks)
     record = (np.bincount(question.worker, matches) + 1) / (np.bincount(question.worker) + 2)
-    np.maximum.at(
-        best, question.task[matches], np.where(repeats, record[question.worker], 1)[matches]
-    )
+    limit = np.where(repeats, record[question.worker], 1)
+    np.maximum.at(best, question.task[matches], limit[matches])
     best[(best == 0) | (question.gold >= 0)] = 1
     return replace(labelling, confidence=np.minimum(labelling.confidence, best))

@@ -28,38 +28,38 @@ class Outcome(NamedTuple):
 
 def replacement_tests(panels: list[Panel], epsilon: float) -> dict[int, Outcome]:
     """By machine, over all questions together."""
-    contests = defaultdict(list)
+    leads = defaultdict(list)
     for panel in panels:
         for machine, rows in panel.by_machine.items():
-            contests[machine].append(_contests(panel, rows))
-    return {machine: _test(pd.concat(own), epsilon) for machine, own in contests.items()}
+            leads[machine].append(_leads(panel, rows))
+    return {machine: _test(pd.concat(own), epsilon) for machine, own in leads.items()}
 
 
-def _contests(panel: Panel, rows: np.ndarray) -> pd.DataFrame:
+def _leads(panel: Panel, rows: np.ndarray) -> pd.DataFrame:
     """For each person's answer, by how much it beats the machine's answer to the same task."""
     question, counted, values = panel.question, panel.independent, panel.values
     if values is not None:
         counted, rows = counted & np.isfinite(values), rows[np.isfinite(values[rows])]
-    rival = np.full(question.tasks, -1)
-    rival[question.task[rows]] = rows
+    of_machine = np.full(question.tasks, -1)
+    of_machine[question.task[rows]] = rows
     people = panel.by_task(counted)
-    own = np.flatnonzero(counted & ((people > 1) & (rival >= 0))[question.task])
+    own = np.flatnonzero(counted & ((people > 1) & (of_machine >= 0))[question.task])
     task = question.task[own]
     if values is None:
-        votes, same = panel.alike(counted), question.answer[own] == question.answer[rival[task]]
-        lead = (votes[own] - 1) - (votes[rival[task]] - same)
+        votes = panel.alike(counted)
+        same = question.answer[own] == question.answer[of_machine[task]]
+        lead = (votes[own] - 1) - (votes[of_machine[task]] - same)
     else:
         # The nearer to the others' mean, the smaller the root mean squared difference from them.
-        others = (panel.by_task(np.where(counted, values, 0))[task] - values[own]) / (
-            people[task] - 1
-        )
-        lead = abs(values[rival[task]] - others) - abs(values[own] - others)
+        total = panel.by_task(np.where(counted, values, 0))[task]
+        others = (total - values[own]) / (people[task] - 1)
+        lead = abs(values[of_machine[task]] - others) - abs(values[own] - others)
     return pd.DataFrame({"person": panel.worker[own], "lead": np.sign(lead) * (abs(lead) > TIE)})
 
 
-def _test(contests: pd.DataFrame, epsilon: float) -> Outcome:
+def _test(leads: pd.DataFrame, epsilon: float) -> Outcome:
     table = (
-        contests.assign(won=contests["lead"] <= 0)
+        leads.assign(won=leads["lead"] <= 0)
         .groupby("person")
         .agg(tasks=("lead", "size"), lead=("lead", "mean"), sd=("lead", "std"), won=("won", "mean"))
         .query("tasks >= @FEWEST_TASKS")

@@ -22,6 +22,7 @@ def describe_machines(
     sums = pd.concat(map(_terms, panels, credits)).groupby(level=0).sum()
     accuracy = sums["hits"] / sums["weight"]
     size = sums["weight"] ** 2 / sums["squares"]  # the effective sample size (Kish, 1965)
+    # Jeffreys's interval (Brown, Cai and DasGupta, 2001).
     low, high = (
         betaincinv(size * accuracy + 0.5, size * (1 - accuracy) + 0.5, level)
         for level in (0.05, 0.95)

@@ -58,8 +58,10 @@ class Content:
 
 def read_content(items: Any, predictions: Any, job: Job, notes: list[str]) -> Content:
     """`items` is False to leave even the answers' own column of text unread."""
-    if items is None or items is False:
-        items = _own_items(job.answers) if items is None else None
+    if items is None:
+        items = _own_items(job.answers)
+    elif items is False:
+        items = None
     if items is None and predictions is None:
         return Content(None, None, None)
     tasks = job.items.unique(0)

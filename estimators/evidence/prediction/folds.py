@@ -17,6 +17,7 @@ def out_of_fold(
     order = np.random.default_rng(0).permutation(np.flatnonzero(known))
     fold = np.arange(len(order)) % FOLDS
     splits = [(order[fold != each], order[fold == each]) for each in range(FOLDS)]
-    splits += [] if known.all() else [(order, np.flatnonzero(~known))]
+    if not known.all():
+        splits.append((order, np.flatnonzero(~known)))
     predicted = np.concatenate([predict(*split) for split in splits])
     return predicted[np.concatenate([tasks for _, tasks in splits]).argsort()]

@@ -42,9 +42,9 @@ def choice_probabilities(terms: list[Term], targets: np.ndarray, known: np.ndarr
 
         def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
             logs = log_softmax(scores(cells, weights), axis=1)
-            errors, pull = np.exp(logs) - shares, precision * (weights - mean)
-            slope = np.append(cells.T @ errors.ravel(), errors.sum(axis=0)) + pull
-            return pull @ (weights - mean) / 2 - (shares * logs).sum(), slope
+            errors, penalty = np.exp(logs) - shares, precision * (weights - mean)
+            slope = np.append(cells.T @ errors.ravel(), errors.sum(axis=0)) + penalty
+            return penalty @ (weights - mean) / 2 - (shares * logs).sum(), slope
 
         start[:] = minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-7).x
         return softmax(scores(design(new), start), axis=1)

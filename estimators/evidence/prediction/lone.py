@@ -20,25 +20,25 @@ VARIANCES = np.geomspace(0.01, 30, 20)  # of workers' effects, over that of thei
 
 
 def with_guesses(predicted: np.ndarray, given: np.ndarray, worker: np.ndarray) -> np.ndarray:
-    """A worker gives the true label, or else guesses by their own habits (Hovy et al., 2013), and
-    the true label follows the prediction, sharpened (Raykar et al., 2010). Fitted by EM.
+    """A worker gives the true label, or else guesses with label shares of their own (Hovy et al.,
+    2013). The true label follows the prediction, sharpened (Raykar et al., 2010). Fitted by EM.
 
     predicted, given: answer by label; `given` has a single 1 in each row. Returns beliefs alike.
     """
     logs, usual, answers = np.log(predicted), given.mean(axis=0), np.bincount(worker)
     rate = np.full(len(answers), 1 - UNCHECKED)
-    habits, power, shift = np.tile(usual, (len(answers), 1)), 1.0, np.zeros(len(usual))
+    guess_shares, power, shift = np.tile(usual, (len(answers), 1)), 1.0, np.zeros(len(usual))
     label = given.argmax(axis=1)
     for _ in range(ROUNDS):
         truth = softmax(power * logs + shift, axis=1)
         right = (truth * given).sum(axis=1)
-        by_guess = rate[worker] * habits[worker, label]
+        by_guess = rate[worker] * guess_shares[worker, label]
         guessed = by_guess / (by_guess + (1 - rate[worker]) * right)
         beliefs = guessed[:, None] * truth + (1 - guessed[:, None]) * given
         rate = (np.bincount(worker, guessed) + STRENGTH * (1 - UNCHECKED)) / (answers + STRENGTH)
-        habits = np.tile(PRIOR_ANSWERS * usual, (len(answers), 1))
-        np.add.at(habits, (worker, label), guessed)
-        habits /= habits.sum(axis=1, keepdims=True)
+        guess_shares = np.tile(PRIOR_ANSWERS * usual, (len(answers), 1))
+        np.add.at(guess_shares, (worker, label), guessed)
+        guess_shares /= guess_shares.sum(axis=1, keepdims=True)
         mean = (truth * logs).sum(axis=1)
         variance = ((truth * logs**2).sum(axis=1) - mean**2).sum()
         power += np.clip(((beliefs * logs).sum() - mean.sum()) / (variance + 1), -0.5, 0.5)

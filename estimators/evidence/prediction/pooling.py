@@ -1,4 +1,4 @@
-"""People's beliefs and a prediction, pooled as far as held-out answers and gold bear it out."""
+"""People's beliefs and a prediction, pooled as far as held-out answers and gold support that."""
 
 import numpy as np
 from scipy.special import softmax
@@ -8,7 +8,10 @@ MOST_CELLS = 200_000  # held-out answers times labels
 
 
 def pooled(people: np.ndarray, predicted: np.ndarray, power: float) -> np.ndarray:
-    """Task by label. Both hold the labels' usual shares, which must count only once."""
+    """Task by label, by a logarithmic opinion pool (Genest and Zidek, 1986).
+
+    Both hold the labels' usual shares, which must count only once.
+    """
     product = people * (predicted / predicted.mean(axis=0)) ** power
     return product / product.sum(axis=1, keepdims=True).clip(1e-300)
 
@@ -19,8 +22,8 @@ def best_power(
     answers: tuple[np.ndarray, np.ndarray, np.ndarray],
     gold: np.ndarray,
 ) -> float:
-    """The power of the prediction with which a task's other answers best foretell each answer,
-    and all its answers foretell its gold. Each worker is right, or guesses at a rate of their own.
+    """The power of the prediction with which a task's other answers best predict each answer,
+    and all its answers predict its gold. Each worker is right, or guesses at a rate of their own.
 
     answers: the task, worker and label of each. gold: by task, a label or -1.
     """
@@ -42,8 +45,8 @@ def best_power(
     others[rows[: len(held)], label[held]] -= support[held]
 
     def log_posterior(power: float) -> float:
-        foretold = softmax(others + power * lift, axis=1)[rows, target]
-        return np.log((1 - noise) * foretold + noise * usual[target]).sum() - 2 * (power - 1) ** 2
+        chance = softmax(others + power * lift, axis=1)[rows, target]
+        return np.log((1 - noise) * chance + noise * usual[target]).sum() - 2 * (power - 1) ** 2
 
     return float(max(POWERS, key=log_posterior))
 

@@ -134,11 +134,13 @@ class Predictor:
         scored, targets = Normal.of(people), np.full(len(known), np.nan)
         targets[self.own] = np.where(known[self.own], scored.measurement().mean, np.nan)
         known = np.isfinite(targets)
-        if known.sum() < FEW or not (numbers := sources.numbers(np.nan_to_num(targets), known)):
+        numbers = sources.numbers(np.nan_to_num(targets), known) if known.sum() >= FEW else {}
+        if not numbers:
             return
         features = np.column_stack(list(numbers.values()))
         features = (features - features[known].mean(axis=0)) / 3
-        if (predicted := ridge(features, np.nan_to_num(targets)[:, None], known)) is not None:
+        predicted = ridge(features, np.nan_to_num(targets)[:, None], known)
+        if predicted is not None:
             self.scores = predicted_scores(predicted[:, 0] + np.nanmean(targets), scored, self.own)
             self.used = self.used or list(numbers)
 

@@ -58,7 +58,7 @@ def _leave_one_out(features: Features, targets: np.ndarray, known: np.ndarray) -
 
 
 def _solve(features: Features, targets: np.ndarray) -> np.ndarray:
-    """A few steps of conjugate gradients, for all targets in each pass over the features."""
+    """A few steps of conjugate gradients (Hestenes and Stiefel, 1952), for all targets at once."""
     residual = features.T @ targets.astype(np.float32)
     weights, direction = np.zeros_like(residual), residual.copy()
     norm = _dots(residual, residual)

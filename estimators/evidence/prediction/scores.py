@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ...kinds import Labelling
+from ...kinds.intervals import Z_90, score_columns
 
-Z_90 = 1.645
 UNEXPLAINED = 0.1  # the least share of the scores' variance that a prediction is taken to miss
 
 
@@ -34,9 +34,8 @@ class Normal(NamedTuple):
 
     def columns(self, low: float, high: float) -> dict[str, np.ndarray]:
         """For the labels table, on a scale with these ends."""
-        margin = Z_90 * np.sqrt(self.variance)
-        ends = {"score": 0, "score_low": -margin, "score_high": margin}
-        return {name: (self.mean + shift).clip(low, high) for name, shift in ends.items()}
+        columns = score_columns(self.mean, np.sqrt(self.variance))
+        return {name: values.clip(low, high) for name, values in columns.items()}
 
     def times(self, other: Self) -> Self:
         weight = self.variance / (self.variance + other.variance)

@@ -94,7 +94,8 @@ class Sources:
             ratings[panel.question.task[rows], column] = panel.values[rows]
         table = pd.DataFrame(ratings)
         table = (table - table.mean()) / table.std().where(lambda spread: spread > 0)
-        return np.nan_to_num(np.where(table.isna(), table.mean(axis=1).to_numpy()[:, None], table))
+        of_others = table.mean(axis=1).to_numpy()[:, None]
+        return np.nan_to_num(np.where(table.isna(), of_others, table))
 
     def _classified(self, outcomes: pd.Index) -> np.ndarray | None:
         """The user's probabilities, with 0 for a label that they lack."""

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from .intervals import Z_90
+from ..intervals import Z_90
 from .scores import predictive
 
-REACH = 4  # an item is paired with one of the next so many in a likely order
-SHARE = 0.3  # of the items, that are paired before the others' turn is weighed again
-SPARE_TURNS = 50
+NEIGHBORS = 4  # an item is paired with one of the next so many in a likely order
+SHARE = 0.3  # of the items, that are paired before all are weighed again
+SPARE_ROUNDS = 50
 
 
 class Ranked(Protocol):
@@ -41,7 +41,7 @@ def next_pairs(
     seed: the same seed and answers give the same pairs.
 
     The priority is how many pairs of items an answer is expected to put in their right order.
-    That is most for items that are uncertain, have many close rivals, and are evenly matched.
+    That is most for items that are uncertain, have many others close by, and are evenly matched.
     Each pair is weighed as if those before it had been answered. Sides are drawn at random.
 
     Returns a data frame with a row for each pair.
@@ -57,23 +57,23 @@ def next_pairs(
     rng = np.random.default_rng([seed, 0 if result is None else len(result.answers)])
     score, variance = _beliefs(result, names, question)
     chosen: dict[tuple[int, int], float] = {}
-    for turn in range(SPARE_TURNS + int(4 * wanted / (SHARE * size + 1))):
+    for number in range(SPARE_ROUNDS + int(4 * wanted / (SHARE * size + 1))):
         if len(chosen) >= wanted:
             break
         first, second = _candidates(
-            score + np.sqrt(variance) * rng.standard_normal(size), turn, rng
+            score + np.sqrt(variance) * rng.standard_normal(size), number, rng
         )
         chance = expit(predictive(score[first] - score[second], variance[first] + variance[second]))
         gain = 1 / (1 / (chance * (1 - chance) + 1e-9) + variance[first] + variance[second])
-        stake = _rivals(score, variance) * variance**1.5
-        priority, busy = gain * (stake[first] + stake[second]), set[int]()
+        benefit = _density(score, variance) * variance**1.5
+        priority, paired = gain * (benefit[first] + benefit[second]), set[int]()
         for at in np.argsort(-priority, kind="stable").tolist():
             pair = int(first[at]), int(second[at])
-            if busy.isdisjoint(pair) and pair not in chosen:
+            if paired.isdisjoint(pair) and pair not in chosen:
                 chosen[pair] = priority[at]
-                busy.update(pair)
+                paired.update(pair)
                 variance[list(pair)] -= gain[at] * variance[list(pair)] ** 2
-                if len(busy) >= SHARE * size:
+                if len(paired) >= SHARE * size:
                     break
     best = sorted(chosen, key=lambda pair: -chosen[pair])[:wanted]
     left, right = rng.permuted(np.array(best, int).reshape(-1, 2), axis=1).T
@@ -97,16 +97,16 @@ def _beliefs(
     return score.to_numpy(float), variance.fillna(unknown).to_numpy(float, copy=True)
 
 
-def _candidates(likely: np.ndarray, turn: int, rng: np.random.Generator) -> np.ndarray:
-    """Neighbors in a likely order, and further ones in later turns; the lower position first."""
+def _candidates(likely: np.ndarray, number: int, rng: np.random.Generator) -> np.ndarray:
+    """Neighbors in a likely order, and further ones in later rounds; the lower position first."""
     order, size = likely.argsort(), len(likely)
-    steps = rng.integers(1, REACH + turn + 1, (REACH, size))
+    steps = rng.integers(1, NEIGHBORS + number + 1, (NEIGHBORS, size))
     partners = order[(np.arange(size) + (steps - 1) % (size - 1) + 1) % size]
-    return np.sort([np.tile(order, REACH), partners.ravel()], axis=0)
+    return np.sort([np.tile(order, NEIGHBORS), partners.ravel()], axis=0)
 
 
-def _rivals(score: np.ndarray, variance: np.ndarray) -> np.ndarray:
+def _density(score: np.ndarray, variance: np.ndarray) -> np.ndarray:
     """For each item, how many others there are near it, for each unit of score."""
-    reach, ordered = 2 * np.sqrt(variance + variance.mean()), np.sort(score)
-    near = ordered.searchsorted(score + reach) - ordered.searchsorted(score - reach)
-    return (near - 0.9) / (2 * reach)
+    radius, ordered = 2 * np.sqrt(variance + variance.mean()), np.sort(score)
+    near = ordered.searchsorted(score + radius) - ordered.searchsorted(score - radius)
+    return (near - 0.9) / (2 * radius)

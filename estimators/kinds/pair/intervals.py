@@ -11,10 +11,10 @@ from scipy import sparse
 from scipy.special import softmax
 
 from ...aggregators.pair.graph import Meetings
+from ..intervals import Z_90, score_columns
 from .judges import Judges
 from .scores import Scores
 
-Z_90 = 1.645
 DEVIATIONS = np.linspace(0, 1.6, 17) ** 1.5  # of a random effect
 USUAL_DEVIATION = 0.5  # the mean of its exponential prior
 MOST_MEETINGS = 50_000  # from which it is estimated
@@ -48,20 +48,20 @@ class Uncertainty:
         shared = sum(effect.power(2).sum(axis=0) for effect in self._effects)
         self.inflation = (
             self.graph.degree(self._noise) + scores.precision + shared
-        ) / scores.certainty
+        ) / scores.posterior_precision
 
     def table(self) -> pd.DataFrame:
         """By item. Groups that never meet may stand in any order, and ranks allow for that."""
         values, group = self.scores.values.round(9), self.graph.group
         rng = np.random.default_rng(0)
-        deviation, best, worst = (self._exact if len(values) <= MOST_DENSE else self._sampled)(rng)
-        deviation = np.hypot(deviation, self._stretch * values) / (1 - self._leverage)  # as in HC3
+        estimate = self._exact if len(values) <= MOST_DENSE else self._sampled
+        deviation, best, worst = estimate(rng)
+        # Leverage is allowed for as in HC3 (MacKinnon and White, 1985).
+        deviation = np.hypot(deviation, self._stretch * values) / (1 - self._leverage)
         rank = pd.Series(values).rank(method="min", ascending=False).to_numpy(int)
         elsewhere = len(values) - np.bincount(group)[group]
         columns = {
-            "score": values,
-            "score_low": values - Z_90 * deviation,
-            "score_high": values + Z_90 * deviation,
+            **score_columns(values, deviation),
             "rank": rank,
             "rank_low": np.minimum(best, rank),
             "rank_high": np.maximum(worst + elsewhere, rank),
@@ -76,7 +76,8 @@ class Uncertainty:
         root = bread @ np.linalg.cholesky(meat)
         root -= root.mean(axis=0)
         draws = self.scores.values + rng.standard_normal((DENSE_DRAWS, size)) @ root.T
-        ranks = _in_order(draws, group).argsort(axis=1).argsort(axis=1) + 1 - _ahead(group)
+        places = _sort_keys(draws, group).argsort(axis=1).argsort(axis=1)
+        ranks = places + 1 - _before_group(group)
         # Mid-p: a rank at an end is in the range if half of its chance is, or ranges are too wide.
         low, high = np.quantile(ranks + rng.random(ranks.shape) - 0.5, [0.05, 0.95], axis=0)
         best, worst = np.ceil(low).astype(int), np.floor(high).astype(int)
@@ -88,20 +89,20 @@ class Uncertainty:
         count = int(np.clip(PAIRS_DRAWN / len(graph.first), FEWEST_DRAWS, MOST_DRAWS))
         errors, rest = np.zeros((count, graph.size)), np.zeros(graph.size)
         for error in errors:
-            pull = graph.net(np.sqrt(self._noise) * rng.standard_normal(len(self._noise)))
-            pull += np.sqrt(scores.precision) * rng.standard_normal(graph.size)
+            gradient = graph.net(np.sqrt(self._noise) * rng.standard_normal(len(self._noise)))
+            gradient += np.sqrt(scores.precision) * rng.standard_normal(graph.size)
             for effect in self._effects:
-                pull += rng.standard_normal(effect.shape[0]) @ effect
-            error[:] = graph.solve(scores.by_pair, scores.precision, pull, 0.02)
+                gradient += rng.standard_normal(effect.shape[0]) @ effect
+            error[:] = graph.solve(scores.by_pair, scores.precision, gradient, 0.02)
             error -= error.mean()
-            rest += (error**2 - (pull / scores.certainty) ** 2) / count
-        deviation = np.sqrt(self.inflation / scores.certainty + rest.clip(0))
+            rest += (error**2 - (gradient / scores.posterior_precision) ** 2) / count
+        deviation = np.sqrt(self.inflation / scores.posterior_precision + rest.clip(0))
         ends = scores.values + Z_90 * np.outer([1, -1], deviation)
-        keys = _in_order(np.vstack([ends, scores.values + errors]), graph.group)
-        above = np.sort(keys[2:], axis=None).searchsorted(keys[:2]) / count - _ahead(graph.group)
-        best, worst = (
-            np.rint(above + 0.5).astype(int).clip(1, np.bincount(graph.group)[graph.group])
-        )
+        keys = _sort_keys(np.vstack([ends, scores.values + errors]), graph.group)
+        above = np.sort(keys[2:], axis=None).searchsorted(keys[:2]) / count
+        above -= _before_group(graph.group)
+        group_size = np.bincount(graph.group)[graph.group]
+        best, worst = np.rint(above + 0.5).astype(int).clip(1, group_size)
         return deviation, best, worst
 
     def _dense(self, weights: np.ndarray) -> np.ndarray:
@@ -112,10 +113,10 @@ class Uncertainty:
 def _effect(
     scores: Scores, met: Meetings, absorbed: np.ndarray | float = 0.0
 ) -> tuple[float, sparse.csr_array]:
-    """The effect's variance; and meeting by item, how one standard deviation of it pulls."""
+    """The effect's variance; and meeting by item, what one deviation adds to the gradient."""
     information = met.total(scores.information)
     # An item that met one source has no score apart from that source's effect.
-    free = 1 - information / (scores.certainty - scores.precision + 1e-12)[met.item]
+    free = 1 - information / (scores.posterior_precision - scores.precision + 1e-12)[met.item]
     rows, chance = _sample(information**2 * (free > 0.02), met.item)
     free *= 1 - absorbed
     place = np.full(len(met.item), -1)
@@ -125,19 +126,21 @@ def _effect(
     own, each = own[taken], scores.information[taken % len(met.first)]
     places = np.append(own, place[rows]), met.item[np.append(other[taken], rows)]
     information, shape = information[rows], (len(rows), scores.graph.size)
-    pull = sparse.csr_array((np.append(-each, information), places), shape)
-    reach = pull.power(2).sum(axis=1) - 2 * np.bincount(own, each**2, len(rows))
-    telling = np.flatnonzero(reach > 1e-6)
-    if not len(telling):
-        return 0.0, pull
-    telling = telling[:: 1 + len(telling) // MOST_MEETINGS]
-    rows, information, reach = rows[telling], information[telling], reach[telling]
-    expected = free[rows] * (information + np.outer(DEVIATIONS**2, reach))
+    gradient = sparse.csr_array((np.append(-each, information), places), shape)
+    sensitivity = gradient.power(2).sum(axis=1) - 2 * np.bincount(own, each**2, len(rows))
+    informative = np.flatnonzero(sensitivity > 1e-6)
+    if not len(informative):
+        return 0.0, gradient
+    informative = informative[:: 1 + len(informative) // MOST_MEETINGS]
+    rows = rows[informative]
+    information = information[informative]
+    sensitivity = sensitivity[informative]
+    expected = free[rows] * (information + np.outer(DEVIATIONS**2, sensitivity))
     # Every answer is in two meetings, so each counts half.
     fits = -(met.net(scores.residual)[rows] ** 2 / expected + np.log(expected)).sum(axis=1) / 4
     prior = np.log(np.gradient(DEVIATIONS)) - DEVIATIONS / USUAL_DEVIATION
     variance = float(softmax(fits + prior) @ DEVIATIONS**2)
-    return variance, sparse.diags_array(np.sqrt(variance / chance)) @ pull
+    return variance, sparse.diags_array(np.sqrt(variance / chance)) @ gradient
 
 
 def _sample(size: np.ndarray, item: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -146,15 +149,18 @@ def _sample(size: np.ndarray, item: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     chance = (size * MEETINGS_AN_ITEM / (np.bincount(item, size)[item] + 1e-300)).clip(max=1)
     chance = np.where(np.bincount(item)[item] > MEETINGS_AN_ITEM, chance, size > 0)
     order = item.argsort(kind="stable")
-    rows = order[np.diff((chance[order].round(6).cumsum() + 0.5000005) // 1, prepend=0) > 0]
+    # One is taken wherever the running total passes a half. Rounding must not decide that.
+    taken = np.floor(chance[order].round(6).cumsum() + 0.5000005)
+    rows = order[np.diff(taken, prepend=0) > 0]
     return rows, chance[rows]
 
 
-def _in_order(scores: np.ndarray, group: np.ndarray) -> np.ndarray:
+def _sort_keys(scores: np.ndarray, group: np.ndarray) -> np.ndarray:
     """Keys that sort by group, and then from the highest score."""
     return group * (np.ptp(scores) + 1) - scores
 
 
-def _ahead(group: np.ndarray) -> np.ndarray:
+def _before_group(group: np.ndarray) -> np.ndarray:
+    """By item, how many items are in earlier groups."""
     sizes = np.bincount(group)
     return (sizes.cumsum() - sizes)[group]

@@ -101,13 +101,13 @@ class Judges:
 
     def _likelihoods(self, expected: np.ndarray) -> tuple[np.ndarray, ...]:
         """By slope with a usual bias, and with no slope and any bias; each also times the bias."""
-        level = np.rint(expected.clip(EXPECTED[0], EXPECTED[-1]) * 10).astype(int) + 60
+        level = np.rint(expected.clip(EXPECTED[0], EXPECTED[-1]) * 10).astype(int)
+        level += len(EXPECTED) // 2
         level += len(EXPECTED) * (self.chose_left > 0)
         shape, decided = (self.size, len(_LOG_CHANCES)), abs(self.chose_left)
         if self.size <= WORKERS_AT_ONCE:  # a full table is several times quicker
-            counts = np.bincount(self.worker * shape[1] + level, decided, np.prod(shape)).reshape(
-                shape
-            )
+            cell = self.worker * shape[1] + level
+            counts = np.bincount(cell, decided, np.prod(shape)).reshape(shape)
         else:
             counts = sparse.csr_array((decided * 1.0, (self.worker, level)), shape)
         width = np.gradient(BIASES)
@@ -116,9 +116,8 @@ class Judges:
         parts = []
         for start in range(0, self.size, WORKERS_AT_ONCE):
             grid = counts[start : start + WORKERS_AT_ONCE] @ _LOG_CHANCES
-            grid = np.exp(grid - grid.max(axis=1, keepdims=True)).reshape(
-                -1, len(SLOPES), len(BIASES)
-            )
+            grid = np.exp(grid - grid.max(axis=1, keepdims=True))
+            grid = grid.reshape(-1, len(SLOPES), len(BIASES))
             flat = grid[:, FLAT]
             parts.append(
                 (grid @ usual, grid @ (usual * BIASES), flat @ wide, flat @ (wide * BIASES))

@@ -19,6 +19,7 @@ from ..fitting import Model, Prior
 from ..mistakes import Mistakes
 from ..single import SingleChoice
 from . import table
+from .choices import read_choices
 from .model import PairModel
 from .tasks import FIRST, SECOND, TIED
 
@@ -60,14 +61,16 @@ class Pair(Question):
         row = np.zeros(task.max() + 1, np.intp)  # one of each task's
         row[task] = np.arange(len(task))
         pair = comparisons.pair[row]
-        prompt = np.arange(len(row)) * (len(row) > len(comparisons.graph.first))
+        # Where two items meet in several tasks, each task is a prompt of its own.
+        recur = len(row) > len(comparisons.graph.first)
+        prompt = np.arange(len(row)) if recur else np.zeros(len(row), np.intp)
         if table.PROMPT in answers:
             given, names = pd.factorize(answers[table.PROMPT], sort=True)
             shared = pd.Series(given).groupby(task).max().to_numpy()
             prompt = np.where(shared < 0, len(names) + prompt, shared)
         first, second = comparisons.names(pair[gold.index.to_numpy(np.intp)])
         known = pd.DataFrame({"left": first, "right": second, "label": gold.to_numpy()})
-        truth = table.read_choices(known, sides=False)
+        truth = read_choices(known, sides=False)
         unread = np.isnan(truth)
         codes = np.where(unread, -1, CODE_OF_OUTCOME[np.nan_to_num(truth).astype(int)])
         design = Design(comparisons, pair, prompt, list(gold[unread].unique()))
@@ -122,7 +125,9 @@ class Pair(Question):
     def decode(self, chosen: np.ndarray) -> Sequence:
         items, graph, pair = self.comparisons.items, self.comparisons.graph, self.options.pair
         item = np.choose(chosen, [graph.first[pair], graph.second[pair], len(items)])
-        return (items.append(pd.Index([TIE])) if (chosen == TIED).any() else items).array.take(item)
+        if (chosen == TIED).any():
+            items = items.append(pd.Index([TIE]))
+        return items.array.take(item)
 
     def model(self) -> Model:
         return PairModel(self)
@@ -177,9 +182,9 @@ class Pair(Question):
                 "with each other. Compare scores only within a group."
             )
         names = self.comparisons.items.map(str).str.normalize("NFKC").str.casefold()
-        if len(twins := self.comparisons.items[names.duplicated(keep=False)]):
+        if len(respelled := self.comparisons.items[names.duplicated(keep=False)]):
             notes.append(
-                f"Kept apart items{where} that differ only in case or form: {some(twins)}."
+                f"Kept apart items{where} that differ only in case or form: {some(respelled)}."
             )
         if unused := self.options.unused_gold:
             notes.append(

@@ -44,7 +44,9 @@ class Ranker:
             change = np.average(
                 abs(judges.weight * judges.slope - self._counted), weights=judges.answers
             )
-            change += abs(scores.precision - self._precision) * np.mean(1 / scores.certainty)
+            change += abs(scores.precision - self._precision) * np.mean(
+                1 / scores.posterior_precision
+            )
             if change < TOLERANCE and self._refitted:
                 break
             self._fit_scores(weight, gold)

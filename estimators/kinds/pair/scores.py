@@ -30,7 +30,8 @@ class Scores:
 
     Scores have a normal prior whose variance is learned (MacKay, 1992), so that those of unbeaten
     items are finite. By answer, `residual` and `information` are the first two derivatives of the
-    log-likelihood by the difference, and `tie_chance` is that of a tie at `tie` = 1.
+    log-likelihood by the difference, and `tie_chance` is that of a tie at `tie` = 1. By item,
+    `posterior_precision` is that of its score if the others' were known.
     """
 
     def __init__(self, comparisons: Comparisons) -> None:
@@ -43,39 +44,40 @@ class Scores:
             self._start(response.weight)
         for _ in range(MOST_STEPS):
             self._differentiate(response)
-            pull = graph.net(graph.by_pair(self.comparisons.pair, self.residual))
-            gradient = pull - self.precision * self.values
+            gradient = graph.net(graph.by_pair(self.comparisons.pair, self.residual))
+            gradient -= self.precision * self.values
             step = graph.centered(graph.solve(self.by_pair, self.precision, gradient))
             step /= max(abs(step).max() / LONGEST_STEP, 1)
             self.values = self.values + step
-            if np.mean(step**4 * self.certainty) < SETTLED**2:
+            if np.mean(step**4 * self.posterior_precision) < SETTLED**2:
                 break
         self.residual -= self.information * graph.differences(step)[self.comparisons.pair]
 
     def learn_spread(self) -> None:
         sizes = np.bincount(self.graph.group)[self.graph.group]
-        determined = (1 - self.precision / self.certainty) @ (1 - 1 / sizes)
+        determined = (1 - self.precision / self.posterior_precision) @ (1 - 1 / sizes)
         self.precision = (determined + PRIOR_ITEMS) / (self.values @ self.values + PRIOR_ITEMS)
 
     def differences(self) -> tuple[np.ndarray, np.ndarray]:
         """By pair: the difference of its scores, and roughly its variance."""
-        first, second = self.certainty[self.graph.first], self.certainty[self.graph.second]
+        first = self.posterior_precision[self.graph.first]
+        second = self.posterior_precision[self.graph.second]
         variance = (first + second - 2 * self.by_pair) / (first * second - self.by_pair**2)
         return self.graph.differences(self.values), variance
 
     def without_own(self, met: Meetings) -> tuple[np.ndarray, np.ndarray]:
         """By answer: the same from other workers' answers alone, by a Newton step on its items."""
         pair, own = self.comparisons.pair, met.total(self.information)
-        everyone = self.certainty[met.item] - self.precision
+        everyone = self.posterior_precision[met.item] - self.precision
         others = (everyone - own).clip(0)
-        share, pull = np.sqrt(others / (everyone + 1e-12)), met.net(self.residual)
+        share, gradient = np.sqrt(others / (everyone + 1e-12)), met.net(self.residual)
         first, second = others[met.first] + self.precision, others[met.second] + self.precision
         # What the two items share cannot exceed what either has.
         shared = self.by_pair[pair] * share[met.first] * share[met.second]
         shared = np.minimum(shared, np.minimum(first, second) - self.precision)
         determinant = first * second - shared**2
         first, second = (first - shared) / determinant, (second - shared) / determinant
-        change = pull[met.first] * second - pull[met.second] * first
+        change = gradient[met.first] * second - gradient[met.second] * first
         return self.graph.differences(self.values)[pair] - change, first + second
 
     def _start(self, weight: np.ndarray) -> None:
@@ -97,7 +99,7 @@ class Scores:
         variance = ((first + second) * self.tie_chance - mean**2).clip(0)
         self.information = weight * response.slope / 2 * variance
         self.by_pair = self.graph.by_pair(pair, self.information)
-        self.certainty = self.graph.degree(self.by_pair) + self.precision
+        self.posterior_precision = self.graph.degree(self.by_pair) + self.precision
 
 
 def predictive(mean: np.ndarray, variance: np.ndarray) -> np.ndarray:

@@ -33,12 +33,11 @@ class Tasks:
         self, scores: Scores, mean: np.ndarray, variance: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """By answer: this difference and its variance, given others' answers to the same task."""
-        if not (spread := self._spread(scores)):
+        spread = self._spread(scores)
+        if not spread:
             return mean, variance
-        residual, information = (
-            self._of_others(scores.residual),
-            self._of_others(scores.information),
-        )
+        residual = self._of_others(scores.residual)
+        information = self._of_others(scores.information)
         fitted = scores.graph.differences(scores.values)[self.comparisons.pair]
         residual += information * (fitted - mean)
         return _with_effect(mean, variance, spread, residual, information)
@@ -62,9 +61,8 @@ class Tasks:
         if not ties.any():
             return np.zeros(len(lead))
         closeness = 1 / np.cosh(difference.clip(-60, 60) / 2)
-        rate = (closeness * (weight @ ties) / (weight @ closeness[self.task] + 1e-9)).clip(
-            1e-6, 0.99
-        )
+        rate_if_equal = (weight @ ties) / (weight @ closeness[self.task] + 1e-9)
+        rate = (closeness * rate_if_equal).clip(1e-6, 0.99)
         expected = rate[self.task]
         residual, variance = weight * (ties - expected), weight * expected * (1 - expected)
         correlation = self._correlation(residual, np.sqrt(weight * variance), USUAL_CORRELATION)
@@ -103,5 +101,6 @@ def _with_effect(
     residual: np.ndarray,
     information: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
+    """A difference and its variance, after a normal effect of variance `spread` is estimated."""
     kept = 1 / (1 + spread * information)
     return mean + spread * kept * residual, variance * kept**2 + spread * kept

@@ -11,6 +11,7 @@ from ...constants import FAIR_SHARE
 from ...encoding import count_pairs
 from ..base import Labelling
 from ..fitting import CAREFUL, CARELESS, CERTAIN, MISTAKEN, Estimate, Prior
+from ..intervals import Z_90
 from .agreement import Closeness
 from .raters import Raters
 from .transform import Transform
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 RATED = -1
 # A label: a value of the scale, or else `other`, the code of an answer such as "don't know".
 CHOSEN = np.dtype([("value", float), ("other", np.intp)])
-Z_90 = 1.645
 NODES, SHARES = np.array([-1, 0, 1]) * 3**0.5, np.array([1, 4, 1]) / 6  # Gauss-Hermite
 
 
@@ -54,9 +54,9 @@ class RatingModel:
         noise = raters.scatter * self.transform.deviation
         low = np.minimum(low, self.scale.before_rounding(low, noise))
         high = np.maximum(high, self.scale.before_rounding(high, noise))
-        known, silent = np.isfinite(self.gold), np.bincount(self.task, minlength=len(low)) == 0
+        known, unrated = np.isfinite(self.gold), np.bincount(self.task, minlength=len(low)) == 0
         columns = {
-            name: np.where(known, self.gold, np.where(silent, np.nan, values))
+            name: np.where(known, self.gold, np.where(unrated, np.nan, values))
             for name, values in (("score", score), ("score_low", low), ("score_high", high))
         }
 
@@ -104,10 +104,10 @@ class RatingModel:
         lowest, highest = np.full((2, question.tasks), [[np.inf], [-np.inf]])
         np.minimum.at(lowest, self.task, self.values)
         np.maximum.at(highest, self.task, self.values)
-        stands = (
+        unanimous = (
             (lowest == highest) & np.isnan(self.gold) & ((question.answers > 1) | question.lone)
         )
-        return np.where(stands, lowest, np.nan_to_num(values, nan=self.scale.low))
+        return np.where(unanimous, lowest, np.nan_to_num(values, nan=self.scale.low))
 
     def _mark_unrated(self, chosen: np.ndarray, confidence: np.ndarray) -> None:
         """Where most workers gave no rating, what they gave in its place is the label."""

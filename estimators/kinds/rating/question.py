@@ -216,7 +216,7 @@ class Rating(Question):
         if goal.width:
             wanted = widths > goal.width
         else:
-            wanted = widths > WIDE * self.options.range * bool(goal.confidence)
+            wanted = widths > (WIDE * self.options.range if goal.confidence else 0)
         return wanted * widths / self.options.range / self.answers.clip(1)
 
     def notes(self) -> list[str]:

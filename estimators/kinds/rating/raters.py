@@ -18,18 +18,18 @@ from scipy.special import logsumexp, softmax
 from ..fitting import CAREFUL, CARELESS, MISTAKEN
 from .moments import crowd_correlation
 
-STRENGTHS = np.linspace(0.25, 3.05, 15)  # Fisher's z of ρ, from 0.24 to 0.996
-RHO = np.concatenate([np.tanh(STRENGTHS), -np.tanh(STRENGTHS), [0]])
-STATE = np.repeat([CAREFUL, MISTAKEN, CARELESS], [len(STRENGTHS), len(STRENGTHS), 1])
+FISHER_Z = np.linspace(0.25, 3.05, 15)  # of ρ, from 0.24 to 0.996
+RHO = np.concatenate([np.tanh(FISHER_Z), -np.tanh(FISHER_Z), [0]])
+STATE = np.repeat([CAREFUL, MISTAKEN, CARELESS], [len(FISHER_Z), len(FISHER_Z), 1])
 
 # What is expected of a crowd before its answers, and how many raters that is worth.
-USUAL_STRENGTH, STRENGTH_SPREAD, BIAS_VARIANCE, PRIOR_RATERS = 0.9, 0.15, 0.5, 20
+USUAL_Z, Z_SPREAD, BIAS_VARIANCE, PRIOR_RATERS = 0.9, 0.15, 0.5, 20
 USUAL_STATES = np.array([0.9, 0.01, 0.09])
 # Bounds on ρ by the method of moments: of all raters, and of the careful.
 LEAST_CORRELATION, CAREFUL_CORRELATIONS = 0.3, (0.3, 0.95)
 SPREAD_ANSWERS = 40  # what the crowd's spread is worth for each rater
 SPREAD_VARIANCE = 0.04  # between raters, of the log of their spread
-OWN_WAY = 0.1  # the share of careful raters whose ρ is unlike the crowd's
+ATYPICAL = 0.1  # the share of careful raters whose ρ is unlike the crowd's
 GOLD_PRECISION = 1000
 ROUNDS, TOLERANCE, DAMPING = 30, 0.003, 0.3
 
@@ -56,14 +56,14 @@ class Raters:
         self._correlation = np.clip(crowd_correlation(ratings, task, worker), LEAST_CORRELATION, 1)
         of_careful = np.clip(self._correlation / USUAL_STATES[CAREFUL], *CAREFUL_CORRELATIONS)
         self._by_moments = np.arctanh(of_careful)
-        self.usual_strength, self.strength_spread = self._by_moments, STRENGTH_SPREAD
+        self.usual_z, self.z_spread = self._by_moments, Z_SPREAD
         self.usual_bias, self.bias_variance, self.usual_spread = 0.0, BIAS_VARIANCE, 1.0
         self.observed_bias_variance = BIAS_VARIANCE
-        self.usual_slope, self.shares = np.tanh(USUAL_STRENGTH), USUAL_STATES
+        self.usual_slope, self.shares = np.tanh(USUAL_Z), USUAL_STATES
         self.theta, self.variance = np.zeros(self.tasks), np.ones(self.tasks)
         # What each answer says of its task: a precision, and that times a mean.
         self._precision = np.ones(len(task))
-        self._pull = ratings / self.usual_slope
+        self._weighted_mean = ratings / self.usual_slope
 
     def fit(self, weight: np.ndarray, log_prior: np.ndarray | None, gold: np.ndarray) -> None:
         """Go on from where the last call ended.
@@ -86,8 +86,8 @@ class Raters:
             if done and np.sqrt(np.mean((self.theta - before) ** 2)) < TOLERANCE:
                 break
         self.sums = sums
-        let_in = self._by_task(weight * self._let_in[self.worker])
-        self.variance = (1 + let_in) / (1 + self._by_task(self._precision)) ** 2
+        noise_passed = self._by_task(weight * self._noise_passed[self.worker])
+        self.variance = (1 + noise_passed) / (1 + self._by_task(self._precision)) ** 2
         states = np.stack([logsumexp(joint[:, state == STATE], axis=1) for state in range(3)], 1)
         self.log_likelihood = states - states[:, [CAREFUL]]
 
@@ -121,24 +121,27 @@ class Raters:
         return np.sqrt(doubt / 3) * most * abs(self.usual_slope * self.theta)
 
     def _start_from(self, gold: np.ndarray) -> None:
-        """Weigh raters first by how they follow the gold, which can unseat a reversed majority."""
+        """Weigh raters first by how they follow the gold, or a reversed majority would win."""
         truth = np.nan_to_num(gold - np.nanmean(gold))[self.task]
         slope = (self._by_worker(truth * self.ratings) + 1) / (self._by_worker(truth**2) + 1)
-        self._pull *= slope.clip(-1, 1)[self.worker]
+        self._weighted_mean *= slope.clip(-1, 1)[self.worker]
 
     def _others_view(self, known: np.ndarray, gold: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """By answer, the mean and variance of its task's θ without it."""
-        precision, pull = 1 + self._by_task(self._precision), self._by_task(self._pull)
+        precision = 1 + self._by_task(self._precision)
+        weighted_mean = self._by_task(self._weighted_mean)
         # Gold is one more rater, without noise. It also shows a bias that the whole crowd shares.
-        gaps = gold - self.usual_bias - self.usual_slope * (pull / precision)[known]
+        gaps = gold - self.usual_bias - self.usual_slope * (weighted_mean / precision)[known]
         gap_variance = self.usual_slope**2 / precision[known]
         self.offset = (gaps / gap_variance).sum() / (
             (1 / gap_variance).sum() + 1 / self.bias_variance
         )
         precision[known] += GOLD_PRECISION
-        pull[known] += GOLD_PRECISION * (gold - self.usual_bias - self.offset) / self.usual_slope
+        weighted_mean[known] += (
+            GOLD_PRECISION * (gold - self.usual_bias - self.offset) / self.usual_slope
+        )
         view_variance = 1 / (precision[self.task] - self._precision)
-        return (pull[self.task] - self._pull) * view_variance, view_variance
+        return (weighted_mean[self.task] - self._weighted_mean) * view_variance, view_variance
 
     def _sums(self, view: np.ndarray, view_variance: np.ndarray, weight: np.ndarray) -> Sums:
         count = self._by_worker(weight) + 1e-9
@@ -165,9 +168,9 @@ class Raters:
         return profile * (effective - 3).clip(0) / free.clip(1)
 
     def _log_prior_in_state(self) -> np.ndarray:
-        typical = softmax(-(((STRENGTHS - self.usual_strength) / self.strength_spread) ** 2) / 2)
-        anything = np.sinh(STRENGTHS) / np.cosh(STRENGTHS) ** 5  # the density ρ(1 − ρ²)
-        careful = (1 - OWN_WAY) * typical + OWN_WAY * anything / anything.sum()
+        typical = softmax(-(((FISHER_Z - self.usual_z) / self.z_spread) ** 2) / 2)
+        atypical = np.sinh(FISHER_Z) / np.cosh(FISHER_Z) ** 5  # the density ρ(1 − ρ²)
+        careful = (1 - ATYPICAL) * typical + ATYPICAL * atypical / atypical.sum()
         return np.log(np.concatenate([careful, careful, [1]]))
 
     def _update(
@@ -189,28 +192,28 @@ class Raters:
         # An answer must not help to estimate the bias that it is then corrected for.
         leverage = shrinkage_weight / count.clip(1)
         gain, precision = slope / noise, slope**2 / noise
-        pull = mean(gain)[self.worker] * self.ratings - mean(gain * bias)[self.worker]
-        pull -= mean(precision * leverage)[self.worker] * view
-        self._pull += (1 - DAMPING) * (weight * pull - self._pull)
+        weighted_mean = mean(gain)[self.worker] * self.ratings - mean(gain * bias)[self.worker]
+        weighted_mean -= mean(precision * leverage)[self.worker] * view
+        self._weighted_mean += (1 - DAMPING) * (weight * weighted_mean - self._weighted_mean)
         precision = weight * mean(precision * (1 - leverage))[self.worker]
         self._precision += (1 - DAMPING) * (precision - self._precision)
         total = 1 + self._by_task(self._precision)
-        self.theta = self._by_task(self._pull) / total
-        # A rater's weight is an estimate too, and the noise that it lets in widens the interval.
-        self._let_in = mean(gain) ** 2 * mean(noise * (1 - leverage))
+        self.theta = self._by_task(self._weighted_mean) / total
+        # A rater's weight is an estimate too, and the noise that it passes on widens the interval.
+        self._noise_passed = mean(gain) ** 2 * mean(noise * (1 - leverage))
 
         self.bias, self.spread, self.slope = mean(bias), mean(spread), mean(slope)
         careful = posterior[:, STATE == CAREFUL] * count / (count + 1)
         unknown = self.bias_variance * (1 - shrinkage_weight)
         # A record too short to show a rater's ρ leaves the crowd's where the moments put it.
         unknown_raters = careful.sum(axis=1) @ (1 / (count[:, 0] - 2).clip(1))
-        self._learn_strength(careful, unknown_raters)
+        self._learn_correlation(careful, unknown_raters)
         self._learn_crowd(careful, *(x[:, STATE == CAREFUL] for x in (bias, unknown, spread)))
 
-    def _learn_strength(self, careful: np.ndarray, unknown_raters: float) -> None:
-        self.usual_strength = _pooled(careful, STRENGTHS, self._by_moments, unknown_raters + 0.1)
-        deviations = (STRENGTHS - self.usual_strength) ** 2
-        self.strength_spread = np.sqrt(_pooled(careful, deviations, STRENGTH_SPREAD**2))
+    def _learn_correlation(self, careful: np.ndarray, unknown_raters: float) -> None:
+        self.usual_z = _pooled(careful, FISHER_Z, self._by_moments, unknown_raters + 0.1)
+        deviations = (FISHER_Z - self.usual_z) ** 2
+        self.z_spread = np.sqrt(_pooled(careful, deviations, Z_SPREAD**2))
 
     def _learn_crowd(
         self, careful: np.ndarray, bias: np.ndarray, unknown: np.ndarray, spread: np.ndarray
@@ -222,7 +225,7 @@ class Raters:
         self.bias_variance = pooled(squares, BIAS_VARIANCE)
         self.observed_bias_variance = pooled(squares, BIAS_VARIANCE, 0.1)
         self.usual_spread = pooled(spread, 1, 0.1)
-        self.usual_slope = pooled(np.tanh(STRENGTHS) * spread, np.tanh(USUAL_STRENGTH), 0.1)
+        self.usual_slope = pooled(np.tanh(FISHER_Z) * spread, np.tanh(USUAL_Z), 0.1)
         self.shares = self.states.sum(axis=0) + PRIOR_RATERS * USUAL_STATES
         self.shares /= self.shares.sum()
 

@@ -39,7 +39,8 @@ def recognize(labels: pd.Series, tasks: pd.Series, workers: pd.Series) -> str | 
     kept = np.append(rated, False)[code] & ~_keeps_to_one_answer(workers, code)
     answer = point[rated.cumsum()[code[kept]] - 1]
     task = pd.factorize(tasks[kept], use_na_sentinel=False)[0]
-    if not (closeness := Closeness.of(task, answer)):
+    closeness = Closeness.of(task, answer)
+    if closeness is None:
         return None
     local = 1 - closeness.correlation < LOCAL * (1 - closeness.kappa)
     if local and _neighbors_are_confused(task, answer):

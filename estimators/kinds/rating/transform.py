@@ -38,9 +38,8 @@ class Transform:
         """
         group = np.arange(len(self._points))
         if len(group) > MOST_BINS:
-            group = np.unique(np.digitize(group, _bin_edges(self._standard)), return_inverse=True)[
-                1
-            ]
+            bins = np.digitize(group, _bin_edges(self._standard))
+            _, group = np.unique(bins, return_inverse=True)
         standard, points = (
             np.bincount(group, x * self._shares) / np.bincount(group, self._shares)
             for x in (self._standard, self._points)

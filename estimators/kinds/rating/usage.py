@@ -38,10 +38,8 @@ class Usage:
             self.correlation, 0.5, weights=self.compared + 1e-9, method="inverted_cdf"
         )
         uses = count_pairs(question.worker, question.answer)
-        self.favorite, self.times = (
-            uses.argmax(axis=1),
-            uses.max(axis=1).toarray().ravel().astype(int),
-        )
+        self.favorite = uses.argmax(axis=1)
+        self.times = uses.max(axis=1).toarray().ravel().astype(int)
         self.answers = np.bincount(question.worker)
         self.one_rating = (self.times >= NEARLY_ALWAYS * self.answers) & (self.compared >= FEWEST)
 

@@ -10,7 +10,7 @@ NO_RATING = re.compile(
 )
 MIDDLE = re.compile(r"neither .* n?or .*|neutral|undecided|mixed|about the same|no change")
 # Scales whose points are different words. Points that share a place are never in one scale.
-LADDERS = (
+WORD_SCALES = (
     "never, almost never|very rarely, rarely|seldom, occasionally, sometimes|some of the time,"
     " about half the time, often|frequently, usually|very often|very frequently|most of the time,"
     " almost always, always|all of the time",
@@ -50,14 +50,14 @@ def plain(label: object) -> str:
 def order_words(labels: Iterable[object]) -> dict[str, int] | None:
     """A place for each label, by its `plain` form, if they are all points of one scale."""
     texts = {plain(label) for label in labels}
-    for places in (*map(_places, LADDERS), _by_degree(texts)):
+    for places in (*map(_places, WORD_SCALES), _by_degree(texts)):
         if texts <= places.keys() and len({places[text] for text in texts}) == len(texts):
             return {text: places[text] for text in texts}
     return None
 
 
-def _places(ladder: str) -> dict[str, int]:
-    steps = ladder.split(",")
+def _places(scale: str) -> dict[str, int]:
+    steps = scale.split(",")
     return {word.strip(): place for place, step in enumerate(steps) for word in step.split("|")}
 
 

@@ -42,7 +42,8 @@ def attentive_log_likelihood(sheet: Sheet, weight: np.ndarray) -> np.ndarray:
 def factor_model(standard: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Loadings by item and trait, and the correlations that they imply, by principal axes.
 
-    There are as many traits as eigenvalues that noise would seldom give (Marchenko and Pastur).
+    There are as many traits as eigenvalues that noise would seldom give (Marchenko and Pastur,
+    1967).
     """
     correlation = (standard.T * weight) @ standard / weight.sum()
     items = len(correlation)
@@ -62,7 +63,7 @@ def _ordered_logits(
 ) -> np.ndarray:
     """For every item at once: a shift and a stretch of its cuts, and the prediction's slope."""
     parameters = np.tile(FIRST_GUESS, (predicted.shape[1], 1))
-    for _ in range(8):  # of scoring by the outer product of the gradients
+    for _ in range(8):  # of scoring by the gradients' outer product (Berndt et al., 1974)
         shift, stretch, slope = parameters.T
         lower, upper = (expit(shift + stretch * cut - slope * predicted) for cut in (low, high))
         chance = (upper - lower).clip(1e-6)

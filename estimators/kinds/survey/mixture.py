@@ -40,12 +40,12 @@ class Inattention(NamedTuple):
     style: np.ndarray
 
 
-def find_inattention(ratios: np.ndarray, answers: np.ndarray, haste: np.ndarray) -> Inattention:
-    """ratios: respondent by style, log likelihood ratios. haste: NaN where it is not known."""
+def find_inattention(ratios: np.ndarray, answers: np.ndarray, speed: np.ndarray) -> Inattention:
+    """ratios: respondent by style, log likelihood ratios. speed: NaN where it is not known."""
     by_style = ratios - MARGIN * (np.arange(ratios.shape[1]) != RANDOM)
     by_style += _log_prior_odds(by_style)
     wholly, style = logsumexp(by_style, axis=1), by_style.argmax(axis=1)
-    half = _half_attentive(ratios[:, RANDOM] / answers.clip(1), haste, expit(-wholly) + 1e-9)
+    half = _half_attentive(ratios[:, RANDOM] / answers.clip(1), speed, expit(-wholly) + 1e-9)
     by_style[:, RANDOM] = np.minimum(by_style[:, RANDOM], RANDOM_DISCOUNT * by_style[:, RANDOM])
     discounted = logsumexp(by_style, axis=1)
     # A style that is less likely than not says more of the survey's length than of the person.
@@ -69,11 +69,11 @@ def _log_prior_odds(ratios: np.ndarray) -> np.ndarray:
     return np.log(shares[1:] / shares[0])
 
 
-def _half_attentive(randomness: np.ndarray, haste: np.ndarray, weight: np.ndarray) -> np.ndarray:
+def _half_attentive(randomness: np.ndarray, speed: np.ndarray, weight: np.ndarray) -> np.ndarray:
     """Log-odds. `weight` is the probability of not being wholly inattentive."""
-    randomness, haste = _standardized(randomness, weight), _standardized(haste, weight)
-    score = _standardized(randomness + haste, weight)
-    if _go_together(randomness[weight > 0.5], haste[weight > 0.5]):
+    randomness, speed = _standardized(randomness, weight), _standardized(speed, weight)
+    score = _standardized(randomness + speed, weight)
+    if _go_together(randomness[weight > 0.5], speed[weight > 0.5]):
         return _two_normals(score, weight)
     return logit(LEAST_SHARE) + LEAST_SEPARATION * (score - LEAST_SEPARATION / 2)
 

@@ -10,6 +10,7 @@ from ...constants import FEW, STATE_SHARES, SURE
 from ...phrases import count
 from ..base import Labelling
 from ..fitting import CARELESS, CERTAIN, Estimate, Prior
+from ..intervals import score_columns
 from . import styles
 from .attentive import attentive_log_likelihood
 from .indices import indices
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 ROUNDS = 4
 FEWEST_RESPONDENTS = 20  # to learn how attentive people answer
-Z_90 = 1.645
 STYLES = {
     styles.RANDOM: "Answers look random: they do not fit together as other respondents' do",
     styles.PARTLY: "Answers to related items fit together far less than other respondents' do",
@@ -80,7 +80,8 @@ class SurveyModel:
         )
         if self.style[respondent] == styles.PARTLY and verdict != "exclude":
             reason = f"Answers to {items} leave doubt whether they were given attentively"
-        if (fastest := self.fastest[respondent]) < 0.5:
+        fastest = self.fastest[respondent]
+        if fastest < 0.5:
             reason += f"; their fastest page took {fastest:.0%} of the usual time"
         return reason
 
@@ -95,9 +96,9 @@ class SurveyModel:
         items, weight = self.question.scales, attentive[:, None] * self.sheet.answered
         values, total = np.nan_to_num(items.values), weight.sum(axis=0)
         mean = (weight * values).sum(axis=0) / total
-        margin = Z_90 * np.sqrt((weight * (values - mean) ** 2).sum(axis=0)) / total
+        error = np.sqrt((weight * (values - mean) ** 2).sum(axis=0)) / total
         columns = {}
-        for name, sign in (("score", 0), ("score_low", -1), ("score_high", 1)):
+        for name, column in score_columns(mean, error).items():
             columns[name] = np.full(self.question.tasks, np.nan)
-            columns[name][items.tasks] = mean + sign * margin
+            columns[name][items.tasks] = column
         return replace(self.question.tally(), columns=columns, worker_columns=self.indices)

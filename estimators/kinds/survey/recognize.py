@@ -24,10 +24,10 @@ def is_survey(question: Question) -> bool:
         respondents < max(FEWEST_RESPONDENTS, question.tasks / 2)
         or len(question.task) < COMPLETE * respondents * question.tasks
         or (question.gold >= 0).mean() > 0.5
-        or not (items := read_items(question))
-        or np.median(items.sheet.sizes) < 3
-        or 2 * len(items.tasks) < question.tasks
     ):
+        return False
+    items = read_items(question)
+    if not items or np.median(items.sheet.sizes) < 3 or 2 * len(items.tasks) < question.tasks:
         return False
     shares = items.sheet.values / (items.sheet.sizes - 1)
     means, total = np.nanmean(shares, axis=0), np.nanvar(shares) + 1e-12

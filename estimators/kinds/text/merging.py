@@ -27,7 +27,8 @@ def median_sentence(sentences: list[str], weights: np.ndarray, word_cost: float)
         candidates = _neighbors(best, sentences)
         costs = distances(candidates, sentences) @ weights
         costs += word_cost * np.fromiter(map(len, candidates), float)
-        if not (winner := costs.round(9).argmin()):
+        winner = costs.round(9).argmin()
+        if winner == 0:
             break
         best = candidates[winner]
     return best

@@ -60,9 +60,9 @@ class TextModel:
             self.credit,
             self.credit,
             np.full(question.distinct, writers.chance),
-            writers.log_likelihood * (not question.opinion),
+            np.zeros_like(writers.log_likelihood) if question.opinion else writers.log_likelihood,
             self.describe,
-            (excess, pairs * (1 - writers.chance), pairs * (peers.strangers.var() + 0.01)),
+            (excess, pairs * (1 - writers.chance), pairs * (peers.unrelated.var() + 0.01)),
         )
 
     def describe(self, worker: int, verdict: str) -> str:
@@ -108,16 +108,15 @@ class TextModel:
         for _ in range(3):
             weight = trust * record[worker] ** -RECORD_POWER
             # With no peer to trust, the worker's record stands in.
-            distance = peers.total(1 - peers.similarity, weight) + OWN_RECORD * (
-                self.typical * record[worker]
-            ).clip(max=1)
+            by_record = (self.typical * record[worker]).clip(max=1)
+            distance = peers.total(1 - peers.similarity, weight) + OWN_RECORD * by_record
             distance /= peers.total(1.0, weight) + OWN_RECORD
             distance[known] = 1 - self.gold[known]
             usual = (np.bincount(task, weight * distance) / np.bincount(task, weight))[task]
-            own, due = (
+            own, expected_total = (
                 np.bincount(worker, compared * (x + LEAST_DISTANCE)) for x in (distance, usual)
             )
-            record = (own + prior) / (due + prior)
+            record = (own + prior) / (expected_total + prior)
         weight = trust * record[worker] ** -RECORD_POWER / (distance + LEAST_DISTANCE)
         # Where texts differ widely, equal ones come from one source, such as a machine translator.
         choice = self.question.as_classes().choice
@@ -136,19 +135,16 @@ class TextModel:
     def _pick(self, weight: np.ndarray) -> np.ndarray:
         question = self.question
         order = np.lexsort((question.answer, -weight.round(9), question.task))
-        return question.as_chosen(
-            question.answer[order[question.answers.cumsum() - question.answers]]
-        )
+        heaviest = order[question.answers.cumsum() - question.answers]
+        return question.as_chosen(question.answer[heaviest])
 
     def _merge(self, weight: np.ndarray) -> np.ndarray:
         question, chosen = self.question, self._pick(weight)
         choice, keys = compact(
             question.task * question.distinct + question.answer, question.tasks * question.distinct
         )
-        weight, (task, answer) = (
-            np.bincount(choice, weight).round(9),
-            np.divmod(keys, question.distinct),
-        )
+        weight = np.bincount(choice, weight).round(9)
+        task, answer = np.divmod(keys, question.distinct)
         word_cost = WORD_COST * (self.typical - EVEN_AT + LEAST_DISTANCE)
         for at, rows in enumerate(split_by(task)):
             if len(rows) == 1 or question.gold[at] >= 0:

@@ -9,7 +9,7 @@ from rapidfuzz.process import cpdist
 
 from .words import Texts
 
-REACH = 5  # each answer is compared with so many before it and after it
+NEIGHBORS = 5  # each answer is compared with so many before it and after it
 MOST_WORDS = 2000  # of a text, by which it is compared
 TYPICAL = 5000  # pairs, from which chance is estimated
 
@@ -24,7 +24,7 @@ class Peers:
         sizes = np.bincount(task)
         size, start = sizes[task[order]], (sizes.cumsum() - sizes)[task[order]]
         place, first, second = np.arange(len(order)) - start, [], []
-        for step in range(1, REACH + 1):
+        for step in range(1, NEIGHBORS + 1):
             kept = (2 * step < size) | ((2 * step == size) & (place < step))
             first.append(order[kept])
             second.append(order[(start + (place + step) % size)[kept]])
@@ -32,7 +32,7 @@ class Peers:
         self.similarity = similarities(sentences[self.first], sentences[self.second])
 
     @cached_property
-    def strangers(self) -> np.ndarray:
+    def unrelated(self) -> np.ndarray:
         """The similarities of some answers to different tasks."""
         one, other = self._order[
             np.random.default_rng(0).integers(len(self.task), size=(2, TYPICAL))
@@ -44,8 +44,8 @@ class Peers:
     def total(self, values: np.ndarray | float, weight: np.ndarray) -> np.ndarray:
         """By answer: the sum over its pairs of their value times the other answer's weight."""
         size = len(self.task)
-        ahead = np.bincount(self.first, values * weight[self.second], size)
-        return ahead + np.bincount(self.second, values * weight[self.first], size)
+        as_first = np.bincount(self.first, values * weight[self.second], size)
+        return as_first + np.bincount(self.second, values * weight[self.first], size)
 
     def best(self) -> np.ndarray:
         """The similarity to its nearest peer, of each answer that has one."""

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from .words import split
 
-ASIDE = 1e-3  # the weight of a spelling from another place in a text, or beside other words
+ELSEWHERE = 1e-3  # the weight of a spelling from another place in a text, or beside other words
 
 
 def write_out(
@@ -17,18 +17,16 @@ def write_out(
     votes: list[dict[str, float]] = [defaultdict(float) for _ in range(2 * len(merged) + 1)]
     parts = [split(text) for text in texts]
     for sentence, own, weight in zip(sentences, parts, weights, strict=True):
-        votes[0][own[0]] += weight * ASIDE
-        votes[-1][own[-1]] += weight * ASIDE
+        votes[0][own[0]] += weight * ELSEWHERE
+        votes[-1][own[-1]] += weight * ELSEWHERE
         for at, source, size in Levenshtein.editops(merged, sentence).as_matching_blocks()[:-1]:
             run = own[2 * source : 2 * (source + size) + 1]
-            starts, ends = (
-                (at == 0, source == 0),
-                (at + size == len(merged), source + size == len(sentence)),
-            )
+            starts = at == 0, source == 0
+            ends = at + size == len(merged), source + size == len(sentence)
             shares = [weight] * len(run)
             shares[0], shares[-1] = _at_an_end(*starts) * weight, _at_an_end(*ends) * weight
             if starts[0] != starts[1]:
-                shares[1] *= ASIDE
+                shares[1] *= ELSEWHERE
             for place, part, share in zip(votes[2 * at :], run, shares):  # noqa: B905
                 if share:
                     place[part] += share
@@ -47,7 +45,7 @@ def _at_an_end(of_merged: bool, of_answer: bool) -> float:
     """How much the punctuation beside a run of words counts. A text's end is only for the end."""
     if of_merged != of_answer:
         return 0
-    return 1 if of_merged else ASIDE
+    return 1 if of_merged else ELSEWHERE
 
 
 def _between(parts: list[str]) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import logsumexp, softmax
 
 from ...constants import PRIOR_ANSWERS, STATE_SHARES
-from ..fitting import CARELESS, CERTAIN
+from ..fitting import CAREFUL, CARELESS, CERTAIN
 from .peers import Peers
 
 ROUNDS = 4
@@ -20,8 +20,7 @@ LEAST_NOISE = 0.15  # of an answer's similarity
 
 
 class Writers:
-    """By worker: `fidelity`, and `log_likelihood` by state. By answer: `observed` and `expected`,
-    its similarity to its peers and that of a careful worker's in its place.
+    """By worker: `fidelity`, and `log_likelihood` by state.
 
     gold: by answer, its similarity to the true text, or NaN.
     """
@@ -30,7 +29,7 @@ class Writers:
         self, peers: Peers, worker: np.ndarray, weight: np.ndarray, gold: np.ndarray
     ) -> None:
         self.peers, self.worker, self.weight, self.gold = peers, worker, weight, gold
-        self.chance = min(float(peers.strangers.mean()), 0.9)
+        self.chance = min(float(peers.unrelated.mean()), 0.9)
         self.excess = (peers.similarity - self.chance) / (1 - self.chance)
         self.fidelity = np.ones(int(worker.max()) + 1)
         log_priors = np.log(
@@ -43,35 +42,33 @@ class Writers:
             self.fidelity = (posterior @ FIDELITIES).clip(0.02)
             follows = 1 - softmax(self.log_likelihood + np.log(STATE_SHARES), axis=1)[:, CARELESS]
             self.fidelity /= np.average(self.fidelity, weights=follows + 1e-9)
-        self.log_likelihood = (self.log_likelihood - self.log_likelihood[:, :1]).clip(
-            -CERTAIN, CERTAIN
-        )
+        ratios = self.log_likelihood - self.log_likelihood[:, [CAREFUL]]
+        self.log_likelihood = ratios.clip(-CERTAIN, CERTAIN)
 
     def _fits(self) -> np.ndarray:
         """Worker by fidelity, the log-likelihood."""
         peers, worker, weight = self.peers, self.worker, self.weight
         own = self.fidelity[worker]
         trust = weight * own
-        shown, due = peers.total(self.excess, trust), peers.total(1.0, trust * own)
+        observed_total = peers.total(self.excess, trust)
+        expected_total = peers.total(1.0, trust * own)
         # A task's ease is judged without the answer in question.
         together, most = (
             np.bincount(peers.task, x)[peers.task] / 2 - x
-            for x in (trust * shown, trust * own * due)
+            for x in (trust * observed_total, trust * own * expected_total)
         )
-        usual = max(trust @ shown, 0) / (trust * own @ due + 1e-9)
+        usual = max(trust @ observed_total, 0) / (trust * own @ expected_total + 1e-9)
         ease = (together + PRIOR_PAIRS * usual) / (most + PRIOR_PAIRS)
-        observed, expected, counts = shown / (due + 1e-9), ease.clip(0), due.clip(max=1)
+        observed = observed_total / (expected_total + 1e-9)
+        expected = ease.clip(0)
+        counts = expected_total.clip(max=1)
         if (known := np.isfinite(self.gold)).any():
             true = (self.gold[known] - self.chance) / (1 - self.chance)
             expected[known] = max(true @ own[known] / (own[known] @ own[known]), usual)
             observed[known], counts[known] = true, 1
-        self.observed, self.expected = (
-            self.chance + (1 - self.chance) * x for x in (observed, expected)
-        )
-        self.counts = counts
         noise = (counts * own) @ (observed - own * expected) ** 2 / (counts @ own + 1e-9)
         noise += LEAST_NOISE**2 + 0.25 / (1 + counts.sum() / PRIOR_ANSWERS)
-        pull, information = (
+        gradient, information = (
             np.bincount(worker, counts * expected * x) / noise for x in (observed, expected)
         )
-        return np.outer(pull, FIDELITIES) - np.outer(information, FIDELITIES**2) / 2
+        return np.outer(gradient, FIDELITIES) - np.outer(information, FIDELITIES**2) / 2

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ...kinds.pair.table import KIND, chosen_items
+from ...kinds.pair.choices import chosen_items
+from ...kinds.pair.table import KIND
 from ...phrases import quote, some
 from ..columns import count_distinct
 from ..source import Source

@@ -7,7 +7,8 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
-from ...kinds.pair.table import EVERYONE, KIND, PROMPT, chosen_items
+from ...kinds.pair.choices import chosen_items
+from ...kinds.pair.table import EVERYONE, KIND, PROMPT
 from ...phrases import quote, some
 from ..cells import text
 from ..columns import count_distinct

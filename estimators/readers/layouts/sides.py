@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...kinds.pair.table import are_choices, read_choices
+from ...kinds.pair.choices import are_choices, read_choices
 from ..cells import filled, text
 from ..names import USUAL, plain
 from ..source import Source

@@ -9,7 +9,7 @@ from scipy.special import expit
 from scipy.stats import norm
 
 from crowdtell.estimators import GLAD, MACE, DawidSkene, MajorityVote, OneCoinDawidSkene
-from crowdtell.estimators.aggregators.single.glad import Point
+from crowdtell.estimators.aggregators.single.glad import Parameters
 from crowdtell.estimators.aggregators.votes import Votes
 from crowdtell.estimators.encoding import encode
 from crowdtell.schema import InputError
@@ -34,7 +34,7 @@ def shortlists(monkeypatch):
 def point_at(answers, parameters):
     coded = encode(answers)
     votes = Votes(coded.task, coded.worker, coded.label, len(coded.labels))
-    return Point(votes, *np.split(parameters, [votes.workers]))
+    return Parameters(votes, *np.split(parameters, [votes.workers]))
 
 
 @pytest.mark.parametrize("model", [*EM, lambda **limits: DawidSkene(smoothing=0, **limits)])
