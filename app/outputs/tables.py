@@ -56,8 +56,8 @@ def _lines(rows: pd.DataFrame, rounded: bool = False) -> bytes:
 
 def _cells(column: pd.Series, rounded: bool) -> pa.Array:
     if column.dtype.kind == "f":
-        values = column.to_numpy().round(DECIMALS) if rounded else column.to_numpy()
-        return pa.array(values, from_pandas=True).cast(pa.string())
+        numbers = column.to_numpy().round(DECIMALS) if rounded else column.to_numpy()
+        return pa.array(numbers, from_pandas=True).cast(pa.string())
     if column.dtype.kind in "iu":
         return pa.array(column).cast(pa.string())
     if column.dtype.kind == "b":

@@ -1,7 +1,9 @@
 """Files and data frames of any kind, read rightly or refused."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from os import PathLike
@@ -65,7 +67,8 @@ def read_dataset(inputs: Sequence[Any], options: Options, arguments: Sequence[st
 def _read_or_refuse(inputs: Sequence[Any], options: Options, arguments: Sequence[str]) -> Dataset:
     given = _flattened(inputs)
     try:
-        return read_sources(_load(given, options), options)
+        with _garbage_collection_paused():
+            return read_sources(_load(given, options), options)
     except Unclear as error:
         unclear = error
 
@@ -82,6 +85,18 @@ def _read_or_refuse(inputs: Sequence[Any], options: Options, arguments: Sequence
     paths = paths or [each for each in given if isinstance(each, Path)]
     files = paths if all(isinstance(each, Path) for each in given) else None
     raise refusal(unclear, options, attempt, files, arguments) from None
+
+
+@contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """Parsed JSON has no cycles, and searching it for them takes as long as all the rest."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _flattened(inputs: Sequence[Any]) -> list[Given]:
