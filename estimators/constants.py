@@ -13,6 +13,7 @@ STATE_SHARES = (0.8, 0.1, 0.1)  # of careful, mistaken and careless workers
 CLASS_EFFECT = 0.5  # the power with which a class's difficulty for the crowd holds for a worker
 SHARED_ERROR = 0.045  # the rate of shared errors where the job shows no sign of them
 PATTERN_EFFECT = 3.0  # what each nat of pattern in an error adds to that
+LEAST_CORRELATION = 0.05  # of errors on one task, in real crowds. With less, a pattern counts less
 VOTE_POWER = 0.6  # on an ambiguous task, the weight of the shares of its answers
 EVIDENCE_POWER = 0.1  # and that of the confusion matrices
 

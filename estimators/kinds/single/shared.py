@@ -5,10 +5,12 @@ The label of an ambiguous task follows mostly the shares of its answers, however
 
 import numpy as np
 
-from ...constants import EVIDENCE_POWER, PATTERN_EFFECT, SHARED_ERROR, VOTE_POWER
+from ...constants import EVIDENCE_POWER, LEAST_CORRELATION, PATTERN_EFFECT, SHARED_ERROR, VOTE_POWER
 from ..base import Question
 from ..fitting import Prior
 from .confusions import Confusions
+
+FEWEST_ANSWERS = 5  # to a task. With fewer, the fitted accuracies absorb any correlation
 
 
 def with_shared_errors(
@@ -16,6 +18,9 @@ def with_shared_errors(
 ) -> np.ndarray:
     """Beliefs by candidate and task. The more errors follow a `pattern`, the more are shared."""
     candidates, errors = confusions.candidates, 1 - confusions.accuracy
+    least = 1 - np.exp(-SHARED_ERROR / errors)
+    by_pattern = 1 - np.exp(-(SHARED_ERROR + PATTERN_EFFECT * pattern) / errors)
+    correlated = min(_most_correlation(confusions, question, prior) / LEAST_CORRELATION, 1)
     scores = confusions.scores + candidates.tally(prior.shift * prior.weight)
     independent = candidates.softmax(scores.copy())
     weight = prior.weight * (_skill(confusions, question) ** 2)[question.worker]
@@ -28,12 +33,32 @@ def with_shared_errors(
     log_votes *= VOTE_POWER * answers.clip(1) ** errors
     scores *= EVIDENCE_POWER / np.sqrt(answers.clip(1))
     scores += log_votes
-    ambiguous = -np.expm1(-(SHARED_ERROR + PATTERN_EFFECT * pattern) / errors) * (answers > 0)
+    ambiguous = (least + correlated * (by_pattern - least)) * (answers > 0)
     mixture = candidates.softmax(scores)
     mixture *= ambiguous
     independent *= 1 - ambiguous
     mixture += independent
     return candidates.with_gold(mixture)
+
+
+def _most_correlation(confusions: Confusions, question: Question, prior: Prior) -> float:
+    """An upper bound on the correlation between careful workers' errors on one task."""
+    candidates, measurable = confusions.candidates, question.answers >= FEWEST_ANSWERS
+    if measurable.mean() < 0.5:
+        return 1
+    weight = prior.weight * prior.careful[question.worker]
+    accuracy = confusions.worker_accuracy[question.worker]
+    # By candidate, the sum over pairs of answers of the product of their residuals, were it true.
+    products = candidates.tally(weight)
+    products -= candidates.by_task(weight * accuracy)
+    products **= 2
+    products -= candidates.tally(weight**2 * (1 - 2 * accuracy))
+    products -= candidates.by_task((weight * accuracy) ** 2)
+    covariance = np.einsum("kt,kt->t", confusions.beliefs, products, dtype=float)[measurable]
+    deviation = weight * np.sqrt(accuracy * (1 - accuracy))
+    if_perfect = candidates.by_task(deviation) ** 2 - candidates.by_task(deviation**2)
+    bound = covariance.sum() + np.linalg.norm(covariance)  # one standard error above
+    return max(float(bound / (if_perfect @ measurable + 1e-9)), 0)
 
 
 def _skill(confusions: Confusions, question: Question) -> np.ndarray:

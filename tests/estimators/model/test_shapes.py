@@ -217,6 +217,16 @@ def test_errors_that_depend_on_the_class_lower_the_confidence():
     assert plain > wary + 0.03
 
 
+def test_independent_errors_on_neighboring_classes_leave_the_confidence_high():
+    study = Study(0, shares=[1] * 6).join("good", 20, 0.75).ask(7)
+    answers, truth = study.answers, study.truth[study.answers["task"]]
+    wrong = (answers["label"] != [f"c{label}" for label in truth]).to_numpy()
+    step = np.random.default_rng(0).choice([-1, 1], len(truth)) * wrong
+    result = analyze(answers.assign(label=[f"c{label}" for label in (truth + step) % 6]))
+    right = (result.labels["label"] == [f"c{label}" for label in study.truth]).mean()
+    assert result.summary["expected_accuracy"] == pytest.approx(right, abs=0.08)
+
+
 def ticks(seed, rates, per_task, tasks=500, labels=6):
     """A multi-select. `rates` has each worker's chance of ticking a true and a false label."""
     rng, names = np.random.default_rng(seed), np.array(list("abcdefgh"[:labels]))

@@ -138,12 +138,12 @@ def test_colluders_and_scripts_are_flagged_and_nobody_else():
         assert len(flagged) >= 2
 
 
-def test_a_steady_beat_is_flagged_without_changing_the_verdict(crowd):
+def test_a_steady_pace_is_flagged_without_changing_the_verdict(crowd):
     answers, _ = crowd([0.9] * 8)
     noise = np.random.default_rng(0).normal(size=len(answers))
     answers["seconds"] = 5 * np.exp(noise * np.where(answers["worker"] == "w0", 0.01, 0.5))
     workers = analyze(answers).workers
-    assert workers.index[workers["automation"].str.contains("beat")].tolist() == ["w0"]
+    assert workers.index[workers["automation"].str.contains("pace")].tolist() == ["w0"]
     assert workers["verdict"]["w0"] == "keep"
 
 
