@@ -344,3 +344,14 @@ def test_the_serving_process_loads_no_data_library():
 )
 def test_the_overview_shows_the_limit_that_holds(store, admin, limits, shown):
     assert shown in admin.get(f"/admin/{host_job(store, **limits).key}/").text
+
+
+@only_sqlite
+def test_the_overview_shows_machines_where_there_are_some(create, store, client, admin, refit):
+    rows = [f"t{n},Some text,{truth(f't{n}')}" for n in range(1, 6)]
+    with_machine = create("\n".join(["task,text,machine_bot", *rows]), 'labels = ["yes", "no"]')
+    for project in (with_machine, host_job(store, name="people only")):
+        Worker(client, project, "ann").answer_all(truth)
+        refit(project)
+        page = admin.get(f"/admin/{project.key}/").text
+        assert ("<h2>Machines</h2>" in page) == (project is with_machine)
