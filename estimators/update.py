@@ -7,12 +7,14 @@ a difference estimator (Särndal, Swensson and Wretman 1992, section 6.3).
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from .analysis import Analysis
+from .encoding import codes
 from .evidence.history import Continued
 
 SAMPLED_ANSWERS = 1000  # whose tasks are added, so that even the smallest part shows the crowd
@@ -66,11 +68,17 @@ class WholeFit:
         now, then = (x.groupby("task")["worker"].nunique() for x in (after, before))
         return Update(self._with_flags(result), workers, now[now != then.reindex(now.index)])
 
+    @cached_property
+    def _tasks(self) -> tuple[np.ndarray, pd.Index]:
+        return codes(self.answers["task"], sort=False)
+
     def _near(self, tasks: pd.Series, workers: pd.Index) -> pd.DataFrame:
         """The answers to these tasks and to a sample of others."""
-        every = max(len(self.answers) // SAMPLED_ANSWERS, 1)
-        wanted = pd.concat([tasks, self.answers["task"].iloc[::every]]).unique()
-        near = self.answers[self.answers["task"].isin(wanted)]
+        task, ids = self._tasks
+        wanted = np.zeros(len(ids) + 1, bool)  # the last is for tasks that are new
+        wanted[ids.get_indexer(pd.Index(tasks))] = True
+        wanted[task[:: max(len(task) // SAMPLED_ANSWERS, 1)]] = True
+        near = self.answers.iloc[np.flatnonzero(wanted[task])]
         turn = near.groupby([key for key in ("task", "question") if key in near]).cumcount()
         return near[(turn < MOST_PEERS) | near["worker"].isin(workers)].reset_index(drop=True)
 

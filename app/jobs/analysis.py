@@ -101,7 +101,7 @@ def fit_project(
 
 def amend(store: Store, project: Project, result: Analysis) -> Analysis:
     """Add what the model cannot know: unused gold, what did not display, and own verdicts."""
-    for step in (_with_all_gold, doubt_undisplayed, _overrule):
+    for step in (_with_all_gold, doubt_undisplayed, with_overrides):
         result = step(store, project, result)
     return result
 
@@ -159,7 +159,7 @@ def _with_all_gold(store: Store, project: Project, result: Analysis) -> Analysis
     return replace(result, labels=labels)
 
 
-def _overrule(store: Store, project: Project, result: Analysis) -> Analysis:
+def with_overrides(store: Store, project: Project, result: Analysis) -> Analysis:
     with store.read() as connection:
         overrides = read_overrides(connection, project.id)
     own = {worker: name for worker, name in overrides.items() if worker in result.workers.index}

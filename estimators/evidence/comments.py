@@ -27,7 +27,7 @@ class Comments(NamedTuple):
 
 def read_comments(job: Job, comments: pd.DataFrame) -> Comments:
     careless, evidence = np.zeros(len(job.workers)), np.full(len(job.workers), "", object)
-    comments = comments[comments["worker"].isin(job.workers)]
+    comments = comments[job.workers.get_indexer(pd.Index(comments["worker"])) >= 0]
     for _, own in comments.groupby(comments.get("question", np.zeros(len(comments)))):
         tasks, faults, asked = _faults(job, own.drop_duplicates(["task", "worker"]))
         usual = faults.div(tasks.clip(1), axis=0)[tasks > 0].median()

@@ -21,7 +21,7 @@ from crowdtell.report.kinds import report_on
 from crowdtell.report.view import describe
 from crowdtell.report.view.workers import worker_rows
 
-from ..analysis import amend
+from ..analysis import amend, with_overrides
 from .pacing import paced
 
 MOST_OPTIONS = 200  # offered in the audit of a job that is hosted elsewhere
@@ -60,7 +60,7 @@ def publish_some(
     store: Store, claim: Claim, project: Project, result: Analysis, workers: pd.Index, turns: Turns
 ) -> None:
     """Each keeps their turn, and newcomers come last."""
-    rows = _plain(worker_rows(amend(store, project, result), None, only=workers))
+    rows = _plain(worker_rows(with_overrides(store, project, result), None, only=workers))
     for row in rows:
         turns.setdefault(row["worker"], len(turns))
     _save(store, claim, _estimates(rows, result, turns))
