@@ -9,6 +9,7 @@ import msgspec
 import pandas as pd
 
 from crowdtell.estimators.analysis import Analysis
+from crowdtell.estimators.analysis.probabilities import probability_table
 from crowdtell.estimators.phrases import count
 from crowdtell.estimators.readers import Dataset
 from crowdtell.estimators.spending import worth_another_answer
@@ -123,7 +124,9 @@ def write_results(
 
 def _optional(result: Analysis) -> dict[str, pd.DataFrame | None]:
     """Tables by file name. None where this job has no such table."""
-    soft_labels, excluded = result.probabilities, exclusions(result)
+    # Dense, 100 labels would take more memory than all the rest of the job.
+    soft_labels = probability_table(result.labellings, result.unanswered, result.items, dense=False)
+    excluded = exclusions(result)
     return {
         PROBABILITIES: probability_rows(_in_order(soft_labels)) if soft_labels.size else None,
         EXCLUSIONS: None if excluded is None else _in_order(excluded),

@@ -11,7 +11,7 @@ MOST_COLUMNS = 100  # of a dense table; more labels would take far more memory t
 
 
 def probability_table(
-    labellings: list[Labelling], unanswered: list[Unanswered], items: pd.Index
+    labellings: list[Labelling], unanswered: list[Unanswered], items: pd.Index, dense: bool = True
 ) -> pd.DataFrame:
     """A row for each item whose question has labels, and a column for each label of any."""
     found = [(x.question.items, *soft) for x in labellings if (soft := _soft_labels(x))]
@@ -31,7 +31,7 @@ def probability_table(
     order = rows.argsort()
     table, index = sparse.vstack(blocks, format="csr")[order], items[rows[order]]
     labels = labels.rename("label")
-    if len(labels) <= MOST_COLUMNS:
+    if dense and len(labels) <= MOST_COLUMNS:
         return pd.DataFrame(table.toarray(), index, labels)
     columns = table.tocsc()
     as_array = pd.arrays.SparseArray.from_spmatrix  # type: ignore[attr-defined]
