@@ -18,7 +18,7 @@ def count_table(
 ) -> pd.DataFrame:
     backed = times if backed is None else backed
     columns = {"worker": worker, "true": true, "given": given, "times": times, "backed": backed}
-    return pd.DataFrame(columns).astype(np.int64)
+    return pd.DataFrame(columns).astype(np.int32)
 
 
 def no_counts() -> pd.DataFrame:
@@ -56,10 +56,12 @@ class Mistakes:
     def of_crowd(self, workers: np.ndarray) -> pd.DataFrame:
         """The marked workers' mistakes: `times`, `of`, and by how many `workers`."""
         counts, swaps = (table[workers[table["worker"]]] for table in (self.counts, self.swaps))
-        undone = swaps.assign(times=-swaps["times"])
-        parts = [counts, swaps, undone.assign(true=NONE), undone.assign(given=NONE)]
-        made = pd.concat(parts).groupby(KEYS, as_index=False)[["times"]].sum()
-        made = made[(made["true"] != made["given"]) & (made["times"] > 0)]
+        made = counts.loc[counts["true"] != counts["given"], [*KEYS, "times"]]
+        if len(swaps):  # each takes the place of a label left out and one added
+            undone = swaps.assign(times=-swaps["times"])
+            parts = [made, swaps, undone.assign(true=NONE), undone.assign(given=NONE)]
+            made = pd.concat(parts).groupby(KEYS, as_index=False)[["times"]].sum()
+        made = made[made["times"] > 0]
         made = made.groupby(["true", "given"], as_index=False).agg(
             times=("times", "sum"), workers=("worker", "size")
         )
@@ -68,7 +70,7 @@ class Mistakes:
 
 def _chances(made: pd.DataFrame, counts: pd.DataFrame, by_worker: bool) -> np.ndarray:
     """How often each of these mistakes could have been made, by its worker or by anyone."""
-    width = counts[["true", "given"]].to_numpy().max(initial=0) + 2
+    width = np.int64(max(counts[label].to_numpy().max(initial=0) for label in KEYS[1:]) + 2)
 
     def key(table: pd.DataFrame, label: str) -> np.ndarray:
         first = table["worker"].to_numpy() * width if by_worker else 0

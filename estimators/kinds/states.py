@@ -4,6 +4,7 @@ A kind gives each answer's log-likelihood at a few accuracies, given the task's 
 The states are then ranges of accuracy, joined by any special ways of failing that the kind knows.
 """
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -28,14 +29,15 @@ class Likelihoods(NamedTuple):
     """A kind's log-likelihoods of the answers that gold or another worker checks.
 
     crowd, guess: the accuracy of careful workers, and that of one who picks at random.
-    curves: `accuracies(crowd)` by answer; zeros for an answer that nothing checks.
+    curve: from a position in `accuracies(crowd)` to the log-likelihoods by answer; zeros for an
+        answer that nothing checks.
     ignoring: by worker, if their answers do not depend on the tasks.
     mistaken: by worker, what a misunderstanding adds to that of the crowd's accuracy.
     """
 
     crowd: float
     guess: float
-    curves: np.ndarray
+    curve: Callable[[int], np.ndarray]
     ignoring: np.ndarray
     mistaken: np.ndarray
 
@@ -46,7 +48,8 @@ def accuracies(crowd: float) -> np.ndarray:
 
 def state_likelihoods(question: Question, prior: Prior, given: Likelihoods) -> np.ndarray:
     """Worker by state, as logarithms."""
-    own = np.stack([np.bincount(question.worker, curve) for curve in given.curves], axis=1)
+    nodes = range(len(NODES))
+    own = np.stack([np.bincount(question.worker, given.curve(node)) for node in nodes], axis=1)
     checked = np.count_nonzero(own, axis=1) > 0
     likelihood = _interpolate(own)
     peak = likelihood.max(axis=1)
@@ -54,7 +57,7 @@ def state_likelihoods(question: Question, prior: Prior, given: Likelihoods) -> n
     np.exp(likelihood, out=likelihood)
     mistaken = own[:, CROWD] + given.mistaken - peak
     # Only answers that the others make unlikely can count against a worker.
-    usual = given.curves[CROWD]
+    usual = given.curve(CROWD)
     unsurprising = np.bincount(question.worker, usual * (usual > np.log(0.5)))
     ignoring = np.minimum(given.ignoring, unsurprising) - peak
     crowd = _Crowd(likelihood, ignoring, checked, given.crowd, given.guess)
@@ -62,7 +65,9 @@ def state_likelihoods(question: Question, prior: Prior, given: Likelihoods) -> n
     careful, states = prior.careful, np.empty((len(own), len(STATE_SHARES)))
     for _ in range(2):
         weight = prior.weight * (careful * crowd.follows)[question.worker]
-        peers = _of_peers(question, given.curves, weight)
+        peers = np.stack(
+            [_of_peers(question, given.curve(node) * weight) for node in nodes], axis=1
+        )
         thresholds = _Thresholds(crowd, _interpolate(peers.sum(axis=0)))
         for at in chunks(len(own), len(GRID)):
             states[at] = thresholds.states(likelihood[at], peers[at], mistaken[at], ignoring[at])
@@ -175,15 +180,11 @@ class _Thresholds:
         return expit((threshold[:, None] - levels) / (TASK_SPREAD / 2))
 
 
-def _of_peers(question: Question, curves: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """Worker by node: the weighted sum of the curves of others' answers to the same tasks."""
-    peers = np.empty((len(question.workers), len(curves)))
-    for node, curve in enumerate(curves):
-        own = curve * weight
-        others = np.bincount(question.task, own).take(question.task)
-        others -= own
-        peers[:, node] = np.bincount(question.worker, others)
-    return peers
+def _of_peers(question: Question, values: np.ndarray) -> np.ndarray:
+    """By worker, the total of `values` over others' answers to the same tasks."""
+    others = np.bincount(question.task, values).take(question.task)
+    others -= values
+    return np.bincount(question.worker, others)
 
 
 @cache

@@ -9,6 +9,7 @@ from ...constants import FEW
 from ...encoding import compact, split_by
 
 LEVELS = np.array([0.002, 0.01, *np.linspace(0.03, 0.97, 20), 0.99, 0.998])
+STEPS = 45  # to a standard deviation, so that a score fits in a byte
 SHRINK = 2  # answers' worth of "nothing unusual" in each of a worker's features
 SIDES = ("unusually low", "unusually high")
 PATTERNS = (*SIDES, "uneven from task to task", "in step with others on the same task")
@@ -32,7 +33,7 @@ class Behaviors:
             scores, seen = _scores(values, groups)
             if scores.any():
                 self.names.append(name)
-                self._scores.append(scores.astype(np.float16))
+                self._scores.append(np.rint(scores * STEPS).astype(np.int8))
                 by_worker += self._summarize(scores, seen, task)
                 recorded.append(np.bincount(worker, seen) / np.bincount(worker))
         self.recorded = np.reshape(recorded, (-1, self.workers)).T
@@ -41,6 +42,7 @@ class Behaviors:
     def by_answer(self, rows: slice) -> np.ndarray:
         """For each behavior, how far each of these answers is below and above the usual."""
         scores = np.stack([column[rows] for column in self._scores], dtype=np.float32)
+        scores /= STEPS
         return np.stack([-scores, scores], axis=1).clip(0).reshape(-1, scores.shape[1]).T
 
     def _summarize(

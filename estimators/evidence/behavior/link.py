@@ -88,7 +88,7 @@ def _within_workers(
     shift = np.concatenate([behaviors.by_answer(rows) @ slopes for rows in chunks])
     shift = (shift - (means @ slopes)[worker]) * (record.trials > 0)[worker] / variance
     effects = _supported(behaviors, "answer", SIDES, scale / record.label_reliability, found)
-    return shift.clip(-2, 2), effects
+    return shift.clip(-2, 2).astype(np.float32), effects
 
 
 def _supported(

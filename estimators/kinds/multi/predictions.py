@@ -33,7 +33,7 @@ class Predictions:
         for start in range(0, len(question.task), CHUNK):
             self._predict(start, min(start + CHUNK, len(question.task)))
         guess, failing = 1 / max(rates.cells.labels, 2), (self._ignoring(), self._mistaken())
-        given = Likelihoods(rates.usual_hit_rate, guess, self._curves, *failing)
+        given = Likelihoods(rates.usual_hit_rate, guess, self._curves.__getitem__, *failing)
         self.log_likelihood = state_likelihoods(question, prior, given)
 
     def _predict(self, start: int, end: int) -> None:

@@ -1,5 +1,7 @@
 """The labels that each task could have."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ...aggregators.votes import Votes
@@ -44,6 +46,11 @@ class Candidates(Votes):
         self.known = np.flatnonzero(question.gold >= 0)
         self.truth = self.true[:, self.known] == question.gold[self.known]
         self.allowed = None  # `with_gold` does its work
+
+    @cached_property
+    def pairs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        pair, worker, label = (codes.astype(np.int32) for codes in super().pairs)
+        return pair, worker, label
 
     def tally(self, weights: np.ndarray | None = None) -> np.ndarray:
         return super().tally(weights).astype(self.dtype, copy=False)

@@ -16,6 +16,7 @@ from .prevalence import Prevalence
 class Confusions:
     """beliefs, scores: by candidate and task, the posterior and the log joint probability.
     counts, met: the expected number of answers in each entry, and in each row.
+    class_counts: the same for each class.
     log_rates: by entry, the log chance that its worker gives that label for that class.
     accuracy, crowd_rates: the careful workers' own, in all and by confusion.
     wrong_rates, slip_rates: by confusion, its share of the errors on its class; and that share if
@@ -53,6 +54,10 @@ class Confusions:
             if done > 2 and np.abs(change, out=change).sum() < 2 * TOLERANCE * candidates.tasks:
                 break
         del self._own
+        by_confusion = self.entries.total(self.entries.confusion, self.counts)
+        self.class_counts = np.bincount(
+            self.entries.confusion_true, by_confusion, len(self._shares)
+        )
 
     def _log_prior(self, choose_strength: bool) -> np.ndarray:
         candidates, prevalence = self.candidates, self._prevalence
@@ -71,15 +76,20 @@ class Confusions:
         seen = (self.counts[entry] - own).clip(0) + strength * self._expected_rates[entry]
         return seen / ((self.met[self.entries.row[entry]] - own).clip(0) + strength)
 
+    def forget_rates(self) -> None:
+        """Free the arrays by entry."""
+        del self.counts, self.met, self.log_rates, self._expected_rates
+
     def _update_rates(self, prior: Prior, choose_strength: bool) -> None:
         entries, dtype = self.entries, self.candidates.dtype
         self.counts = counts = entries.gather(self.beliefs)
         self._own = entries.gather(self.beliefs**2)  # one answer's part in its count
         self._own /= counts + 1e-12
-        careful = prior.careful.astype(dtype)[entries.worker] * counts
+        careful = prior.careful.astype(dtype)[entries.worker]
+        careful *= counts
         # "Another" class is never answered rightly, so its row would show only a worker's errors.
         counts[entries.of_another] = 0
-        self.met = np.bincount(entries.row, counts).astype(dtype)
+        self.met = entries.total(entries.row, counts).astype(dtype)
         self._update_expected(self._update_crowd(careful), prior)
         if choose_strength:  # that under which each answer is best predicted by its worker's others
             fits = -(np.log(STRENGTHS / FEW) ** 2) / 4
@@ -106,7 +116,7 @@ class Confusions:
         """By confusion, how many times the usual odds of a right answer its class has."""
         entries, hit = self.entries, self.entries.confusion_hit
         true, given = entries.confusion_true, entries.confusion_given
-        totals: np.ndarray = np.bincount(entries.confusion, counts)
+        totals = entries.total(entries.confusion, counts)
         self.accuracy = accuracy = _pooled(float(totals @ hit), totals.sum(), UNCHECKED)
         totals = totals * self._elsewhere
         right, wrong = (np.bincount(true, totals * which)[true] for which in (hit, ~hit))
@@ -137,10 +147,12 @@ class Confusions:
         trials = entries.answers + prior.strength
         self.worker_accuracy = hits / trials
 
-        right = hits[entries.pair_worker]  # by pair, since it leaves out one such answer
+        right = hits.astype(dtype)[
+            entries.pair_worker
+        ]  # by pair, since it leaves out one such answer
         right[entries.pair[entries.hits]] -= self._own[entries.hits]
         right = right.clip(0.01)
-        odds = (right / (trials[entries.pair_worker] - 1 - right).clip(0.01)).astype(dtype)
+        odds = right / (trials.astype(dtype)[entries.pair_worker] - 1 - right).clip(0.01)
         by_confusion = ease**CLASS_EFFECT, self.wrong_rates, self._share_of_one
         class_effect, wrong_rates, share_of_one = np.array(by_confusion, dtype)
         careful = prior.careful.astype(dtype)

@@ -24,7 +24,7 @@ class Entries:
         if candidates.shortlisted:
             pair, true = np.divmod(self._link_candidates(weight), classes)
         else:
-            places = candidates.task.astype(np.int32), self._pair.astype(np.int32)
+            places = candidates.task.astype(np.int32), self._pair
             self._links = sparse.csr_array((weight, places), (candidates.tasks, len(given)))
             pair, true = np.divmod(np.arange(len(given) * (classes - 1)), classes - 1)
         self.pair, self.worker = pair.astype(np.int32), self.pair_worker[pair].astype(np.int32)
@@ -32,7 +32,7 @@ class Entries:
         self.confusion, confusions = _numbered(true * classes + given[pair], classes**2)
         self.confusion_true, self.confusion_given = np.divmod(confusions, classes)
         self.confusion_hit = self.confusion_true == self.confusion_given
-        self.hits = np.flatnonzero(self.confusion_hit[self.confusion])
+        self.hits = np.flatnonzero(self.confusion_hit[self.confusion]).astype(np.int32)
         self.of_another = true == candidates.classes
 
     def __len__(self) -> int:
@@ -56,7 +56,14 @@ class Entries:
             link = self._link_of(rows, self._links.indptr)
             return self._links.indices.take(link, mode="clip").astype(np.intp)
         classes = self.candidates.classes
-        return self._pair[rows] * classes + np.arange(classes)[:, None]
+        return self._pair[rows] * np.intp(classes) + np.arange(classes)[:, None]
+
+    def total(self, group: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Both are by entry. It is `np.bincount`, which would first widen them both."""
+        totals = np.zeros(int(group.max()) + 1)
+        for at in chunks(len(self)):
+            np.add.at(totals, group[at], values[at].astype(float))
+        return totals
 
     def hits_by_worker(self, values: np.ndarray) -> np.ndarray:
         """`values` is by hit."""
@@ -81,7 +88,7 @@ class Entries:
             rows = by_pair[pair_ends[pairs.start] : pair_ends[pairs.stop]]
             task, first = candidates.task[rows], pairs.start * classes
             real = candidates.real.take(task, axis=1)
-            own = self._pair[rows] * classes + candidates.true.take(task, axis=1)
+            own = self._pair[rows] * np.intp(classes) + candidates.true.take(task, axis=1)
             entry, used = compact(own[real] - first, pairs.stop * classes - first)
             link = self._link_of(rows, starts)[real]
             linked[link] = entry + entries
@@ -102,4 +109,4 @@ def _turns(task: np.ndarray, pair: np.ndarray) -> np.ndarray:
 
 def _numbered(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
     numbers, used = compact(keys, limit)
-    return numbers.astype(np.int32), used
+    return numbers.astype(np.min_scalar_type(len(used))), used

@@ -44,13 +44,16 @@ class SingleModel:
         confusions = Confusions(self._entries, *self._start(prior))
         confusions.fit(prior)
         predictions = Predictions(self.question, confusions, prior)
-        beliefs = with_shared_errors(confusions, self.question, prior, predictions.pattern)
+        likelihoods, pattern = predictions.likelihoods, predictions.pattern
+        del predictions  # like the rates, it is as long as the job
+        confusions.forget_rates()
+        beliefs = with_shared_errors(confusions, self.question, prior, pattern)
         beliefs = self._with_few_checked(beliefs, confusions.votes)
         scores = confusions.scores
         scores += candidates.tally(prior.shift * prior.weight)
         scores /= confusions.votes.sum(axis=0).clip(1)
         evidence = candidates.right(candidates.softmax(scores))
-        return beliefs, confusions.votes, evidence, predictions.likelihoods
+        return beliefs, confusions.votes, evidence, likelihoods
 
     def _toward_accuracy(self, evidence: np.ndarray, prior: Prior, right: np.ndarray) -> np.ndarray:
         """Shares of votes favor whoever has the crowd's bias. So workers are set apart by their

@@ -1,5 +1,7 @@
 """Each answer set against what its task's other answers say of the label."""
 
+from functools import partial
+
 import numpy as np
 from scipy.special import gammaln, logsumexp, softmax
 
@@ -22,16 +24,15 @@ class Predictions:
         self.checked = question.compared(prior.weight)
         entries, count = confusions.entries, len(question.task)
         self._mistaken, cost = self._misunderstandings()
-        self._curves = np.zeros((len(accuracies(0.5)), count), np.float32)
+        self._chances = np.ones((3, count), np.float32)  # of a perfect, usual and wrong worker
         self._gains = np.zeros((2, entries.workers))
         for rows in chunks(count, entries.candidates.shape[0]):
             self._predict(rows)
 
         mistaken, patterned = self._gains
         guess, ignoring = min(1 / confusions.options, 0.5), self._ignoring()
-        self.likelihoods = Likelihoods(
-            confusions.accuracy, guess, self._curves, ignoring, mistaken - cost
-        )
+        curve = partial(_curve, confusions.accuracy, *self._chances)
+        self.likelihoods = Likelihoods(confusions.accuracy, guess, curve, ignoring, mistaken - cost)
         errors = (1 - confusions.worker_accuracy) * np.bincount(question.worker, self.checked)
         self.pattern = max(prior.careful @ patterned / (prior.careful @ errors + FEW), 0)
 
@@ -53,11 +54,7 @@ class Predictions:
         perfect = chance(entries.confusion_hit[confusion])
         usual = chance(confusions.crowd_rates[confusion])
         wrong = chance(confusions.wrong_rates[confusion])
-        crowd = confusions.accuracy
-        for node, level in enumerate(accuracies(crowd)):
-            share = level / crowd if level < crowd else (1 - level) / (1 - crowd)
-            mixed = share * usual + (1 - share) * (wrong if level < crowd else perfect)
-            self._curves[node, rows] = np.log(mixed) * checked
+        self._chances[:, rows] = np.where(checked, [perfect, usual, wrong], 1)
 
         accuracy = confusions.worker_accuracy[worker]
         slipping = accuracy * perfect + (1 - accuracy) * chance(confusions.slip_rates[confusion])
@@ -121,3 +118,16 @@ class Predictions:
             labels = np.bincount(worker, gammaln(counts + prior) - gammaln(prior))
             fits.append(labels + gammaln(total) - gammaln(answers + total))
         return logsumexp(fits, axis=0) - np.log(len(fits))
+
+
+def _curve(
+    crowd: float, perfect: np.ndarray, usual: np.ndarray, wrong: np.ndarray, node: int
+) -> np.ndarray:
+    """A worker of that accuracy is a mixture of the usual one and a perfect or wrong one."""
+    level = accuracies(crowd)[node]
+    share = level / crowd if level < crowd else (1 - level) / (1 - crowd)
+    other = wrong if level < crowd else perfect
+    mixed = other - usual
+    mixed *= np.float32(1 - share)
+    mixed += usual
+    return np.log(mixed, out=mixed)

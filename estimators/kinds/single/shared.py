@@ -23,8 +23,7 @@ def with_shared_errors(
     correlated = min(_most_correlation(confusions, question, prior) / LEAST_CORRELATION, 1)
     scores = confusions.scores + candidates.tally(prior.shift * prior.weight)
     independent = candidates.softmax(scores.copy())
-    weight = prior.weight * (_skill(confusions, question) ** 2)[question.worker]
-    votes = candidates.tally(weight * np.exp(prior.shift / 2))
+    votes = _skilled_votes(confusions, question, prior)
     votes += _next_answer(confusions, independent)
     votes += 1e-12
     # Slips thin out the leading share, so a noisy crowd's shares are sharpened as answers add up.
@@ -41,13 +40,20 @@ def with_shared_errors(
     return candidates.with_gold(mixture)
 
 
+def _skilled_votes(confusions: Confusions, question: Question, prior: Prior) -> np.ndarray:
+    weight = (_skill(confusions, question) ** 2)[question.worker]
+    weight *= prior.weight
+    weight *= np.exp(prior.shift / 2)
+    return confusions.candidates.tally(weight)
+
+
 def _most_correlation(confusions: Confusions, question: Question, prior: Prior) -> float:
     """An upper bound on the correlation between careful workers' errors on one task."""
     candidates, measurable = confusions.candidates, question.answers >= FEWEST_ANSWERS
     if measurable.mean() < 0.5:
         return 1
-    weight = prior.weight * prior.careful[question.worker]
-    accuracy = confusions.worker_accuracy[question.worker]
+    weight = (prior.weight * prior.careful[question.worker]).astype(np.float32)
+    accuracy = confusions.worker_accuracy.astype(np.float32)[question.worker]
     # By candidate, the sum over pairs of answers of the product of their residuals, were it true.
     products = candidates.tally(weight)
     products -= candidates.by_task(weight * accuracy)
@@ -64,9 +70,7 @@ def _most_correlation(confusions: Confusions, question: Question, prior: Prior) 
 def _skill(confusions: Confusions, question: Question) -> np.ndarray:
     """By worker, accuracy beyond chance: from 0 to 1, which the best quarter of answers have."""
     candidates = confusions.candidates
-    entries = confusions.entries
-    by_confusion = np.bincount(entries.confusion, confusions.counts)
-    shares = np.bincount(entries.confusion_true, by_confusion, candidates.classes + 1)
+    shares = confusions.class_counts
     chance = candidates.by_worker(shares[question.answer]) / max(shares.sum(), 1)
     chance /= candidates.by_worker()
     skill = ((confusions.worker_accuracy - chance) / (1 - chance).clip(0.01)).clip(0.01)
