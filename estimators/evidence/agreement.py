@@ -21,21 +21,26 @@ class Agreement(NamedTuple):
 
     @classmethod
     def of(cls, task: np.ndarray, answer: np.ndarray) -> Self:
-        sizes, shares = np.bincount(task), np.bincount(answer) / len(answer)
-        pairs, chance = float(sizes @ (sizes - 1) / 2), float(shares @ shares)
-        variance = pairs * max(chance + chance**2 - 2 * (shares**3).sum(), 0)
-        return cls(
-            count_alike(task, answer).sum() / 2 - pairs * chance, pairs * (1 - chance), variance
-        )
+        agreeing = count_alike(task, answer).sum() / 2
+        return cls._from_counts(agreeing, np.bincount(task), np.bincount(answer))
 
     @classmethod
     def among(cls, question: Question, workers: np.ndarray) -> Self:
         """Among the marked workers of the job. Gold is one more answer."""
-        kept = workers[question.workers[question.worker]]
-        known = np.flatnonzero(question.gold >= 0)
-        task = np.append(question.task[kept], known)
-        answer = np.append(question.answer[kept], question.gold[known])
-        return cls.of(task, answer) if len(task) else cls(0, 0, 0)
+        kept, known = workers[question.workers][question.worker], question.gold >= 0
+        same = np.bincount(question.choice, kept)
+        as_gold = np.count_nonzero(kept & (question.answer == question.gold[question.task]))
+        by_task = np.bincount(question.task, kept, question.tasks) + known
+        by_label = np.bincount(question.answer, kept, question.distinct)
+        by_label += np.bincount(question.gold[known], minlength=question.distinct)
+        return cls._from_counts(same @ (same - 1) / 2 + as_gold, by_task, by_label)
+
+    @classmethod
+    def _from_counts(cls, agreeing: float, by_task: np.ndarray, by_label: np.ndarray) -> Self:
+        shares = by_label / max(by_label.sum(), 1)
+        pairs, chance = float(by_task @ (by_task - 1) / 2), float(shares @ shares)
+        variance = pairs * max(chance + chance**2 - 2 * (shares**3).sum(), 0)
+        return cls(agreeing - pairs * chance, pairs * (1 - chance), variance)
 
     @property
     def beyond_chance(self) -> bool:

@@ -85,7 +85,7 @@ class Confusions:
         self.counts = counts = entries.gather(self.beliefs)
         self._own = entries.gather(self.beliefs**2)  # one answer's part in its count
         self._own /= counts + 1e-12
-        careful = prior.careful.astype(dtype)[entries.worker]
+        careful: np.ndarray = prior.careful.astype(dtype)[entries.worker]
         careful *= counts
         # "Another" class is never answered rightly, so its row would show only a worker's errors.
         counts[entries.of_another] = 0
