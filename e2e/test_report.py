@@ -46,7 +46,7 @@ def test_workers_sort_and_open(report, result):
     heading.click()
     shown(report).first.click()
     expect(detail).to_contain_text("instead of")
-    expect(detail).to_contain_text("Seconds a task")
+    expect(detail).to_contain_text("Seconds per task")
 
 
 def test_workers_unfold_and_filter(report, result):

@@ -19,15 +19,15 @@ from crowdtell.schema import InputError
 from .page import back_to, blueprint, given, watching
 
 ADJUSTABLE = {
-    "answers_per_task": "Answers a task",
-    "comparisons_per_item": "Comparisons an item",
+    "answers_per_task": "Answers per task",
+    "comparisons_per_item": "Comparisons per item",
     "target_confidence": "Target confidence",
     "target_width": "Target width",
-    "min_priority": "Least priority",
-    "budget": "Answers to spend",
+    "min_priority": "Minimum priority",
+    "budget": "Budget of answers",
     "cap": "Cap on answers",
-    "max_answers": "Most answers a task",
-    "tasks_per_worker": "Tasks a worker",
+    "max_answers": "Maximum answers per task",
+    "tasks_per_worker": "Tasks per worker",
     "retrain": "Retraining",
     "exclude": "Excluding",
 }

@@ -10,7 +10,7 @@ from crowdtell.collector.oversight.estimates import read_estimates
 from crowdtell.collector.oversight.log import read_log
 from crowdtell.collector.pages import workers_link
 from crowdtell.collector.web import current_store
-from crowdtell.jobs.description import describe_spending, served_at
+from crowdtell.jobs.description import buys_again, describe_spending, served_at
 from crowdtell.sdk_js import embed_markup
 
 from .diagnosis import diagnose, unknown_key_faults
@@ -48,6 +48,7 @@ def overview(key: str) -> str:
             undisplayed=undisplayed_items(watched.connection, project.id, PAGE_SIZE),
             downloads=offered(watched),
             spending=pool and describe_spending(pool),
+            buying_again=pool and pool.looks_needed and buys_again(pool.job) and not pool.complete,
             share=share,
             preview=project.link(preview + "1", "preview") if project.signed else preview,
         )

@@ -6,6 +6,7 @@ from math import ceil, comb
 from urllib.parse import urlsplit
 
 from crowdtell.collector import Project, Store
+from crowdtell.collector.hosted.job import Job
 from crowdtell.collector.hosted.pool import Pool
 from crowdtell.collector.hosted.pool.pool import sample_size
 from crowdtell.collector.hosted.pool.seats import count_seats
@@ -90,6 +91,11 @@ def _hosted(pool: Pool, project: Project) -> list[str]:
     ]
 
 
+def buys_again(job: Job) -> bool:
+    """Whether an answer given without a look adds one to a task's fixed number."""
+    return not job.adaptive and job.max_answers > job.answers_per_task
+
+
 def describe_spending(pool: Pool) -> str:
     job, rules = pool.job, []
     if job.target_confidence:
@@ -107,6 +113,8 @@ def describe_spending(pool: Pool) -> str:
     besides = " and ".join(count(number, f"{name} item") for number, name in extras if number)
     tasks = count(pool.tasks, "task") + (f", besides {besides}" if besides else "")
     sentences = [_pairing(pool) if job.listed else f"{tasks}. Each gets {answers}."]
+    if buys_again(job):
+        sentences.append("An answer given without a look is bought again.")
     if job.leaves_to_machines:
         sentences.append(
             f"People get a random {count(sample_size(pool.tasks), 'task')} first, and then only "
@@ -116,7 +124,7 @@ def describe_spending(pool: Pool) -> str:
         sentences.append(f"The job stops at {count(job.cap, 'answer')}.")
     if seats := count_seats(pool):
         sentences.append(
-            f"Buy {count(seats, 'place')}, at {job.tasks_per_worker:,} tasks a worker."
+            f"Buy {count(seats, 'place')}, at {job.tasks_per_worker:,} tasks per worker."
         )
     elif job.tasks_per_worker:
         most = job.limit or pool.tasks * job.max_answers

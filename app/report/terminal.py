@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from crowdtell.estimators.phrases import count, quote
+from crowdtell.estimators.phrases import count, quote, some
 
 from .pages import amount, estimate, percent
 
@@ -21,7 +21,9 @@ def findings(view: dict[str, Any]) -> str:
         f"Labels:  {_labels(job)}",
         f"Workers: {verdicts}",
     ]
-    if job["more_answers"]:
+    if view["machines"]:
+        lines.append(f"Machines: {_machines(view['machines'])}")
+    if job["more_answers"] and not job["guesses"]:
         lines.append(
             f"Worth another answer: {count(job['more_answers'], 'task')} (more_answers.csv)"
         )
@@ -33,7 +35,23 @@ def _finding(section: dict[str, Any]) -> str:
     return section["finding"] + where
 
 
+def _machines(machines: dict[str, Any]) -> str:
+    outcomes = {
+        True: "{} can replace the annotators",
+        False: "{} cannot replace the annotators",
+        None: "too few people's answers to say if {} can replace the annotators",
+    }
+    parts = [
+        text.format(some(names))
+        for outcome, text in outcomes.items()
+        if (names := [row["name"] for row in machines["rows"] if row["can_replace"] == outcome])
+    ]
+    return f"{'; '.join(parts)} (machines.csv)"
+
+
 def _labels(job: dict[str, Any]) -> str:
+    if job["guesses"] and not job["audited"]:
+        return "doubtful, as answers agree no more than chance"
     parts = [_error(error) for error in job["errors"]]
     if job["expected_accuracy"] is not None:
         parts.insert(0, _accuracy(job["expected_accuracy"], job["measured_accuracy"]))

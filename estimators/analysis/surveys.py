@@ -10,6 +10,10 @@ from ..kinds.survey.items import read_items
 from ..phrases import some
 from .opinions import USUAL
 
+IF_GUESSED = (
+    "Do not rely on their labels or scores. Check the task, and that the right columns were read."
+)
+
 
 def settle_survey(job: Job, declared: bool | None, notes: list[str]) -> bool:
     """Make its questions a survey's, where the user says so or the largest clearly is one.
@@ -29,13 +33,17 @@ def settle_survey(job: Job, declared: bool | None, notes: list[str]) -> bool:
         names = [name for each in guessed for name in each.names if name is not None]
         where = f" to {some(names)}" if names else ""
         notes.insert(
-            0,
-            f"The answers{where} agree no more than chance, and so may be guesses. Do not rely on "
-            "their labels or scores. Check the task, and that the right columns were read.",
+            0, f"The answers{where} agree no more than chance, and so may be guesses. {IF_GUESSED}"
         )
     if declared:
         job.questions = [as_survey(each, job.answers.get("seconds")) for each in job.questions]
     return declared
+
+
+def warning_of_guesses(notes: list[str]) -> str | None:
+    """The sentence that says which answers agree no more than chance, if any do."""
+    found = (note.removesuffix(IF_GUESSED).rstrip() for note in notes if note.endswith(IF_GUESSED))
+    return next(found, None)
 
 
 def _looks_guessed(question: Question, survey: bool) -> bool:

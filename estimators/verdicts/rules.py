@@ -15,6 +15,12 @@ from ..phrases import quote, some
 
 GivenRules = str | Path | Mapping[str, Any] | None
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+IN_WORDS = {
+    "<": "less than {:g}",
+    "<=": "{:g} or less",
+    ">": "more than {:g}",
+    ">=": "{:g} or more",
+}
 CONDITION = re.compile(r"\s*([<>]=?)\s*(-?\d*\.?\d+)\s*")
 EXAMPLE = 'longstring = ">= 10"'
 
@@ -26,6 +32,10 @@ class Rule(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.column} {self.comparison} {self.limit:g}"
+
+    def explain(self, value: float) -> str:
+        excluded = IN_WORDS[self.comparison].format(self.limit)
+        return f"{self.column} is {value:.4g}, and you exclude {excluded}"
 
 
 class Rules(NamedTuple):
@@ -64,10 +74,10 @@ def apply_rules(workers: pd.DataFrame, rules: list[Rule]) -> tuple[pd.DataFrame,
     broken = pd.Series("", workers.index, dtype=object)
     for rule, own in zip(rules, met, strict=True):
         values = workers[rule.column][own]
-        broken[own] += [f"{rule}, with {value:.4g}; " for value in values]
+        broken[own] += [f"{rule.explain(value)}; " for value in values]
     excluded = broken != ""
     by_model = "The model says " + workers["verdict"] + ": " + workers["reason"]
-    reasons = ("Excluded by your rule " + broken.str[:-2] + ".").where(
+    reasons = ("Excluded by your rules: " + broken.str[:-2] + ".").where(
         excluded, "Meets none of your exclusion rules. " + by_model
     )
     verdicts = excluded.map({True: "exclude", False: "keep"})

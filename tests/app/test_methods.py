@@ -43,7 +43,7 @@ def test_a_plain_job_states_its_own_figures_and_nothing_else(answers, plain):
     text, verdicts = methods(plain), plain.workers["verdict"].tolist()
     workers, median = answers["worker"].nunique(), answers.groupby("task").size().median()
     assert f"{len(answers):,} answers from {workers} workers to 300 tasks" in text
-    assert f"a median of {median:g} for each label" in text
+    assert f"a median of {median:g} per label" in text
     assert f"estimate of label accuracy was {plain.labels['confidence'].mean():.1%}" in text
     marked = re.search(r"marked (\d+) .*? and (\d+) for retraining.*? judge (\d+)", text).groups()
     assert list(map(int, marked)) == [verdicts.count(v) for v in ("exclude", "retrain", "unsure")]

@@ -146,9 +146,9 @@ def test_stated_rules_are_applied_exactly_and_counted(planted, tmp_path):
     spared = analyze(long(planted[0]), rules={"exclude": {"longstring": "> 50"}}).workers
     assert spared.loc[2, "verdict"] == "keep"
     assert "The model says exclude" in spared.loc[2, "reason"]
-    assert workers.loc[1, "reason"] == "Excluded by your rule longstring >= 9, with 54."
+    assert workers.loc[1, "reason"].endswith("rules: longstring is 54, and you exclude 9 or more.")
     page = write_results(result, tmp_path).read_text()
-    assert f"longstring &gt;= 9: {long_runs.sum()};" in page
+    assert f"{long_runs.sum()} with longstring &gt;= 9;" in page
     left_out = pd.read_csv(tmp_path / "exclusions.csv")
     assert left_out["worker"].tolist() == workers.index[long_runs | varied].tolist()
 

@@ -1,8 +1,10 @@
 import csv
 import io
+import random
 import re
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -15,6 +17,7 @@ from crowdtell.schema.kinds import HOSTED_KINDS, Single
 
 from ..collector.helpers import add, answer, batch, only_sqlite, post
 from .helpers import Worker, analyzed, find, host_job, pool_of, truth, wrong
+from .test_evidence import send
 
 PAGES = ("", "workers", "audit", "settings", "log", "worker?worker=a", "answer?worker=a&task=t1")
 
@@ -355,3 +358,29 @@ def test_the_overview_shows_machines_where_there_are_some(create, store, client,
         refit(project)
         page = admin.get(f"/admin/{project.key}/").text
         assert ("<h2>Machines</h2>" in page) == (project is with_machine)
+
+
+@only_sqlite
+def test_the_overview_says_that_answers_without_a_look_are_bought_again(
+    store, client, admin, refit
+):
+    project = host_job(store, 4, answers_per_task=3)
+    for name in ["a", "b", "lazy"] * 4:
+        send(client, project, name, look=name != "lazy")
+    refit(project)
+    assert "4 answers came without a look" in admin.get(f"/admin/{project.key}/").text
+    for _ in range(4):
+        send(client, project, "c", look=True)
+    assert "came without a look" not in admin.get(f"/admin/{project.key}/").text
+
+
+@only_sqlite
+def test_the_overview_warns_of_guesses_above_its_figures(store, admin, refit):
+    project, rng = store.projects.create("guessed"), random.Random(0)
+    for name, task in product("abcdef", range(60)):
+        events = answer(f"t{task}", rng.choice(["yes", "no"]))
+        add(store, project, batch(project, events, worker=name, id=f"{name}{task}"))
+    refit(project)
+    page = admin.get(f"/admin/{project.key}/").text
+    assert "no more than chance" in find('id="faults"(.*?)id="cards"', page)
+    assert "probably right" not in page

@@ -152,9 +152,12 @@ def test_an_old_form_saves_only_what_was_changed_in_it(store, admin):
 @pytest.mark.parametrize(
     ("form", "error"),
     [
-        ({"answers_per_task": "two"}, "“Answers a task” must be a whole number."),
-        ({"min_priority": "0.5"}, "“Least priority” must be a number <= 0.2."),
-        ({"budget": "9", "max_answers": "1"}, "“Most answers a task” cannot be less than “Answers"),
+        ({"answers_per_task": "two"}, "“Answers per task” must be a whole number."),
+        ({"min_priority": "0.5"}, "“Minimum priority” must be a number <= 0.2."),
+        (
+            {"budget": "9", "max_answers": "1"},
+            "“Maximum answers per task” cannot be less than “Answers",
+        ),
         ({"cap": "2"}, "“Cap on answers” counts answers"),
         ({"exclude": "yes"}, "“Excluding” is off, manual or automatic"),
     ],

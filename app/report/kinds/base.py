@@ -15,7 +15,7 @@ MOST_OPTIONS = 30
 
 
 class KindReport:
-    """About one question. `trusted` marks the question's workers who are not excluded."""
+    """About one question. `trusted` marks its workers whose verdict is keep or unsure."""
 
     caveat: ClassVar[str] = ""  # beside the share of labels that are right
     accuracy_title: ClassVar[str] = "Accuracy"  # of a worker
@@ -38,6 +38,10 @@ class KindReport:
     def matrix(self, trusted: np.ndarray) -> dict[str, Any] | None:
         """The share of answers by final and chosen label, where that makes a small table."""
         return None
+
+    def agreement_across_tasks(self) -> str:
+        """In place of Krippendorff's alpha, where answers to different tasks can be compared."""
+        return ""
 
     def section(self, result: Analysis) -> dict[str, Any] | None:
         """A `title`, and whatever else the kind's own template shows."""

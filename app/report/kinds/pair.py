@@ -3,10 +3,12 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from crowdtell.estimators.analysis import Analysis
 from crowdtell.estimators.kinds.pair.tasks import TIED
 
+from ..pages import percent
 from ..text import short
 from .base import KindReport
 
@@ -20,6 +22,23 @@ class PairReport(KindReport):
 
     def audit_hint(self, options: list[str]) -> str:
         return "the name of the better item, or tie"
+
+    def agreement_across_tasks(self) -> str:
+        question = self.question
+        if question.answers.max() > 1:
+            return ""
+        items = question.options.comparisons.pair
+        answers = pd.DataFrame({"items": items, "worker": question.worker, "said": question.answer})
+
+        def matches(*columns: str) -> int:
+            """Pairs of answers that are equal in these columns, and from different workers."""
+            alike, own = (answers.value_counts([*columns, *more]) for more in ([], ["worker"]))
+            return int((alike**2).sum() - (own**2).sum()) // 2
+
+        if not (met := matches("items")):
+            return "No two workers met the same two items. Other pairs check each answer."
+        agreed = percent(matches("items", "said") / met)
+        return f"Two workers who met the same two items agreed {agreed} of the time."
 
     def section(self, result: Analysis) -> dict[str, Any] | None:
         ranking, comparisons = self.labelling.ranking, self.question.options.comparisons

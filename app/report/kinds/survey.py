@@ -37,4 +37,5 @@ class SurveyReport(KindReport):
             for name, values in indices.items()
         ]
         sizes = [int((~excluded).sum()), int(excluded.sum())]
-        return {"title": "Careless responding", "indices": rows, "sizes": sizes}
+        rules = list(result.summary["rules"])
+        return {"title": "Careless responding", "indices": rows, "sizes": sizes, "rules": rules}

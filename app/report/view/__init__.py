@@ -35,7 +35,7 @@ def describe(
     largest = {each.question.name for each in by_size[:MOST_QUESTIONS]}
     shown = [each for each in result.questions if each.question.name in largest]
     factual = [each for each in shown if not each.question.opinion]
-    trusted = (result.workers["verdict"] != "exclude").to_numpy()
+    trusted = ~result.workers["verdict"].isin(["exclude", "retrain"]).to_numpy()
     view = {
         "headline": headline(result) | {"more_answers": len(more_answers)},
         "workers": worker_rows(result, most_workers),

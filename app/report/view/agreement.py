@@ -25,6 +25,7 @@ def agreement(labelling: Labelling, result: Analysis) -> dict[str, Any]:
         "answers": len(question.task),
         "level": figures.pop("level"),
         "figures": {name: figure(value) for name, value in figures.items()},
+        "across_tasks": report_on(labelling).agreement_across_tasks(),
         "labels": [(label, tasks / question.tasks) for label, tasks in common[:MOST_LABELS]],
         "other_labels": max(len(common) - MOST_LABELS, 0),
     }
@@ -37,15 +38,19 @@ def agreement_sentences(rows: list[dict[str, Any]], asked: int) -> list[str]:
     alphas = sorted(row["figures"]["alpha"] for row in rows)
     levels = " or ".join(sorted({row["level"] for row in rows}))
     where = f", for {len(rows)} of the {asked} questions" if len(rows) < asked else ""
-    span = f"{alphas[0]:.2f} to {alphas[-1]:.2f}{where}"
+    span = f"{alphas[0]:z.2f} to {alphas[-1]:z.2f}{where}"
     return [f"Krippendorff's α ({levels}) over all workers ranged from {span}."]
 
 
 def _sentence(row: dict[str, Any], named: bool) -> str:
     found, where = row["figures"], f" for “{row['question']}”" if named else ""
-    sentence = f"Krippendorff's α ({row['level']}) over all workers{where} was {found['alpha']:.2f}"
+    sentence = (
+        f"Krippendorff's α ({row['level']}) over all workers{where} was {found['alpha']:z.2f}"
+    )
     if found["alpha_low"] is not None:
-        sentence += " (95% jackknife interval {alpha_low:.2f} to {alpha_high:.2f})".format(**found)
+        sentence += " (95% jackknife interval {alpha_low:z.2f} to {alpha_high:z.2f})".format(
+            **found
+        )
     if found["kept_alpha"] not in (None, found["alpha"]):
-        sentence += f", and {found['kept_alpha']:.2f} without those marked for exclusion"
+        sentence += f", and {found['kept_alpha']:z.2f} without those marked for exclusion"
     return sentence + "."

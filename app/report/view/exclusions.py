@@ -27,7 +27,7 @@ def exclusion_sentences(result: Analysis, excluded: pd.DataFrame) -> Iterator[st
     everyone, rules = len(result.workers), result.summary["rules"]
     total = f"{len(excluded):,} of {count(everyone, 'respondent')}"
     if rules:
-        met = "; ".join(f"{rule}: {workers:,}" for rule, workers in rules.items())
+        met = "; ".join(f"{workers:,} with {rule}" for rule, workers in rules.items())
         yield f"Our stated rules excluded {total} ({met}), which left {everyone - len(excluded):,}."
         return
     causes = " and ".join(

@@ -25,7 +25,7 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
     median = np.median(np.concatenate([question.answers for question in questions]))
     sentences = [
         f"We analyzed {count(job['answers'], 'answer')} from {count(job['workers'], 'worker')} "
-        f"to {count(job['tasks'], 'task')}{several} (a median of {median:g} for each label).",
+        f"to {count(job['tasks'], 'task')}{several} (a median of {median:g} per label).",
         *_inference(result.summary, questions),
     ]
     sentences += _beyond_people(result)
@@ -41,7 +41,10 @@ def methods_paragraph(view: dict[str, Any], result: Analysis) -> str:
         )
     if gold := sum(int((question.gold >= 0).sum()) for question in questions):
         sentences.append(f"The model was given {count(gold, 'known label')}.")
-    sentences += agreement_sentences(view["agreement"], job["questions"])
+    if not job["survey"]:  # whose respondents are meant to differ
+        sentences += agreement_sentences(view["agreement"], job["questions"])
+    if job["guesses"]:
+        sentences.append(job["guesses"])
     sentences += _accuracy(job)
     sentences += map(_error, job["errors"])
     if job["audited"] and job["audit"]:
@@ -155,7 +158,9 @@ def _verdicts(summary: dict[str, Any], judged: bool) -> Iterator[str]:
         summary.get("overrides"),
     )
     if judged:
-        yield f"The model marked {marked(modelled)}, and could not judge {modelled['unsure']:,}."
+        yield f"The model marked {marked(modelled)}."
+        if unsure := modelled["unsure"]:
+            yield f"It had too little evidence to judge {count(unsure, 'worker')}."
     if overrides:
         yield (
             f"We set {count(overrides, 'verdict')} ourselves, which left "

@@ -3,6 +3,7 @@
 from typing import Any
 
 from crowdtell.estimators.analysis import Analysis
+from crowdtell.estimators.analysis.surveys import warning_of_guesses
 from crowdtell.estimators.evidence.behavior.columns import NOT_CONDUCT
 from crowdtell.estimators.phrases import count
 from crowdtell.schema import behavior_columns
@@ -40,12 +41,15 @@ def headline(result: Analysis) -> dict[str, Any]:
         "confusable": any(len(each.mistakes.labels) for each in factual),
         "accuracy_title": _accuracy_title(titles),
         "survey": result.summary["survey"],
+        "rules": bool(result.summary["rules"]),
+        "guesses": warning_of_guesses(result.notes),
         "errors": result.summary["errors"][:MOST_ERRORS] if comparable else [],
         "caveats": sorted({report_on(each).caveat for each in factual} - {""}),
         # With nothing to check an answer against, the model's figure is only its prior.
         "expected_accuracy": figure(expected) if comparable else None,
         "measured_accuracy": result.summary["measured_accuracy"],
-        "unchecked": int(((labels["answers"] == 1) & ~labels["gold"]).sum()),
+        "unchecked": sum(int((~each.question.checked).sum()) for each in result.labellings),
+        "unseen": len(answers.loc[answers["unseen"], ["task", "worker"]].drop_duplicates()),
         "needs_review": int(labels["needs_review"].sum()),
         "verdicts": verdicts,
         "attention": attention,
@@ -71,6 +75,13 @@ def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
 
     exclude, retrain, unsure = (job["verdicts"][v] for v in ("exclude", "retrain", "unsure"))
     unknown = job["expected_accuracy"] is None and not (job["opinion"] or job["errors"])
+    usable, screened = not job["guesses"], job["survey"] or job["rules"]
+    add(
+        job["guesses"],
+        "Check the task, and that the right columns were read",
+        job["guesses"],
+        "data",
+    )
     add(
         view["machines"] and view["machines"]["unknown"],
         "Have people answer a random sample",
@@ -85,8 +96,14 @@ def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
     )
     add(
         exclude,
-        f"Leave {count(exclude, 'worker')} out of {'the data' if job['survey'] else 'future jobs'}",
+        f"Leave {count(exclude, 'worker')} out of {'the data' if screened else 'future jobs'}",
         "Read the reasons first, and pay for the work done.",
+        "workers",
+    )
+    add(
+        screened and usable,
+        "Use the cleaned data",
+        "If you analyzed files, cleaned/ has them without the workers in exclusions.csv.",
         "workers",
     )
     add(
@@ -107,7 +124,7 @@ def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
         "The workers fall into camps that read some tasks differently.",
         "camps",
     )
-    if view["confused"]:
+    if view["confused"] and usable:
         worst = view["confused"][0]
         labels = " and ".join(
             f"“{label}”" for label in (worst["settled"], worst["chosen"]) if label
@@ -122,13 +139,13 @@ def next_steps(view: dict[str, Any]) -> list[dict[str, str]]:
         f"Or buy another answer for the {count(job['more_answers'], 'task')} in more_answers.csv."
     )
     add(
-        job["needs_review"] and not unknown,
+        job["needs_review"] and usable and not unknown,
         f"Review {count(job['needs_review'], 'uncertain label')}",
         more if job["more_answers"] else "They are marked in labels.csv.",
         "review",
     )
     add(
-        unsure > job["workers"] / 2 and not unknown and not job["opinion"],
+        unsure > job["workers"] / 2 and usable and not unknown and not job["opinion"],
         "Collect more answers from each worker",
         f"There is too little evidence to judge {count(unsure, 'worker')}.",
         "workers",

@@ -8,6 +8,8 @@ from ..text import records, short
 
 MOST_VARIANTS = 12
 MILESTONES = (100, 50, 20, 10, 5, 1)
+NEEDED = ["task", "question", "worker", "label", "kind", "left_item", "right_item"]
+NEEDED += ["variant", "seconds", "submitted_at"]
 
 
 def variants(result: Analysis) -> dict[str, Any] | None:
@@ -19,8 +21,7 @@ def variants(result: Analysis) -> dict[str, Any] | None:
     questions = len(result.labels) / len(result.labels.index.unique(0))
     typical = answers.groupby(["variant", "worker"], observed=True).size().median() / questions
     stay = next(tasks for tasks in MILESTONES if tasks <= max(typical, 1))
-    needed = ("task", "question", "worker", "label", "kind", "variant", "seconds", "submitted_at")
-    burden = compare_variants(answers[[name for name in needed if name in answers]], stay=stay)
+    burden = compare_variants(answers[[name for name in NEEDED if name in answers]], stay=stay)
     rows, paired = burden.variants.reset_index(), burden.paired
     return {
         "stay": stay,
