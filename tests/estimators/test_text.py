@@ -142,3 +142,17 @@ def test_text_among_the_choices_of_one_question_is_left_out():
     typed = table["task"].isin(table["task"].unique()[:30])
     table.loc[typed, ["label", "kind"]] = "none of these fit", "text"
     assert analyze(table).summary["answers"] == (~typed).sum()
+
+
+@pytest.mark.parametrize("writers", [2, 3, 5])
+def test_writers_who_err_on_different_words_are_expected_to_correct_each_other(writers):
+    rng = np.random.default_rng(0)
+    words = np.array([f"word{n}" for n in range(50)])
+    truth = rng.choice(words, (80, 10))
+    heard = np.repeat(truth, writers, axis=0)
+    heard = np.where(rng.random(heard.shape) < 0.07, rng.choice(words, heard.shape), heard)
+    task, worker = np.divmod(np.arange(len(heard)), writers)
+    answers = pd.DataFrame({"task": task, "worker": worker, "label": map(" ".join, heard)})
+    result = analyze(answers.assign(kind="text"))
+    true = 100 * error_rate(result.labels["label"], pd.Series(map(" ".join, truth)))
+    assert true - 1 < result.summary["errors"][0]["expected"] < true + 2

@@ -26,7 +26,11 @@ PRIOR_TASKS = 2
 OWN_RECORD = 0.2  # what it is worth for one answer, as a share of a peer
 WORD_COST, EVEN_AT = 0.5, 0.4  # good writers drop words, and very different ones add them
 SHARED, OWN = 1.3, 0.8  # from the distance between answers to the error of their median
+LEAST_CORRELATION = 0.3  # that these crowds show between two workers' errors on one word
 UNCHECKED = 0.3  # the distance between two answers, until some can be compared
+
+OUTVOTING = 2.5  # fitted on simulated workers whose errors are independent
+FEWEST_TASKS = 10  # that can show this
 
 
 class TextModel:
@@ -51,8 +55,8 @@ class TextModel:
         self.merges = True
         known = np.flatnonzero(question.gold >= 0)
         chosen[known] = question.as_chosen(question.gold[known])
-        confidence = np.where(question.gold >= 0, 1, 1 - self._errors(weight, distance))
         self.credit = similarities(self.sentences, chosen["sentence"][question.task])
+        confidence = np.where(question.gold >= 0, 1, 1 - self._errors(weight, distance, trust))
         pairs = len(peers.first) + np.isfinite(self.gold).sum()
         excess = peers.similarity.sum() + np.nansum(self.gold) - pairs * writers.chance
         return Estimate(
@@ -123,14 +127,40 @@ class TextModel:
         weight /= np.bincount(choice)[choice] ** self.typical
         return weight / np.bincount(task, weight)[task], distance
 
-    def _errors(self, weight: np.ndarray, distance: np.ndarray) -> np.ndarray:
+    def _errors(self, weight: np.ndarray, distance: np.ndarray, trust: np.ndarray) -> np.ndarray:
         """By task, the share of words that are probably wrong. More answers remove only the
         errors that they do not share, and the more answers differ, the more errors are shared."""
         answers = self.question.answers
         own = np.bincount(self.question.task, weight * distance)
         apart = (answers * own + PRIOR_TASKS * self.typical) / (answers + PRIOR_TASKS)
         shared = (SHARED * apart).clip(max=1)
-        return apart * (shared + (1 - shared) * OWN / answers)
+        remaining = shared + (1 - shared) * OWN / answers
+        # Two writers only show an error. Each further one who errs elsewhere can outvote it.
+        further = (np.bincount(self.question.task, trust) - 2).clip(0)
+        outvoting = OUTVOTING * (1 - shared) * self._independence(trust, further)
+        return apart * remaining ** (1 + outvoting * further)
+
+    def _independence(self, trust: np.ndarray, further: np.ndarray) -> float:
+        """1 where workers clearly err on different words, and 0 where their errors go together as
+        those of real crowds do, or where too few texts show it.
+
+        The evidence is the correlation between two workers' departures from a word of the label.
+        """
+        peers, task = self.peers, self.question.task[self.peers.first]
+        one, other = 1 - self.credit[peers.first], 1 - self.credit[peers.second]
+        weight = (trust[peers.first] * trust[peers.second]) ** 2 * (further[task] > 0.5)
+        if np.count_nonzero(np.bincount(task, weight)) < FEWEST_TASKS:
+            return 0.0
+        weight /= weight.sum()
+        both = one + other - (1 - peers.similarity)  # the share of words at which both depart
+        covariances = both - (weight @ one + weight @ other) ** 2 / 4
+        covariance = weight @ covariances
+        error = np.linalg.norm(np.bincount(task, weight * (covariances - covariance)))
+        rate = weight @ (one + other) / 2
+        # The label is made of the answers, so few of them seldom depart from it together.
+        visible = weight @ (further / (further + 2))[task] ** 1.5
+        correlation = (covariance + error) / (rate * (1 - rate) * visible + 1e-9)
+        return float(np.clip(1 - correlation / LEAST_CORRELATION, 0, 1))
 
     def _pick(self, weight: np.ndarray) -> np.ndarray:
         question = self.question
