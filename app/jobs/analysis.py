@@ -14,14 +14,11 @@ from crowdtell.collector.oversight.audits import audit_labels
 from crowdtell.collector.oversight.overrides import Verdict, apply_override, read_overrides
 from crowdtell.collector.pages import workers_link
 from crowdtell.estimators.analysis import Analysis, analyze
-from crowdtell.estimators.encoding import rows_by
-from crowdtell.estimators.kinds.rating.recognize import recognize
 from crowdtell.estimators.phrases import count
-from crowdtell.estimators.preparation.kinds import Named, find_comments, settle_kinds
+from crowdtell.estimators.preparation.kinds import DECLARED, Named, find_comments, settle_kinds
 from crowdtell.estimators.readers import Dataset
 from crowdtell.schema import InputError, answers_table
 from crowdtell.schema.columns import KNOWN
-from crowdtell.schema.kinds import DEFAULT_KIND
 
 from .machines import add_machines_answers
 from .undisplayed import doubt_undisplayed, only_reports_explained, without_overruled_reports
@@ -41,7 +38,7 @@ def read_project(store: Store, project: Project, previews: bool = False) -> Data
     if not pool:
         return Dataset(answers, workers)
     options = {question.name: list(question.options) for question in pool.job.questions}
-    answers = add_machines_answers(store, project, answers)
+    answers = add_machines_answers(store, project, answers).assign(**{DECLARED: True})
     return Dataset(answers, workers, None, pd.Series(content), list(content), options)
 
 
@@ -75,8 +72,8 @@ def fit_project(
         asked = list(answers["question"].unique())
     else:
         asked = [row.question for row in islice(store.answers(project, previews=True), 1)]
-    if not pool:
-        answers = _open_to_ratings(answers)
+    if pool:
+        answers = answers.assign(**{DECLARED: True})
     if kind:
         notes: list[str] = []
         answers = settle_kinds(answers, notes, kind)
@@ -116,20 +113,6 @@ def _address(source: str, task: str, project: Project) -> str:
     if source.lower().startswith("data:"):  # too long for a cell
         return f"{project.url}/admin/{project.key}/item?{urlencode({'task': task})}"
     return urljoin(workers_link(project), source)
-
-
-def _open_to_ratings(answers: pd.DataFrame) -> pd.DataFrame:
-    """The snippet cannot tell a scale from other radio buttons, so their kind is left open.
-
-    Only where they look like one: other choices could then pass for free text.
-    """
-    kinds = answers["kind"].copy()
-    for rows in rows_by(answers, "question").values() if "question" in answers else [slice(None)]:
-        own = answers.iloc[rows]
-        undeclared = (own["kind"] == DEFAULT_KIND).all()
-        if undeclared and recognize(own["label"], own["task"], own["worker"]):
-            kinds.iloc[rows] = ""
-    return answers.assign(kind=kinds)
 
 
 def _with_known_labels(answers: pd.DataFrame, known: list[tuple]) -> pd.DataFrame:

@@ -265,3 +265,63 @@ def test_intervals_allow_for_careless_raters_whom_short_records_hide():
         labels = analyze(job.answers.assign(kind="rating")).labels
         covered += list(job.truth[labels.index].between(labels["score_low"], labels["score_high"]))
     assert 0.84 < np.mean(covered) < 0.95
+
+
+UNRULY = {
+    "high": lambda view, _: view + 0.25,
+    "reversed": lambda view, _: 1 - view,
+    "random": lambda view, rng: rng.random(len(view)),
+}
+
+
+@pytest.mark.parametrize("noise", [0.05, 0.12])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_reversed_and_a_careless_rater_do_not_hide_a_scale(noise, seed):
+    result = analyze(crowd(UNRULY, tasks=40, raters=5, noise=noise, seed=seed)[0])
+    assert set(result.answers["kind"]) == {"rating"}
+    assert result.workers.loc[["high", "reversed"], "verdict"].tolist() == ["keep", "retrain"]
+
+
+@pytest.mark.parametrize("noise", [0.05, 0.12])
+def test_confidence_follows_the_score_and_accuracy_allows_for_bias(noise):
+    answers, truth = crowd(UNRULY, raters=5, noise=noise)
+    result = analyze(answers.assign(kind="rating"))
+    labels, accuracy = result.labels, result.workers["accuracy"]
+    halfway = (labels["score"] % 1 - 0.5).abs() < 0.05
+    assert labels["confidence"][halfway].max() < 0.7
+    right = (labels["label"] == truth.round()).mean()
+    assert labels["confidence"].mean() == pytest.approx(right, abs=0.06)
+    assert accuracy["high"] > accuracy["r0"] - 0.1
+
+
+@pytest.mark.parametrize(
+    ("codes", "noted"),
+    [([1, 2, 3], True), (list("01234"), True), ([0, 1], False), ([1, 2, 7, 9], False)],
+)
+def test_consecutive_numbers_are_not_read_as_classes_in_silence(codes, noted):
+    rows = np.arange(120)
+    labels = np.array(codes)[rows // 3 % len(codes)]
+    answers = pd.DataFrame({"task": rows // 3, "worker": rows % 3, "label": labels})
+    assert any("--kind rating" in note for note in analyze(answers).notes) == noted
+    assert not any("--kind" in note for note in analyze(answers.assign(kind="single")).notes)
+
+
+def test_the_snippets_radio_buttons_are_ratings_unless_the_user_says_otherwise(tmp_path):
+    answers, path = crowd(UNRULY, tasks=40)[0], tmp_path / "export.csv"
+    recorded = answers.assign(kind="single", lost_events=0)
+    recorded.to_csv(path, index=False)
+    scores = analyze(answers).labels["score"].sort_values().tolist()
+    for table in (recorded, read_answers(path)):
+        assert sorted(analyze(table).labels["score"]) == pytest.approx(scores, abs=0.01)
+    assert "score" not in analyze(read_answers(path, kind="single")).labels
+    assert "score" not in analyze(answers.assign(kind="single")).labels
+
+
+def test_naming_one_of_the_snippets_questions_leaves_the_other_open(tmp_path):
+    answers = crowd(tasks=40)[0].assign(kind="single", lost_events=0)
+    pd.concat(answers.assign(question=name) for name in "ab").to_csv(
+        tmp_path / "a.csv", index=False
+    )
+    result = analyze(read_answers(tmp_path / "a.csv", kind={"a": "single"}))
+    kinds = result.answers.groupby("question")["kind"].first()
+    assert kinds.to_dict() == {"a": "single", "b": "rating"}

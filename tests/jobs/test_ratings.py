@@ -3,8 +3,10 @@ import random
 import pytest
 
 from crowdtell.collector.pages.shortcuts import shortcuts
+from crowdtell.estimators import analyze
+from crowdtell.jobs.analysis import analyze_project
 from crowdtell.jobs.definition import define_job
-from crowdtell.schema import InputError
+from crowdtell.schema import InputError, answers_table
 from crowdtell.schema.kinds import Multi, Rating, Single, infer_question
 
 from ..collector.helpers import answer, batch, only_sqlite, post
@@ -165,3 +167,14 @@ def test_a_narrower_target_width_buys_more_answers(store, client, refit):
                 spent[width] = pool.spent
                 break
     assert spent[3] < spent[0.3] == 8 * 5
+
+
+@only_sqlite
+def test_a_declared_single_choice_stays_classes_where_it_looks_like_a_scale(store, client):
+    project = host_job(store, 20, questions=[Single(labels=FIVE)], max_answers=3)
+    rng = random.Random(0)
+    for worker in [Worker(client, project, name) for name in "abc"] * 20:
+        worker.answer(lambda task: str(int(task[1:]) % 4 + rng.choice([1, 2])))
+    answers = answers_table(store.answers(project))
+    assert "score" in analyze(answers[["task", "worker", "label"]]).labels
+    assert "score" not in analyze_project(store, project, answers).labels

@@ -17,7 +17,7 @@ from ..base import Encoded, Goal, Labelling, Outcomes, Question
 from ..fitting import Model, Prior
 from ..mistakes import Mistakes
 from ..single import SingleChoice
-from .agreement import Closeness
+from .agreement import Closeness, follows_the_crowd
 from .model import CHOSEN, RATED, RatingModel, WithClasses
 from .scale import Scale, read_numbers, read_values
 from .words import order_words
@@ -104,8 +104,10 @@ class Rating(Question):
         values, points = self.values, self.options.points
         rated = np.isfinite(values)
         if points is not None:
-            closeness = Closeness.of(self.task[rated], points.searchsorted(values[rated]))
-            if closeness and closeness.kappa > 0 and not closeness.order_leads:
+            task, point = self.task[rated], points.searchsorted(values[rated])
+            follows = follows_the_crowd(task, self.worker[rated], point)
+            closeness = Closeness.of(task[follows], point[follows])
+            if closeness and closeness.points_are_classes:
                 return WithClasses(self)
         return RatingModel(self)
 

@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 
 from ...encoding import count_alike, count_pairs
-from .agreement import Closeness
+from .agreement import CLEAR, Closeness, follows_the_crowd
 from .scale import MOST_POINTS, is_no_rating, read_numbers, read_values
 
 FEWEST_POINTS = 4  # with fewer, the model for classes loses nothing
 STRAY = 0.02  # the share of answers that may be neither a rating nor "don't know"
 ONE_ANSWER = 0.9  # the share of a worker's answers
-CLEAR = 2.0  # standard errors
 # Cohen's kappa: ratings with many values stay below the one, and usable classes above the other.
 MOSTLY_EQUAL, SELDOM_EQUAL = 0.4, 0.1
 LOCAL = 2 / 3  # the squared distance between answers that differ, as a share of chance
@@ -36,9 +35,12 @@ def recognize(labels: pd.Series, tasks: pd.Series, workers: pd.Series) -> str | 
         return "they are the words of a scale"
     if len(points) > MOST_POINTS and np.mean(points % 1 > 0) > 1 / 4:
         return "they are numbers with decimals"
-    kept = np.append(rated, False)[code] & ~_keeps_to_one_answer(workers, code)
+    worker = pd.factorize(workers, use_na_sentinel=False)[0]
+    kept = np.append(rated, False)[code] & ~_keeps_to_one_answer(worker, code)
     answer = point[rated.cumsum()[code[kept]] - 1]
     task = pd.factorize(tasks[kept], use_na_sentinel=False)[0]
+    follows = follows_the_crowd(task, worker[kept], answer)
+    task, answer = task[follows], answer[follows]
     closeness = Closeness.of(task, answer)
     if closeness is None:
         return None
@@ -51,9 +53,19 @@ def recognize(labels: pd.Series, tasks: pd.Series, workers: pd.Series) -> str | 
     return _with_many_values(closeness, points[: answer.max() + 1])
 
 
-def _keeps_to_one_answer(workers: pd.Series, code: np.ndarray) -> np.ndarray:
+def could_be_a_scale(labels: pd.Index, uses: np.ndarray) -> bool:
+    """Whether the distinct labels are three or more consecutive numbers."""
+    values = read_numbers(labels)
+    stray = uses[np.isnan(values) & ~is_no_rating(labels, values)].sum()
+    if stray > STRAY * uses.sum():
+        return False
+    values = read_values(labels, uses)
+    steps = np.diff(np.unique(values[np.isfinite(values)]))
+    return len(steps) >= 2 and bool((steps == 1).all())
+
+
+def _keeps_to_one_answer(worker: np.ndarray, code: np.ndarray) -> np.ndarray:
     """By answer. Such a worker shows nothing of an order, and can make classes seem to have one."""
-    worker = pd.factorize(workers, use_na_sentinel=False)[0]
     answers = np.bincount(worker)
     repeated = count_alike(worker, code + 1) + 1 >= np.maximum(ONE_ANSWER * answers, 10)[worker]
     return (np.bincount(worker, repeated) > 0)[worker]

@@ -18,6 +18,7 @@ from ...sets import distinct_labels
 NAMES = tuple(KINDS)
 NAMES_IN_WORDS = f"{', '.join(NAMES[:-1])} or {NAMES[-1]}"
 ONE_CHOICE = "one choice"  # a platform's word for `single` or `rating`, where it cannot tell which
+DECLARED = "kind_declared"  # a column, in a table of the snippet's whose `single` is no guess
 SAMPLE = 5_000  # distinct cells
 
 Named = str | Mapping[str, str] | None

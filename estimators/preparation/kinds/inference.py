@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from ...kinds.rating.recognize import recognize
+from ...kinds.rating.recognize import could_be_a_scale, recognize
 from ...phrases import quote
 from ..rarity import is_rare
 from ..values.prose import asks_for_text, often_agreed, reads_as_prose
 from ..values.sets import find_separator, inseparable, is_joined, read_set
-from .groups import ONE_CHOICE, SAMPLE, Group
+from .groups import SAMPLE, Group
 from .text import are_sentences_by_task, are_typed
 
 
@@ -30,7 +31,7 @@ class Inferred:
 def infer_kind(answers: pd.DataFrame, group: Group, alone: bool, split: bool) -> Inferred:
     """`alone` says that the job asks nothing else, and `split` that `a|b` may be a set."""
     found = Inferred("single")
-    if group.declared != ONE_CHOICE:
+    if not group.declared:
         cells, tasks = (answers[name].iloc[group.rows] for name in ("label", "task"))
         found = _from_cells(group.question, cells, tasks, group.counts, alone)
     if found.kind == "multi" and not split and isinstance(found.joined[0], str):
@@ -39,6 +40,9 @@ def infer_kind(answers: pd.DataFrame, group: Group, alone: bool, split: bool) ->
     if found.kind == "single" and (why := _why_ratings(answers, group)):
         note = f"Read {{}} as ratings, as {why}. Pass --kind single if they are unordered classes."
         return Inferred("rating", found.joined, note)
+    if found.kind == "single" and not found.note and _could_be_a_scale(group):
+        note = "Read {} as unordered classes. Pass --kind rating if the numbers are a scale."
+        return Inferred("single", found.joined, note)
     return found
 
 
@@ -94,3 +98,9 @@ def _why_ratings(answers: pd.DataFrame, group: Group) -> str | None:
     if isinstance(labels.dtype, pd.StringDtype):  # as codes, the text is not hashed again
         labels = pd.Series(pd.Categorical.from_codes(group.codes, pd.Index(group.labels)))
     return recognize(labels, tasks.set_axis(labels.index), workers)
+
+
+def _could_be_a_scale(group: Group) -> bool:
+    if group.has_lists or not group.counts:
+        return False
+    return could_be_a_scale(pd.Index(list(group.counts)), np.array(list(group.counts.values())))

@@ -1,5 +1,6 @@
 """Each answer's kind, with multi-select labels as lists and empty answers gone."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from crowdtell.schema import InputError
 from crowdtell.schema.cells import join_labels
 
 from ...phrases import count, quote, some
-from .groups import NAMES, ONE_CHOICE, Group, Named, find_groups, named_kinds
+from .groups import DECLARED, NAMES, ONE_CHOICE, Group, Named, find_groups, named_kinds
 from .inference import infer_kind
 from .multi import as_lists, separator_of, singles_as_sets
 
@@ -34,8 +35,10 @@ def settle_kinds(
     chosen, alone = named_kinds(named, [group.question for group in groups]), len(groups) == 1
     kinds, unused = np.zeros(len(answers), np.int8), np.zeros(len(answers), bool)
     sets, all_undecided, skipped, as_declared = None, [], 0, True
+    undeclared = _radio_buttons(answers, groups)
     for group in groups:
-        kind = chosen.get(group.question) or group.declared
+        kind = ONE_CHOICE if group.question in undeclared else group.declared
+        kind = chosen.get(group.question) or kind
         undecided: list[Any] = []  # cells with several labels, in a single choice
         if not kind and separator and any(separator in str(cell) for cell in group.labels):
             kind = "multi"
@@ -60,6 +63,9 @@ def settle_kinds(
     answers = answers.copy(deep=False)
     if not as_declared:
         answers["kind"] = _kind_column(kinds)
+    if named_single := [name for name in undeclared if chosen.get(name) == "single"]:
+        # The table may be settled again, without `named`.
+        answers[DECLARED] = alone or answers["question"].isin(named_single)
     if sets is not None:
         answers["label"] = sets
     if skipped:
@@ -73,6 +79,21 @@ def settle_kinds(
     if unused.any():
         answers = answers[~unused].reset_index(drop=True)
     return answers if alone else singles_as_sets(answers, notes)
+
+
+def _radio_buttons(answers: pd.DataFrame, groups: list[Group]) -> set[str]:
+    """The questions that the snippet calls `single`, as it cannot tell a scale from classes."""
+    if "lost_events" not in answers:
+        return set()
+    kinds = Counter(group.question for group in groups)
+    return {
+        group.question
+        for group in groups
+        if group.declared == "single"
+        and kinds[group.question] == 1
+        and not group.has_lists
+        and not (DECLARED in answers and answers[DECLARED].iloc[group.rows].any())
+    }
 
 
 def _kind_column(kinds: np.ndarray) -> Any:
