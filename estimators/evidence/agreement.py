@@ -21,7 +21,7 @@ class Agreement(NamedTuple):
 
     @classmethod
     def of(cls, task: np.ndarray, answer: np.ndarray) -> Self:
-        agreeing = count_alike(task, answer).sum() / 2
+        agreeing = float(count_alike(task, answer).sum() / 2)
         return cls._from_counts(agreeing, np.bincount(task), np.bincount(answer))
 
     @classmethod
@@ -33,7 +33,7 @@ class Agreement(NamedTuple):
         by_task = np.bincount(question.task, kept, question.tasks) + known
         by_label = np.bincount(question.answer, kept, question.distinct)
         by_label += np.bincount(question.gold[known], minlength=question.distinct)
-        return cls._from_counts(same @ (same - 1) / 2 + as_gold, by_task, by_label)
+        return cls._from_counts(float(same @ (same - 1) / 2 + as_gold), by_task, by_label)
 
     @classmethod
     def _from_counts(cls, agreeing: float, by_task: np.ndarray, by_label: np.ndarray) -> Self:
