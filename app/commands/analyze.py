@@ -68,8 +68,8 @@ NOT_REPEATED = ("files", "dry_run")  # in the commands that a refusal prints
 @click.option(
     "--machine",
     multiple=True,
-    metavar="WORKER",
-    help="A worker that is a model; or :none, whatever their names. May be repeated.",
+    metavar="NAME",
+    help="A worker or a column that is a model; or :none, whatever their names. May be repeated.",
 )
 @click.option(
     "--epsilon",
@@ -155,6 +155,7 @@ def command(
     )
     scales = dict(map(_scale, scale))
     reading["kind"] = kinds_of_scales(scales) | reading["kind"]
+    reading["machine"] = machine
     progress = Progress(steps=3)
     findings: list[str] = []
     with progress.step("Reading the answers"):

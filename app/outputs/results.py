@@ -89,6 +89,7 @@ def write_results(
     audit = audit_sheet(labels, result, dataset.options, out)
     if len(unanswered):
         labels = pd.concat([labels, _with_content(unanswered, dataset.content)])
+    labels = _with_ids(labels, dataset.ids)
     more_answers = worth_another_answer(result)
     view = describe(result, MOST_WORKERS, more_answers)
     tables = {LABELS: labels, WORKERS: workers, MORE_ANSWERS: more_answers} | _optional(result)
@@ -153,6 +154,14 @@ def _with_content(labels: pd.DataFrame, content: pd.Series | None) -> pd.DataFra
     tasks = labels.index.get_level_values("task").astype(STR)
     shown = content[~content.index.duplicated()].reindex(tasks, fill_value="")
     return labels.assign(content=shown.array)
+
+
+def _with_ids(labels: pd.DataFrame, ids: pd.DataFrame | None) -> pd.DataFrame:
+    if ids is None:
+        return labels
+    tasks = labels.index.get_level_values("task").astype(STR)
+    own = ids[~ids.index.duplicated()].reindex(tasks)
+    return labels.assign(**{name: cells.array for name, cells in own.items()})
 
 
 def _in_order(table: pd.DataFrame) -> pd.DataFrame:

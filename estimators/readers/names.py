@@ -11,14 +11,30 @@ def _with_ids(names: str) -> list[str]:
     return [name + suffix for name in names.split() for suffix in ("", "id", "no", "number")]
 
 
+def _with_names(names: str) -> list[str]:
+    return [name + suffix for name in names.split() for suffix in ("name", "initials", "email")]
+
+
+# Words for someone who answers tasks. The later ones are less sure to mean that.
+_RATERS = "worker annotator rater coder labeler labeller judge contributor performer"
+_OTHER_RATERS = "evaluator transcriber transcriptionist tagger examiner panelist"
+_PEOPLE = "participant respondent reviewer assessor grader observer"
+_DONE = "annotated rated coded labeled labelled judged evaluated graded reviewed transcribed"
+
 # For each role, its names in order of preference, as `plain` spells them.
 USUAL = {
     "task": _with_ids("task item hit unit example instance sample object stimulus"),
     "worker": [
-        *_with_ids("worker annotator rater coder labeler labeller judge contributor performer"),
+        *_with_ids(_RATERS),
         *("prolificpid", "prolificid", "turkerid", "turkid", "mturkid"),
-        *(f"{role}name" for role in ("annotator", "worker", "rater", "coder", "labeler", "judge")),
-        *_with_ids("participant respondent reviewer assessor grader observer user"),
+        *_with_names(_RATERS),
+        *_with_ids(_OTHER_RATERS),
+        *_with_ids(_PEOPLE),
+        *_with_names(f"{_OTHER_RATERS} {_PEOPLE}"),
+        *(f"{verb}by" for verb in _DONE.split()),
+        *_with_ids("listener"),
+        *_with_names("listener"),
+        *_with_ids("user"),
         *("username", "subject", "subjectid", "pid", "emailaddress", "email"),
     ],
     "label": [
@@ -55,9 +71,16 @@ FALLBACK_TASK_NAMES = [
 # As likely to be a text's author or a patient as someone who answered.
 MAYBE_WORKER = {
     *("user", "userid", "username", "subject", "subjectid", "pid", "reviewer", "reviewerid"),
+    *("reviewername", "listener"),
 }
-RATER = "annotat[oe]r|rater|coder|judge|worker|labell?er|assessor|observer|grader|turker|evaluator"
-AN_ID = re.compile(r"(?:^|[\W_])(?i:id|idx|index|uid|uuid|key|hash|no|number)$|[a-z]I[Dd]$")
+RATER = (
+    "annotat[oe]r|rater|coder|judge|worker|labell?er|assessor|observer|grader|turker|evaluator"
+    "|listener|transcriber|reviewer|examiner|panelist"
+)
+AN_ID = re.compile(
+    r"(?:^|[\W_])(?i:id|idx|index|uid|uuid|key|hash|no|nr|number)$|[a-z]I[Dd]$"
+    r"|^(?:\w+\W+)?(?i:no\.|nr\.|n[°º]|#)$"
+)
 ASKS_FOR_ID = re.compile(r"(prolific|worker|participant|m?turk) ?id\b", re.I)
 
 # These describe the worker, unless they differ among one worker's answers.

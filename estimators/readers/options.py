@@ -21,6 +21,7 @@ class Options:
     label: the column or columns that hold answers; `*` matches any text.
     question, seconds, gold_column: the column that holds each.
     group: the column with your own groups of workers. It keeps its name, for `analyze`.
+    machine: the workers, or the columns of answers, that are models; or `:none`.
     kind: `single`, `multi`, `rating`, `pair` or `text`, for all questions or by question.
     wide: there is a column for each worker.
     unnest: the columns, or paths into JSON, whose lists have an answer in each item.
@@ -54,6 +55,7 @@ class Options:
     keep_withdrawn: bool = False
     group: str | None = None
     date_order: str | None = None
+    machine: Names = None
 
     def listed(self, option: str) -> list[str]:
         """An option's values, as the command line gives them."""

@@ -18,6 +18,7 @@ from .cells import concatenated
 from .checks import apart_by_file, check_answers, check_files
 from .cleaning import clean, finish
 from .layouts import is_one_workers, read_plain
+from .layouts.machine_columns import mark_machines
 from .names import plain
 from .options import FILE, ROW, Options
 from .origins import Origin, origins_of
@@ -37,6 +38,7 @@ class Dataset:
     tasks: the ids of all tasks, where some may have no answer yet.
     options: by question, the labels that were offered, where those are known.
     origins: the files of answers, and whose each of their rows is.
+    ids: by task id as text, the files' other columns that name the task.
     """
 
     answers: pd.DataFrame
@@ -46,6 +48,7 @@ class Dataset:
     tasks: Sequence[str] = ()
     options: Mapping[str, list[str]] = field(default_factory=dict)
     origins: Sequence[Origin] = ()
+    ids: pd.DataFrame | None = None
 
     def with_content(self) -> pd.DataFrame:
         """The answers, with what each task showed as a column, for `analyze` to learn from."""
@@ -88,7 +91,9 @@ def read_sources(loaded: list[Source], options: Options, strict: bool = False) -
     contents = [source.content for source in sources if source.content is not None]
     workers = pd.Index(given["worker"])
     content = pd.concat(contents) if contents else None
-    return Dataset(answers, workers, submissions, content, origins=origins)
+    named = [source.ids for source in sources if source.ids is not None]
+    ids = pd.concat(named) if named else None
+    return Dataset(answers, workers, submissions, content, origins=origins, ids=ids)
 
 
 @contextmanager
@@ -135,7 +140,7 @@ def _read(source: Source, origins: list[Origin]) -> pd.DataFrame:
         platform = find_platform(source)
         answers = read_export(source, platform) if platform else read_plain(source)
         origins += origins_of(source)
-        return with_group(source, clean(source, answers))
+        return with_group(source, mark_machines(source, clean(source, answers)))
 
 
 def _stop_or_note(doubts: list[Doubt], sources: list[Source], strict: bool) -> list[str]:

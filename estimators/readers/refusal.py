@@ -12,6 +12,7 @@ import pandas as pd
 
 from crowdtell.schema import InputError
 
+from ..machines import read_marks
 from ..preparation import prepare
 from .columns import Agreement, key_codes, label_codes
 from .options import Options
@@ -42,7 +43,7 @@ def refusal(
     run = "command" if files else "call"
     parts = [f"{unclear}.", f"If one of these readings is right, use its {run}."]
     for number, (chosen, answers) in enumerate(readings, 1):
-        sizes, *rest = preview(answers)
+        sizes, *rest = preview(answers, read_marks(answers, "machine", []) == 1)
         line = _command(files, [*chosen.arguments(), *arguments]) if files else _call(chosen)
         parts.append("\n".join([f"{number}. {sizes}", *(f"   {each}" for each in rest), line]))
     return InputError("\n\n".join(parts))

@@ -73,8 +73,10 @@ class Source:
     header_rows: int = 0  # at the top of the table
     platform: bool = False  # whether a platform's signature was found
     own_format: bool = False  # whether it has crowdtell's own columns, and no others
+    machines: list[str] = field(default_factory=list)  # whose answers were columns
     unused: list[str] = field(default_factory=list)
     content: pd.Series | None = None  # what each task showed
+    ids: pd.DataFrame | None = None  # by task, the columns that name it too
     shown: list[str] = field(default_factory=list)  # the columns of that content
     layout: str = ""
     notes: list[str] = field(default_factory=list)

@@ -11,7 +11,7 @@ from ..options import FILE
 from ..source import Source, Unclear
 from .comparisons import read_comparisons
 from .families import Families
-from .keys import find_task, find_worker, looks_headless
+from .keys import find_task, find_worker, has_rater_columns, looks_headless
 from .lists import expand_objects, unnest
 from .long import read_long
 from .side_by_side import unstack_answers
@@ -32,6 +32,8 @@ def read_plain(source: Source) -> pd.DataFrame:
     if options.wide:
         return read_wide(source)
     worker = find_worker(source)
+    if worker and has_rater_columns(source, worker):
+        return read_wide(source)
     task = find_task(source, worker)
     if worker and not task and source.has("left", "right"):  # each row is a comparison
         return read_long(source, None, worker)

@@ -33,7 +33,7 @@ NO_ANSWER = {
     "<na>",
 }  # for no answer
 NO_WORKERS = {"label", "answer", "score", "text", "notes", "comment", "comments", "name", "n"}
-A_WORKER = re.compile(rf"{RATER}|expert|reviewer|reader|participant|^[wr][\W_]?\d+$", re.I)
+A_WORKER = re.compile(rf"{RATER}|expert|reader|participant|respondent|^[wr][\W_]?\d+$", re.I)
 AN_ANSWER = re.compile(r"(label|ann|anno|annotation|rating|vote|judge?ment|human)\D{0,2}\d+", re.I)
 A_QUESTION = re.compile(
     r"^(is|has|was|can|does|contains) |\?"
@@ -171,7 +171,7 @@ def alike(family: Family) -> list[list[str]]:
     """Groups of columns that are linked by shared labels, the largest first."""
     codes, cells = pd.factorize(family.cells.ravel())
     known: dict[str, int] = {}
-    parts = [[known.setdefault(x, len(known)) for x in _parts(cell)] for cell in cells]
+    parts = [[known.setdefault(x, len(known)) for x in label_parts(cell)] for cell in cells]
     if not known:
         return []
     ends = np.cumsum([0, *map(len, parts)])
@@ -196,7 +196,7 @@ def alike(family: Family) -> list[list[str]]:
     return groups
 
 
-def _parts(cell: str) -> list[str]:
+def label_parts(cell: str) -> list[str]:
     if re.fullmatch(r"-?\d*\.\d+|-?\d{2,3}", cell):  # scores seldom recur exactly
         return ["a score" if "." in cell else cell[:-1] + "x"]
     return [label for part in re.split(r"[|;,]", cell) if (label := part.strip(" []'\""))]
@@ -205,7 +205,7 @@ def _parts(cell: str) -> list[str]:
 def _are_lists(cells: np.ndarray) -> bool:
     """Of several answers each, and no sets of labels: they hold objects, or a label twice."""
     joined = [cell for cell in cells[:50] if cell[:1] in ("[", "{")]
-    parts = map(_parts, joined)
+    parts = map(label_parts, joined)
     return any("{" in cell[:2] for cell in joined) or any(len(set(x)) < len(x) for x in parts)
 
 

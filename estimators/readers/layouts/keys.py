@@ -4,7 +4,9 @@ import re
 
 import pandas as pd
 
-from ..cells import filled, text
+from crowdtell.schema.cells import read_cell
+
+from ..cells import all_text, filled, text
 from ..columns import count_distinct, key_codes, repeat_rate
 from ..names import (
     AN_ID,
@@ -22,6 +24,8 @@ from .content import is_content
 
 FEW_REPEATS = 0.1
 ANY_ROLE = {*FALLBACK_TASK_NAMES, *(name for names in USUAL.values() for name in names)}
+NUMBERED_RATER = re.compile(rf"({RATER})[\W_]*(\d+|[a-z])", re.I)
+MAYBE_CODED = re.compile("participant|respondent|listener|reviewer|user", re.I)
 NO_TASK = re.compile(
     rf"{RATER}|annotation|assignment|session|batch|label|class|categ|answer|response|user|author",
     re.I,
@@ -40,6 +44,14 @@ def find_worker(source: Source) -> str | None:
     return source.find(*USUAL["worker"]) or next(asking, None)
 
 
+def has_rater_columns(source: Source, worker: str) -> bool:
+    """Beside `Coder A` and `Coder B`, a participant is someone whose words were coded."""
+    if source.options.listed("worker") or source.inner or worker == FILE:
+        return False
+    raters = [name for name in source.table.columns if NUMBERED_RATER.fullmatch(name)]
+    return len(raters) > 1 and bool(MAYBE_CODED.match(worker)) and not source.find(*USUAL["label"])
+
+
 def task_names(source: Source, worker: str | None) -> tuple[list[str], list[str]]:
     """The columns that are named as tasks are, and those that may name one if none is."""
     labels = map(source.find, source.options.listed("label"))
@@ -52,6 +64,9 @@ def task_names(source: Source, worker: str | None) -> tuple[list[str], list[str]
     ids = [n for n in source.table.columns if AN_ID.search(n) and not NO_TASK.search(n)]
     others += [name for name in ids if name not in {*taken, *usual, *others, KEY}]
     shown = [name for name in source.table.columns if is_content(name) and name not in taken]
+    only_ids = worker and not available(FALLBACK_TASK_NAMES)
+    if only_ids and all(source.table[name].is_unique for name in others):  # they number the rows
+        others += shown
     return usual, list(dict.fromkeys(others or shown))
 
 
@@ -108,6 +123,24 @@ def _finest(source: Source, names: list[str]) -> str:
         if count_distinct(table[task], table[name]) > 1.1 * sizes[task] + 1:
             raise Unclear(f"either {task!r} or {name!r} may name the task", source)
     return task
+
+
+def keep_ids(source: Source, task: str, unused: list[str]) -> list[str]:
+    """The tasks' other ids, by which users join the results to their sheet. Returns their names."""
+    table = source.table
+    names = [name for name in unused if AN_ID.search(name) and not NO_TASK.search(name)]
+    if not (names := [name for name in names if name != KEY]):
+        return []
+    tasks = table[[task, *names]].drop_duplicates(task)
+    names = [
+        name
+        for name in names
+        if count_distinct(table[task], table[name]) == len(tasks)
+        and repeat_rate(tasks[name]) <= FEW_REPEATS
+    ]
+    if names:
+        source.ids = all_text(tasks[names]).set_axis(text(tasks[task]).str.strip().map(read_cell))
+    return names
 
 
 def looks_headless(table: pd.DataFrame) -> bool:

@@ -1,5 +1,7 @@
 """A row for each worker and task."""
 
+import re
+
 import pandas as pd
 
 from crowdtell.schema import COLUMNS, REQUIRED, behavior_columns
@@ -9,17 +11,19 @@ from ...phrases import count, quote, some
 from ...preparation.kinds import NAMES as KIND_NAMES
 from ...preparation.values.moments import seconds_between
 from ...preparation.values.numbers import read_numbers
-from ..cells import filled, text
+from ..cells import concatenated, filled, text
 from ..columns import count_distinct, is_long_text, key_codes, repeat_rate, varies
 from ..names import AN_ID, USUAL, plain
 from ..options import FILE, NOBODY, ROW
-from ..source import Source
+from ..source import Source, Unclear
 from .content import is_content, keep_content
 from .fields import stack
-from .keys import FEW_REPEATS
+from .keys import FEW_REPEATS, keep_ids
 from .labels import find_labels
+from .machine_columns import machine_rows, per_task
 
 MILLISECONDS = ("ms", "milliseconds")
+SYSTEM = re.compile("(system|model|method|engine|codec|vocoder)(id|name)?")
 
 
 def read_long(source: Source, task: str | None, worker: str) -> pd.DataFrame:
@@ -36,7 +40,9 @@ def read_long(source: Source, task: str | None, worker: str) -> pd.DataFrame:
     elif "submitted_at" in columns and (start := source.find(*USUAL["started_at"])):
         rows["seconds"] = seconds_between(table[start], rows["submitted_at"])
         used.add(start)
-    fields, taken = find_labels(source, [name for name in table.columns if name not in used], rows)
+    free = [name for name in table.columns if name not in used]
+    fields, taken, by_machines = _labels_and_machines(source, free, rows)
+    used.update(by_machines)
     if len(fields.columns) == 1 and len(taken) == 1:
         columns["label"] = taken[0]
     renamed = [f"{role} from {quote(name)}" for role, name in columns.items() if role != name]
@@ -45,12 +51,36 @@ def read_long(source: Source, task: str | None, worker: str) -> pd.DataFrame:
     source.layout = ", ".join(["a table with a row for each answer", *renamed])
     unused = [name for name in table.columns if name not in used and name not in taken]
     _check_tasks(source, key, rows, unused)
+    guessed = taken if len(taken) > 1 and not source.options.listed("label") else []
+    _check_systems(source, key, rows, unused + guessed)
     shown = keep_content(source, key, taken)
     source.unused = unused = [name for name in unused if name not in shown]
     source.own_format = all(columns.get(role) == role for role in REQUIRED) and not unused
-    _note_unused(source, unused)
+    ids = keep_ids(source, key, unused) if task else []
+    _note_unused(source, [name for name in unused if name not in ids])
     if not task:
         del source.keys["task"]
+    answers = _answers(source, rows, fields)
+    return concatenated([answers, *by_machines.values()]) if by_machines else answers
+
+
+def _labels_and_machines(
+    source: Source, free: list[str], rows: pd.DataFrame
+) -> tuple[pd.DataFrame, list[str], dict[str, pd.DataFrame]]:
+    """As `find_labels`, and the answers in each column that is a machine's."""
+    items = rows[[name for name in ("task", "question", "kind", *SIDES) if name in rows]]
+    machines = {name: own for name, own in per_task(source, items).items() if name in free}
+    if machines and len(machines) < len(free):
+        fields, taken = find_labels(source, [x for x in free if x not in machines], rows)
+        machines = {name: own for name, own in machines.items() if name not in taken}
+        if found := machine_rows(source, machines, items, fields):
+            if KNOWN in rows and len(fields.columns) == 1:  # also where no person answered
+                found = {name: own.join(rows[KNOWN]) for name, own in found.items()}
+            return fields, taken, found
+    return *find_labels(source, free, rows), {}
+
+
+def _answers(source: Source, rows: pd.DataFrame, fields: pd.DataFrame) -> pd.DataFrame:
     if len(fields.columns) == 1:
         rows["label"] = fields.iloc[:, 0]
         return rows
@@ -100,6 +130,23 @@ def _check_tasks(source: Source, task: str, rows: pd.DataFrame, others: list[str
         if plausible and count_distinct(item, cells) >= 1.3 * items:
             source.doubt(f"rows with the same {quote(task)} differ in {quote(name)}", "task")
             return
+
+
+def _check_systems(source: Source, task: str, rows: pd.DataFrame, others: list[str]) -> None:
+    """Where systems are compared, one prompt or sentence has an output from each."""
+    if source.options.listed("task") or set(SIDES) <= set(rows):
+        return
+    for name in others:
+        cells = source.table[name]
+        if not (SYSTEM.fullmatch(plain(name)) and filled(cells).all()):
+            continue
+        names_workers = count_distinct(cells, rows["worker"]) == count_distinct(cells)
+        if varies(cells, rows["task"]) and not names_workers:
+            raise Unclear(
+                f"rows with the same {quote(task)} differ in {quote(name)}, and so may judge "
+                "different things; --task chooses the columns",
+                changes=[{"task": [task, name]}, {"task": task}],
+            )
 
 
 def _question_of(source: Source, known: pd.Series, fields: pd.DataFrame) -> str:

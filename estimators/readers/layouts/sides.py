@@ -11,6 +11,7 @@ from ...kinds.pair.choices import are_choices, read_choices
 from ..cells import filled, text
 from ..names import USUAL, plain
 from ..source import Source
+from .machine_columns import machine_columns
 
 Columns = tuple[str, str]
 
@@ -90,7 +91,10 @@ def _from_labels(source: Source, sides: list[Columns], paired: list[str]) -> dic
     table = source.table
     free = [name for name in table.columns if name not in (*paired, *source.reserved_columns())]
     usual = [name for name in free if NAMES_A_WINNER.search(name) or plain(name) in USUAL["label"]]
+    machines = [name for name in machine_columns(source) if name in free]
+    usual = [name for name in usual if name not in machines]
     names = source.chosen(free) or usual or [x for x in free if not _is_id(x)]
+    names = list(dict.fromkeys(names + machines))
     choices = {name: choices_between(table, sides, table[name]) for name in names}
     return {name: found for name, found in choices.items() if found is not None}
 

@@ -5,16 +5,17 @@ import pandas as pd
 from crowdtell.schema.columns import KNOWN
 
 from ...phrases import count, quote, some
-from ..cells import text
+from ..cells import filled, text
 from ..columns import repeat_rate
 from ..names import PERSONAL, USUAL, as_in_header, is_nameless, plain, stem
 from ..options import FILE, NOBODY, ROW
-from ..source import Source, Unclear
+from ..source import Change, Source, Unclear
 from .content import keep_content
 from .families import Families, Family, sample
 from .fields import stack
 from .gaps import check_gap_marks
-from .keys import find_task, find_worker
+from .keys import find_task, find_worker, has_rater_columns, keep_ids
+from .machine_columns import holds_labels, machine_columns, note_machine
 from .questionnaire import questionnaire_items
 
 TASK_STEMS = {"q", "t", "question", "image", "img", "tweet", "trial", *USUAL["task"]}
@@ -38,21 +39,31 @@ def read_wide(source: Source) -> pd.DataFrame:
     roles = {down: key, KNOWN: source.column("gold_column")}
     roles |= {"question": question} if question != key else {}
     rows = pd.DataFrame({role: table[name] for role, name in roles.items() if name})
+    machines = {} if respondent else _machines(source, key, names)
+    names = list(dict.fromkeys([*names, *machines]))
     fields = table[names]
     for name in source.objects:  # `votes.ann` is ann
         if all(column.startswith(f"{name}.") for column in names):
             fields = fields.set_axis([column[len(name) + 1 :] for column in names], axis=1)
+    for name, machine in machines.items():
+        own = fields.columns[names.index(name)]
+        machine = own if machine == name else machine
+        fields = fields.rename(columns={own: machine})
+        note_machine(source, name, machine)
     answers = stack(rows, fields, into=across, keep_empty=False)
     if source.options.listed("worker") == [NOBODY]:
-        answers["worker"] = source.anonymous(answers.index)
+        person = ~answers["worker"].isin(source.machines)
+        answers["worker"] = answers["worker"].mask(person, source.anonymous(answers.index))
     check_gap_marks(source, answers["label"], gaps=len(answers) < len(table) * len(names))
+    people = [name for name in names if name not in machines] or names
     source.layout = (
         f"a wide table, {down} from {quote(key)}, "
-        f"with {count(len(names), across)} in the columns {some(names, 3)}"
+        f"with {count(len(people), across)} in the columns {some(people, 3)}"
     )
     used = {*roles.values(), *names, *source.reserved_columns(), *source.objects}
     if not respondent:
         used.update(keep_content(source, key, set(names)))
+        used.update(keep_ids(source, key, [name for name in table.columns if name not in used]))
         source.notes += [
             f"Took {quote(name)} for a worker; if it holds gold, pass --gold-column {name!r}."
             for name in names
@@ -60,7 +71,38 @@ def read_wide(source: Source) -> pd.DataFrame:
         ]
     if unused := [name for name in table.columns if name not in used]:
         source.notes.append(f"Columns not used: {some(unused, 8)}; --label chooses the columns.")
+    if not respondent and (empty := _count_filled(table[key]) - _count_filled(answers[down])):
+        hint = " --machine names a column of a model's answers." if unused else ""
+        source.notes.append(f"Left out {count(empty, 'task')} with no answer.{hint}")
     return answers
+
+
+def _count_filled(ids: pd.Series) -> int:
+    return ids[filled(ids)].nunique()
+
+
+def _machines(source: Source, task: str, workers: list[str]) -> dict[str, str]:
+    """The machine's name by column, whether or not it was taken for a worker's."""
+    named = {name: machine for name, machine in machine_columns(source).items() if name != task}
+    if not named:
+        return {}
+    labels = source.table[workers]
+    if named.keys() >= set(workers) and not source.options.listed("label"):
+        _check_no_person(source, task, labels, named)
+    return {x: named[x] for x in named if x in workers or holds_labels(source, x, labels)}
+
+
+def _check_no_person(
+    source: Source, task: str, labels: pd.DataFrame, machines: dict[str, str]
+) -> None:
+    """Beside only machines, a column such as `label` is a person's answers or the gold."""
+    taken = {task, *machines, *source.reserved_columns()}
+    for name in source.table.columns:
+        is_named = plain(name) in (*USUAL["label"], *USUAL["gold"])
+        if is_named and name not in taken and holds_labels(source, name, labels):
+            changes: list[Change] = [{"worker": FILE, "task": task, "label": name}]
+            changes.insert(plain(name) in USUAL["label"], {"gold_column": name})
+            raise Unclear(f"{quote(name)} may be a person's answers, or gold", changes=changes)
 
 
 def _respondent(source: Source) -> str | None:
@@ -73,6 +115,8 @@ def _respondent(source: Source) -> str | None:
     stems, worker = [stem(name) for name in columns], find_worker(source)
     numbered = sum(x in TASK_STEMS for x in stems[1:]) > 2 and stems[0] not in TASK_STEMS
     if sum(name in USUAL["worker"] for name in stems) > 2:  # `subject, rater1, rater2`
+        return None
+    if worker and has_rater_columns(source, worker):
         return None
     if worker and plain(worker).startswith("subject") and not numbered:
         raise Unclear(f"{worker!r} may name the workers, or what they judged", source)
@@ -117,6 +161,9 @@ def _workers(source: Source) -> tuple[str, list[str]]:
         family = _family(source, task)
     first = table.columns[0]
     names_rows = first not in family.names and table[first].is_unique
+    machines = machine_columns(source)
+    if len(people := [name for name in family.names if name not in machines]) > 1:
+        family = family.only(people)
     if not options.wide:
         placed = task or (names_rows and is_nameless(first))
         _require_certain(source, family, task if placed else None, bool(placed))

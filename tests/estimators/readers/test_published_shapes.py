@@ -398,7 +398,7 @@ def a_label_that_belongs_to_the_task():
     return csv(item=C.t, label=C.truth, coder=C.who, seen=C.pet), sizes()
 
 
-@unclear
+@plain
 def an_author_called_user():
     wide = grid(FULL, "n").add_prefix("annotator").reset_index(names="id")
     return csv(wide.assign(user=wide["id"] % 9)), ALL
