@@ -161,7 +161,7 @@ def _with_ids(labels: pd.DataFrame, ids: pd.DataFrame | None) -> pd.DataFrame:
         return labels
     tasks = labels.index.get_level_values("task").astype(STR)
     own = ids[~ids.index.duplicated()].reindex(tasks)
-    return labels.assign(**{name: cells.array for name, cells in own.items()})
+    return labels.assign(**{name: own[name].array for name in own.columns})
 
 
 def _in_order(table: pd.DataFrame) -> pd.DataFrame:
