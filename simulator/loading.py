@@ -99,7 +99,7 @@ class _Sizes(msgspec.Struct):
 
 
 def _sizes(settings: Table, changes: Table) -> Table:
-    """With a set number of answers a worker, the tasks follow from the workers or the reverse."""
+    """With a set number of answers per worker, the tasks follow from the workers or the reverse."""
     size = msgspec.convert(settings, _Sizes)
     if settings.get("survey") is not None:
         if changes.get("answers_per_task", size.workers) != size.workers:

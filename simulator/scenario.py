@@ -103,7 +103,7 @@ class Scenario(Settings, frozen=True, kw_only=True):
             raise ValueError(f"{self.answers:,} answers is over the limit of {MAX_ANSWERS:,}")
         if self.answers_per_task > self.workers:
             raise ValueError(
-                f"{self.answers_per_task} answers a task need as many workers, not {self.workers}"
+                f"{self.answers_per_task} answers per task need as many workers, not {self.workers}"
             )
         if self.workers > self.answers:
             raise ValueError(f"{self.answers} answers are too few for {self.workers} workers")

@@ -89,7 +89,7 @@ def methods(**options: Any) -> None:
     help="[default: from 1 to what most tasks have]",
 )
 def answers(levels: list[int] | None, **options: Any) -> None:
-    """Accuracy against answers a task.
+    """Accuracy against answers per task.
 
     \b
     Example:

@@ -127,7 +127,7 @@ def _print_table(curves: "pd.DataFrame", planner: "Planner", tasks: int, pay: fl
         table.insert(0, "cost", [f"{each * tasks * pay:,.2f}" for each in rows.index])
     table.insert(0, "answers", [f"{each * tasks:,.0f}" for each in rows.index])
     if planner.repeats_tasks:
-        table.insert(0, "answers a task", [f"{each:g}" for each in rows.index])
+        table.insert(0, "answers per task", [f"{each:g}" for each in rows.index])
     click.echo(table.to_string(index=False, col_space=[len(name) + 2 for name in table.columns]))
 
 

@@ -1,4 +1,4 @@
-"""Methods side by side: as the crowd is, with fewer answers a task, and with spammers added."""
+"""Methods side by side: as the crowd is, with fewer answers per task, and with spammers added."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field

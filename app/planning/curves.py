@@ -1,4 +1,4 @@
-"""A job's quality against answers a task, by simulating the job."""
+"""A job's quality against answers per task, by simulating the job."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,7 +17,7 @@ MAJORITY, FIXED, ADAPTIVE = "majority vote", "crowdtell, fixed", "crowdtell, ada
 MOST_FIXED = 7
 USUAL_ANSWERS = 3
 STEP = 0.25
-COARSE_FROM = 4  # answers a task, from which the curve is nearly level
+COARSE_FROM = 4  # answers per task, from which the curve is nearly level
 
 
 class Size(NamedTuple):
@@ -39,7 +39,7 @@ def simulate_curves(
     score_result: Callable[[Analysis, pd.Series], float],
     score_vote: Callable[[pd.DataFrame, pd.Series], float],
 ) -> pd.DataFrame:
-    """The score by mean answers a task, with a column for each way to spend them."""
+    """The score by mean answers per task, with a column for each way to spend them."""
     if scenario.survey:
         raise InputError("A survey cannot be planned this way, as everyone answers every item.")
     crowd = _simulate_job(scenario, size, simulated_tasks, seed)

@@ -24,7 +24,7 @@ def plot_plan(curves: pd.DataFrame, tasks: int, pay: float | None, planner: Plan
     axes.yaxis.set_major_formatter(lambda value, _: planner.style.format(value))
     if planner.repeats_tasks:
         conversions = (lambda x: np.asarray(x) / unit, lambda x: np.asarray(x) * unit)
-        axes.secondary_xaxis("top", functions=conversions).set_xlabel("answers a task")
+        axes.secondary_xaxis("top", functions=conversions).set_xlabel("answers per task")
     axes.grid(alpha=0.3)
     axes.legend(frameon=False)
     return figure

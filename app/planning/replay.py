@@ -31,9 +31,9 @@ class Replay:
         step: float = 0.125,
         coarse_from: float = inf,
     ) -> Iterator[Analysis]:
-        """One answer for every task, then a refit after each round of `step` answers a task.
+        """One answer for every task, then a refit after each round of `step` answers per task.
 
-        From `coarse_from` answers a task, a round is one answer a task, which saves refits.
+        From `coarse_from` answers per task, a round is one answer per task, which saves refits.
         """
         bought = self._supply.clip(max=1)
         while True:

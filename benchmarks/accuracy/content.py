@@ -42,7 +42,7 @@ def crowdlab(answers: pd.DataFrame, predictions: pd.DataFrame) -> pd.Series:
     chances = predictions.reindex(sheet.index, columns=labels, fill_value=0).to_numpy()
     try:
         found = get_label_quality_multiannotator(sheet, chances, verbose=False)
-    except ValueError:  # it refuses jobs with one answer a task
+    except ValueError:  # it refuses jobs with one answer per task
         return pd.Series()
     return found["label_quality"]["consensus_label"].map(dict(enumerate(labels)))
 

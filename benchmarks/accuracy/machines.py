@@ -4,7 +4,7 @@
 
 DATA has a folder for each set, with people's answers.csv and the models' machines.csv.
 
-The replay buys at most one answer a task, by a hosted job's rule: a random sample, and then the
+The replay buys at most one answer per task, by a hosted job's rule: a random sample, and then the
 most doubtful tasks after each refit. Labels are scored against the people's other answers, and it
 ends when they match those as often as one person on every task does.
 """

@@ -21,7 +21,7 @@ from crowdtell.simulator import simulate
 
 GRID = {"SPREAD_ANSWERS": (4, 40, 400), "BIAS_VARIANCE": (0.1, 0.5), "ATYPICAL": (0.02, 0.1, 0.25)}
 SEEDS = range(10, 14)
-COLUMNS = ["all answers", "three a task", "careless added"]
+COLUMNS = ["all answers", "three per task", "careless added"]
 
 
 def with_careless(answers: pd.DataFrame, seed: int) -> pd.DataFrame:

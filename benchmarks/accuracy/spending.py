@@ -1,9 +1,9 @@
-"""Replay real jobs under the spending rule, beside majority vote with five answers a task.
+"""Replay real jobs under the spending rule, beside majority vote with five answers per task.
 
     python benchmarks/accuracy/spending.py FOLDER [--seeds 5]
 
 FOLDER holds a folder for each job, with answers.csv (task, worker, label, and perhaps behaviors)
-and truth.csv (task, label). Jobs with a mean of five answers a task or more are used. The rule
+and truth.csv (task, label). Jobs with a mean of five answers per task or more are used. The rule
 chooses a task and gets one of its unused answers at random; it never sees the truth.
 """
 
@@ -20,7 +20,7 @@ from crowdtell.schema import BEHAVIORS, REQUIRED
 BUDGETS = (1.5, 2, 2.5, 3, 4)
 STOPPING = {"min_priority": (0.1, 0.08, 0.06, 0.02), "target": (0.6, 0.8, 0.9)}
 GOAL = 2.5
-STEP = 0.25  # answers a task between refits
+STEP = 0.25  # answers per task between refits
 
 
 def load(folder: Path) -> tuple[pd.DataFrame, pd.Series]:
@@ -90,7 +90,7 @@ def main() -> None:
         curve = means[means.index.str.startswith(family)]
         needed = np.interp(0, curve["over_majority"], curve["answers"], np.nan, np.nan)
         print(
-            f"By {family}, it takes {needed:.2f} answers a task to match (nan: outside the curve)"
+            f"By {family}, it takes {needed:.2f} answers per task to match (nan: outside the curve)"
         )
 
 

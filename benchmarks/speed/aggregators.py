@@ -82,7 +82,7 @@ def real(crowds: Crowds) -> None:
 
 
 def random_answers(answers: int, classes: int, workers: int) -> pd.DataFrame:
-    """Five answers a task in no order, from workers of mixed skill."""
+    """Five answers per task in no order, from workers of mixed skill."""
     rng = np.random.default_rng(0)
     task, worker = rng.permutation(answers) // 5, rng.integers(workers, size=answers)
     knows = rng.random(answers) < rng.beta(4, 2, workers)[worker]

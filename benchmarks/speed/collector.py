@@ -134,7 +134,7 @@ def accepts(port: int) -> bool:
 
 
 def load(url: str, key: str, seconds: int) -> tuple[float, float]:
-    """Acknowledged requests a second, and the 99th percentile of latency in milliseconds."""
+    """Acknowledged requests per second, and the 99th percentile of latency in milliseconds."""
     with tempfile.NamedTemporaryFile("w", suffix=".lua") as script:
         script.write(WRK % (body(key), os.urandom(4).hex()))
         script.flush()

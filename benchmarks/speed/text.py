@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from crowdtell.estimators import ROVER, analyze
 from crowdtell.simulator import simulate
 
-JOBS = ((1000, 7, 24), (10_000, 3, 12), (100, 5, 200))  # tasks, answers a task, most words
+JOBS = ((1000, 7, 24), (10_000, 3, 12), (100, 5, 200))  # tasks, answers per task, most words
 
 
 def words(text: str) -> list[str]:

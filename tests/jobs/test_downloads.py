@@ -26,7 +26,7 @@ def test_results_are_offered_only_once_there_are_answers(store, admin):
 def test_every_file_that_the_report_names_is_offered(store, client, admin):
     project = host_job(store, 6, answers_per_task=2)
     Worker(client, project, "a").answer_all(truth)
-    Worker(client, project, "b").answer_all(wrong)
+    Worker(client, project, "b").answer_all(lambda task: (wrong if task == "t1" else truth)(task))
     files = zipfile.ZipFile(
         io.BytesIO(admin.get(f"/admin/{project.key}/download/results.zip").data)
     )

@@ -51,7 +51,7 @@ def test_tasks_and_workers_follow_from_each_other_at_a_set_workload():
         ({"taks": 5}, "unknown field `taks`"),
         ({"tasks": 0}, "tasks"),
         ({"tasks": 10**7}, "over the limit"),
-        ({"workers": 3}, "5 answers a task need as many workers"),
+        ({"workers": 3}, "5 answers per task need as many workers"),
         ({"tasks": 2}, "too few for 40 workers"),
         ({"mix": ["spamer"]}, "no persona named 'spamer'"),
         ({"mix": "careful"}, "table of names"),

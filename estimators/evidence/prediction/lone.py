@@ -1,4 +1,4 @@
-"""Jobs with one answer a task and little gold, where only the prediction can check a person.
+"""Jobs with one answer per task and little gold, where only the prediction can check a person.
 
 Where the two differ, either may be wrong. People are overruled only if the job shows that they
 err: some workers depart from the prediction more than others do, or in ways of their own.

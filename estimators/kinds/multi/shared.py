@@ -34,7 +34,7 @@ class SharedErrors:
 
 
 def _correlation(rates: Rates, usual: np.ndarray) -> float:
-    """The posterior mean. Three answers a task say little of it, and leave it near its prior."""
+    """The posterior mean. Three answers per task say little of it, and leave it near its prior."""
     cells, skilled = rates.cells, rates.skill.round()
     readers = (rates.answered @ skilled).round().astype(int)
     ticks, width = (rates.ticks @ skilled).round().astype(int), readers.max() + 1
