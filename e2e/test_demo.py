@@ -31,7 +31,7 @@ def test_a_visitors_answer_on_the_demo_page_appears_in_the_export(page, tmp_path
 
             page.goto(printed["Dashboard"])
             page.get_by_role("link", name="demo-live").click()
-            progress = page.get_by_text(re.compile(r"\d+ answers? in"))
+            progress = page.get_by_text(re.compile(r"\d+ answers? received"))
             expect(progress).not_to_have_text(progress.inner_text(), timeout=60_000)
         finally:
             demo.terminate()  # handled as Ctrl-C is

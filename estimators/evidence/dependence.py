@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import betaln, rel_entr
 
 from ..constants import COPY_AGREEMENT, FEW, SIGNIFICANT
-from ..encoding import compact, count_alike
+from ..encoding import compact, count_alike, count_pairs
 from ..kinds import Question
 
 ALONE = -1
@@ -51,13 +51,13 @@ def find_copies(question: Question) -> Copies:
 
 def _closest(question: Question) -> np.ndarray:
     """The workers who agree most among themselves: a large ring whose pairs seldom meet."""
-    task, worker, members = question.task, question.worker, np.ones(len(question.workers), bool)
+    members, answers = np.ones(len(question.workers), bool), np.bincount(question.worker)
+    by_task, by_choice = (
+        count_pairs(key.astype(np.int64), question.worker)
+        for key in (question.task, question.choice)
+    )
     for _ in range(ROUNDS):
-        counted = members[worker]
-        pairs, same = (
-            np.bincount(worker, np.bincount(key, counted)[key] - counted)
-            for key in (task, question.choice)
-        )
+        pairs, same = (x.T @ (x @ members) - answers * members for x in (by_task, by_choice))
         usual = members @ (pairs - same) / max(members @ pairs, 1)
         before, members = members, pairs - same < max(usual, MOST_SLIPS * 1.5) * pairs
         if (members == before).all():

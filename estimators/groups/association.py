@@ -33,7 +33,7 @@ def tetrachoric(points: Points, one: np.ndarray, other: np.ndarray) -> float:
 
 def covariance(points: Points, one: np.ndarray, other: np.ndarray) -> tuple[float, np.ndarray]:
     """Between answers of these two sets to one task; and each task's part in its error."""
-    others = (points.by_task()[points.task] - 1).clip(1)
+    others = points.others
     partners = [
         mine * (points.by_task(theirs)[points.task] - theirs) / others
         for mine, theirs in ((one, other), (other, one))

@@ -81,8 +81,7 @@ def _leanings(points: Points, side: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
     Each answer is compared only with others to the same task.
     """
-    own = side[points.worker]
-    others = (points.by_task()[points.task] - 1).clip(1)
+    own, others = side[points.worker], points.others
     mean = (points.by_task(own)[points.task] - own) / others
     products = mean * points.total_distances - points.distances(own)
     variance = points.by_task(own**2)[points.task] - own**2 - others * mean**2
@@ -93,6 +92,7 @@ def _leanings(points: Points, side: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 def _main_axis(points: Points, side: np.ndarray, rounds: int) -> np.ndarray:
     """By worker, from -1 to 1: a damped power iteration, drawn toward two poles."""
+    points = points.packed()
     for _ in range(rounds):
         leaning, weight = _leanings(points, side)
         if not weight.sum() > 1e-9:

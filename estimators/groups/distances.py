@@ -37,6 +37,12 @@ class Points:
         task, worker = self.task[kept], self.worker[kept]
         return type(self)(task, worker, self.positions[kept], self.tasks, self.workers)
 
+    def packed(self) -> Self:
+        """In order of task, and without unanswered tasks: many passes are then much quicker."""
+        order = self.task.argsort(kind="stable")
+        task, tasks = compact(self.task[order], self.tasks)
+        return type(self)(task, self.worker[order], self.positions[order], len(tasks), self.workers)
+
     def by_task(self, values: np.ndarray | None = None) -> np.ndarray:
         return np.bincount(self.task, values, self.tasks)
 
@@ -64,6 +70,11 @@ class Points:
         return squares_of_means(group) - squares_of_means(0 * group)
 
     @cached_property
+    def others(self) -> np.ndarray:
+        """By answer, how many others its task has, or 1 in place of none."""
+        return (self.by_task()[self.task] - 1).clip(1)
+
+    @cached_property
     def total_distances(self) -> np.ndarray:
         return self.distances(np.ones(len(self.task)))
 
@@ -76,7 +87,7 @@ class Points:
         """For each coordinate that is not 0: its answer, its task and dimension, and its value."""
         entries, width = self.positions.tocoo(), self.positions.shape[1]
         keys = self.task[entries.row].astype(np.int64) * width + entries.col
-        return entries.row, compact(keys, self.tasks * width)[0], entries.data
+        return entries.row.astype(np.intp), compact(keys, self.tasks * width)[0], entries.data
 
 
 def _standardized(values: np.ndarray, group: np.ndarray) -> np.ndarray:
