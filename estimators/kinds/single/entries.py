@@ -80,7 +80,7 @@ class Entries:
         candidates, classes = self.candidates, self.candidates.classes + 1
         self._turn = _turns(candidates.task, self._pair)
         starts = np.append(0, np.cumsum(candidates.real * candidates.by_task()))
-        starts = starts.astype(sparse.get_index_dtype(maxval=starts[-1]))
+        starts = starts.astype(np.int32 if starts[-1] < 2**31 else np.int64)
         linked, weights = np.empty(starts[-1], starts.dtype), np.empty(starts[-1], weight.dtype)
         by_pair, pair_ends = self._pair.argsort(), np.append(0, np.bincount(self._pair).cumsum())
         keys, entries = [], 0
