@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...encoding import one_hot
+from ...encoding import chunks, one_hot
 from ..record import BehaviorPrior, Record
 from .features import PATTERNS, SIDES, Behaviors
 from .regression import sparse_regression
 
 FEWEST = 100  # checked answers
 SUPPORTED = 0.8
-CHUNK = 2**17
 EXPLAINED = 0.15  # the share of the variance between workers that one real effect would explain
 
 
@@ -71,10 +70,10 @@ def _within_workers(
 ) -> tuple[np.ndarray, list[Effect]]:
     """Each answer is set against the same worker's others."""
     worker, count = behaviors.worker, len(SIDES) * len(behaviors.names)
-    chunks = [slice(start, start + CHUNK) for start in range(0, len(worker), CHUNK)]
+    parts = chunks(len(worker))
     gram, products = np.zeros((count, count)), np.zeros(count)
     sums = np.zeros((behaviors.workers, count))
-    for rows in chunks:
+    for rows in parts:
         features = behaviors.by_answer(rows) * record.checked[rows, None].astype(float)
         gram += features.T @ features
         products += outcome[rows] @ features
@@ -85,7 +84,7 @@ def _within_workers(
     variance = record.within
     noise = 2 * variance  # answers to one task are not independent
     slopes, found = sparse_regression(gram / noise, products / noise, 0.01 * variance / scale**2)
-    shift = np.concatenate([behaviors.by_answer(rows) @ slopes for rows in chunks])
+    shift = np.concatenate([behaviors.by_answer(rows) @ slopes for rows in parts])
     shift = (shift - (means @ slopes)[worker]) * (record.trials > 0)[worker] / variance
     effects = _supported(behaviors, "answer", SIDES, scale / record.label_reliability, found)
     return shift.clip(-2, 2).astype(np.float32), effects

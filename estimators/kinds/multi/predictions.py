@@ -5,12 +5,11 @@ from scipy import sparse
 from scipy.special import betaln, expit, logsumexp
 
 from ...constants import FEW, MISTAKE_RATE
+from ...encoding import chunks
 from ..base import Question
 from ..fitting import Prior
 from ..states import Likelihoods, accuracies, state_likelihoods
 from .rates import Rates
-
-CHUNK = 2**16  # answers
 
 
 class Predictions:
@@ -30,8 +29,8 @@ class Predictions:
         self._curves = np.zeros((len(accuracies(0.5)), len(question.task)), np.float32)
         shape = len(question.workers), rates.cells.labels
         self._gains = [sparse.csr_array(shape), sparse.csr_array(shape)]
-        for start in range(0, len(question.task), CHUNK):
-            self._predict(start, min(start + CHUNK, len(question.task)))
+        for rows in chunks(len(question.task)):
+            self._predict(rows.start, rows.stop)
         guess, failing = 1 / max(rates.cells.labels, 2), (self._ignoring(), self._mistaken())
         given = Likelihoods(rates.usual_hit_rate, guess, self._curves.__getitem__, *failing)
         self.log_likelihood = state_likelihoods(question, prior, given)

@@ -16,6 +16,7 @@ class Candidates(Votes):
     """Every class is a candidate, where classes recur and memory allows. Otherwise they are the
     task's most chosen labels and, in the last row, "another", whose class is `classes`.
 
+    offers: by class, how many times it is a candidate.
     own_options: whether tasks are taken to have options of their own, as classes seldom recur.
     """
 
@@ -40,7 +41,8 @@ class Candidates(Votes):
         self.true = np.broadcast_to(self.candidates, self.shape)
         self.real = self.true < classes
         self.real[-1] = True
-        offers = np.bincount(self.true[self.true < classes])
+        self.offers = np.bincount(self.true.ravel(), minlength=classes + 1)
+        offers = self.offers[:classes]
         seldom_recur = np.count_nonzero(offers == 1) > UNIQUE_SHARE * offers.sum()
         self.own_options = self.shortlisted and (unrelated or seldom_recur)
         self.known = np.flatnonzero(question.gold >= 0)

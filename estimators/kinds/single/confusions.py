@@ -35,8 +35,7 @@ class Confusions:
         given = np.bincount(candidates.true.ravel(), votes.ravel() + 1e-9, classes + 1)
         self._shares = given / given.sum()
         # What is learned of a class must come from other tasks, and some classes have only one.
-        offered = np.bincount(candidates.true.ravel(), minlength=classes + 1)
-        self._elsewhere = 1 - 1 / offered[entries.confusion_true]
+        self._elsewhere = 1 - 1 / candidates.offers[entries.confusion_true]
         self.options = float(1 / (self._shares @ self._shares))  # in effect
 
     def fit(self, prior: Prior) -> None:
@@ -63,9 +62,11 @@ class Confusions:
         candidates, prevalence = self.candidates, self._prevalence
         if candidates.shortlisted:
             return prevalence.log_prior_of_shortlist(self.beliefs, self.options)
-        if choose_strength:
-            prevalence.choose_strength(self.counts, self._left_out(slice(None))[1])
-        met = self._left_out(slice(None))[1] if prevalence.differs_by_worker else None
+        met = None
+        if choose_strength or prevalence.differs_by_worker:
+            _, met = self._left_out(slice(None))
+            if choose_strength:
+                prevalence.choose_strength(self.counts, met)
         return prevalence.log_prior(self.beliefs, self.counts, met)
 
     def rates_without(
@@ -147,9 +148,8 @@ class Confusions:
         trials = entries.answers + prior.strength
         self.worker_accuracy = hits / trials
 
-        right = hits.astype(dtype)[
-            entries.pair_worker
-        ]  # by pair, since it leaves out one such answer
+        # By pair, since it leaves out one such answer.
+        right = hits.astype(dtype)[entries.pair_worker]
         right[entries.pair[entries.hits]] -= self._own[entries.hits]
         right = right.clip(0.01)
         odds = right / (trials.astype(dtype)[entries.pair_worker] - 1 - right).clip(0.01)

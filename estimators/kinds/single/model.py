@@ -47,10 +47,10 @@ class SingleModel:
         likelihoods, pattern = predictions.likelihoods, predictions.pattern
         del predictions  # like the rates, it is as long as the job
         confusions.forget_rates()
+        confusions.scores += candidates.tally(prior.shift * prior.weight)
         beliefs = with_shared_errors(confusions, self.question, prior, pattern)
         beliefs = self._with_few_checked(beliefs, confusions.votes)
         scores = confusions.scores
-        scores += candidates.tally(prior.shift * prior.weight)
         scores /= confusions.votes.sum(axis=0).clip(1)
         evidence = candidates.right(candidates.softmax(scores))
         return beliefs, confusions.votes, evidence, likelihoods

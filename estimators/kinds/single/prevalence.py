@@ -34,7 +34,7 @@ class Prevalence:
         totals = beliefs.sum(axis=1) + 1
         prior = totals[:, None] - beliefs
         prior *= self._toward_the_vote(beliefs, totals)[:, None]
-        if met is not None:
+        if met is not None and self.differs_by_worker:
             surplus, tasks = self._surplus(counts, met)
             excess = self.entries.spread(surplus / (tasks + self._strength))
             excess /= self._answers.clip(1)
@@ -50,7 +50,7 @@ class Prevalence:
         if candidates.own_options:
             # How often a label is true where it is on offer, as a multiple of the usual. "Another"
             # stands for each option that nobody chose.
-            offers = np.bincount(true.ravel()).astype(beliefs.dtype)
+            offers = candidates.offers.astype(beliefs.dtype)
             usual = totals[:-1].sum() / offers[:-1].sum()
             prior /= 1 + usual * (offers[true] - 1)
             prior[-1] = (options + 1 - real.sum(axis=0)).clip(0.1)

@@ -21,7 +21,7 @@ def with_shared_errors(
     least = 1 - np.exp(-SHARED_ERROR / errors)
     by_pattern = 1 - np.exp(-(SHARED_ERROR + PATTERN_EFFECT * pattern) / errors)
     correlated = min(_most_correlation(confusions, question, prior) / LEAST_CORRELATION, 1)
-    scores = confusions.scores + candidates.tally(prior.shift * prior.weight)
+    scores = confusions.scores.copy()
     independent = candidates.softmax(scores.copy())
     votes = _skilled_votes(confusions, question, prior)
     votes += _next_answer(confusions, independent)
